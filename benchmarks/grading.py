@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from btlab.course import lesson04
-from btlab.course.blanks import blank_code
-from btlab.course.exercises import Exercise
+from btlab.course.checks.exercises import Exercise
+from btlab.course.publishing.blanks import blank_code
 
 LESSON = Path(__file__).parents[1] / "tutorials" / "solutions" / "04-memory.ipynb"
 STUDENTS, SAMPLE = 200, 5

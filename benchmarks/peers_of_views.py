@@ -8,8 +8,8 @@ import ipywidgets
 import numpy as np
 
 from btlab import Brain, Node, Selector, Sequence, Stub, record
-from btlab.views.diagram import Diagram, boxes_of
-from btlab.views.layout import render
+from btlab.views.tree.diagram import Diagram, boxes_of
+from btlab.views.tree.layout import render
 
 
 class BareLoop:
@@ -61,7 +61,7 @@ def graphviz_each_tick(tree: Node) -> ipywidgets.Widget:
 
     def redraw(_: object = None) -> None:
         brain.tick()
-        visit = recording[-1]._visit
+        visit = recording[-1].trace
         picture.value = render.__wrapped__(
             Diagram(boxes_of(visit)).dot(visit.states), "svg"
         ).decode()

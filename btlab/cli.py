@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from btlab.course.release import release
-from btlab.course.slides import slides
+from btlab.course.publishing.release import release
+from btlab.course.publishing.slides import slides
 from btlab.course.start import start
 from btlab.trees.errors import TreeError
 from btlab.views.draw_command import draw_file

@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from btlab.course.release import release
+from btlab.course.publishing.release import release
 
 ROOT = Path(__file__).parents[1]
 SOLUTIONS = ROOT / "tutorials" / "solutions"

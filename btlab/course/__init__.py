@@ -1,7 +1,7 @@
 """Predictions and checked exercises. The course's own are in the modules lesson01 to lesson14."""
 
-from btlab.course.checking import check
-from btlab.course.exercises import exercise, expect
-from btlab.views.prediction import predict
+from btlab.course.checks.checking import check
+from btlab.course.checks.exercises import exercise, expect
+from btlab.views.prediction.prediction import predict
 
 __all__ = ["check", "exercise", "expect", "predict"]

@@ -8,7 +8,7 @@ from math import dist
 from random import Random
 
 from btlab import FAILURE, RUNNING, SUCCESS, Action, Condition, Status, record
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.worlds import Duck, Pond
 
 

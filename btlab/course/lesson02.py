@@ -23,7 +23,7 @@ from btlab import (
     World,
     record,
 )
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 
 DOORSTEP, INSIDE = Vector(260, 200), Vector(460, 200)
 

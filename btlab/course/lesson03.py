@@ -20,7 +20,7 @@ from btlab import (
     Status,
     record,
 )
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.worlds import Duck, Pond
 
 HUNGER = {"full": 10, "hungry": 65, "starving": 95}

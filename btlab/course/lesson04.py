@@ -21,7 +21,7 @@ from btlab import (
     Wait,
     record,
 )
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.worlds import Robot, Warehouse
 
 BAY, WALL, OUT_OF_THE_WAY = (220, 355), (450, 300), (560, 350)

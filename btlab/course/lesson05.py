@@ -20,7 +20,7 @@ from btlab import (
     Wait,
     record,
 )
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.worlds import Siege, Tank
 from btlab.worlds.siege import fire_and_hope
 

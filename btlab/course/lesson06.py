@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from itertools import product
 from random import Random
 
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.tracing.recording import Recording, record
 from btlab.trees.blackboard import Blackboard
 from btlab.trees.brain import Brain

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from random import Random
 
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.motion.vector import Vector, finite_vector
 
 

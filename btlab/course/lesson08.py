@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from random import Random
 
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.motion import steering
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import ZERO, Vector, finite_vector

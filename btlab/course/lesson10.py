@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator
 from random import Random
 
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.motion.vector import Vector
 from btlab.tracing.recording import record
 from btlab.trees.composites import Selector, Sequence

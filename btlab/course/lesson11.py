@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from random import Random
 
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.motion.vector import Point, Vector
 from btlab.tracing.recording import record
 from btlab.trees.composites import Selector, Sequence

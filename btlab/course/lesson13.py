@@ -11,7 +11,7 @@ from math import ceil, isclose, prod
 from random import Random
 from typing import NamedTuple
 
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.motion.sprite import Sprite
 from btlab.motion.world import World
 from btlab.trees.engine import Node

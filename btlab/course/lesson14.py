@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from random import Random
 
-from btlab.course.exercises import exercise, expect
+from btlab.course.checks.exercises import exercise, expect
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Vector
 from btlab.tracing.recording import Recording, record

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from copy import deepcopy
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from btlab.tracing.moment import ABSENT, Actor, Moment
-from btlab.tracing.narrate import NodeStep, narrate
-from btlab.tracing.passes import Pass
-from btlab.tracing.values import Values
+from btlab.tracing.analysis.narrate import NodeStep, narrate
+from btlab.tracing.model.stored import AgentState, StoredFrame
+from btlab.tracing.model.trace import Trace
+from btlab.tracing.model.values import Values
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, suggest
 from btlab.trees.status import Status
@@ -23,73 +24,74 @@ NodeKey = str | Path | Node
 class Frame:
     """What happened on one tick, and how things stood after it."""
 
-    def __init__(self, recording: Recording, moment: Moment) -> None:
-        self._recording, self._moment = recording, moment
-        self._actor = moment.actors.get(recording._focus, ABSENT)
+    def __init__(self, recording: Recording, moment: StoredFrame) -> None:
+        self.recording, self.stored = recording, moment
+        self.agent_state = moment.agent(recording.focus)
 
     @property
     def tick(self) -> int:
         """The tick's number; frame 0 comes before the first."""
-        return self._moment.tick
+        return self.stored.tick
 
     @property
     def status(self) -> Status | None:
         """The top node's answer, or None if the tree was not ticked."""
-        return self._actor.visit.status if self._actor.visit else None
+        return self.agent_state.trace.status if self.agent_state.trace else None
 
     @property
     def tree(self) -> str | None:
         """The name of the tree that ran, if the brain has named trees."""
-        return self._actor.visit.tree if self._actor.visit else None
+        return self.agent_state.trace.tree if self.agent_state.trace else None
 
     @property
     def event(self) -> Any:
         """The tick's event, as plain data."""
-        return deepcopy(self._moment.event)
+        return deepcopy(self.stored.event)
 
     @property
     def values(self) -> Values:
         """The agent's fields: JSON data where they can be, and otherwise their repr."""
-        return values_of(self._actor)
+        return values_of(self.agent_state)
 
     @property
     def blackboard(self) -> Values:
         """The values on the world's blackboard."""
-        return deepcopy(self._moment.blackboard)
+        return deepcopy(self.stored.blackboard)
 
     @property
     def log(self) -> list[str]:
         """The lines that Log nodes wrote."""
-        return self._actor.visit.notes("logged") if self._actor.visit else []
+        return self.agent_state.trace.notes("logged") if self.agent_state.trace else []
 
     @property
     def steps(self) -> list[NodeStep]:
         """The tick node by node. A step has a `path`, a `state`, a `number` and a `text`."""
-        return narrate(self._actor.visit) if self._actor.visit else []
+        return narrate(self.agent_state.trace) if self.agent_state.trace else []
 
     def state_of(self, node: NodeKey) -> str:
         """Say how a node fared: "success", "failure", "running", "halted", "skipped" or "idle".
 
         A node is given by its name, or by its path where names repeat.
         """
-        path = self._find(node)
+        path = self.path_of(node)
         if path is None:
-            self._recording._check_exists(node, self)
+            _check_exists(self, node)
             return "idle"
-        return self._visit.state(path)
+        return self.trace.state(path)
 
     @property
-    def _visit(self) -> Pass:
-        if self._actor.visit is None:
+    def trace(self) -> Trace:
+        """What the brain did, for views to read."""
+        if self.agent_state.trace is None:
             raise TreeError(
-                f"{self._recording._focus!r} has no tree on tick {self.tick}. "
+                f"{self.recording.focus!r} has no tree on tick {self.tick}. "
                 'Choose a sprite that has one, with recording.of("name").'
             )
-        return self._actor.visit
+        return self.agent_state.trace
 
-    def _find(self, node: NodeKey) -> Path | None:
+    def path_of(self, node: NodeKey) -> Path | None:
         """Return a node's path in this tick's tree, or None if it is not there."""
-        paths = find(self._visit, node)
+        paths = find(self.trace, node)
         if len(paths) > 1:
             raise TreeError(
                 f"{key_text(node)} stands at {len(paths)} places: "
@@ -100,38 +102,59 @@ class Frame:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Frame):
             return NotImplemented
-        return (self._moment, self._actor) == (other._moment, other._actor)
+        return (self.stored, self.agent_state) == (other.stored, other.agent_state)
 
     def __repr__(self) -> str:
         return f"<Frame {self.tick}{'' if self.status is None else f': {self.status}'}>"
 
 
-def values_of(actor: Actor) -> Values:
+def values_of(agent_state: AgentState) -> Values:
     values = {
         key: deepcopy(value) if isinstance(value, list | dict) else value
-        for key, value in actor.fields.items()
+        for key, value in agent_state.fields.items()
     }
-    if body := actor.body:
+    if body := agent_state.body:
         motion = {"position": body.position, "velocity": body.velocity, "heading": body.heading}
         return {key: list(vector) for key, vector in motion.items()} | values
     return values
 
 
-def find(visit: Pass, node: NodeKey) -> list[Path]:
+def find(trace: Trace, node: NodeKey) -> list[Path]:
     """Return every path in a pass that a name, a path or a node stands for."""
     if isinstance(node, str):
-        return visit.named.get(node, [])
+        return trace.named.get(node, [])
     if isinstance(node, Node):
-        return [path for path, found in visit.walk() if found.node is node]
+        return [path for path, found in trace.walk() if found.node is node]
     if not isinstance(node, tuple | list) or not all(type(i) is int and i >= 0 for i in node):
         raise TreeError(
             f'{node!r} is not a node. Give a name such as "flee" or a path such as (1, 0).'
         )
     try:
-        visit.node(tuple(node))
+        trace.node(tuple(node))
     except IndexError:
         return []
     return [tuple(node)]
+
+
+def elsewhere(frame: Frame, node: NodeKey) -> tuple[int | None, Trace, Path]:
+    """Find a node that is not in a frame's tree: in another, or spawned on another tick."""
+    plans, store = frame.trace.plans, frame.recording.store
+    others = [(None, Trace(plans, tree, None, [])) for tree in plans if tree != frame.tree]
+    ticks = chain(range(frame.tick, store.oldest, -1), range(frame.tick + 1, store.newest + 1))
+    traces = ((tick, agent.trace) for tick, agent in store.history(frame.recording.focus, ticks))
+    for tick, trace in chain(others, traces):
+        if trace and (tick is None or trace.spawned) and (paths := find(trace, node)):
+            return tick, trace, paths[0]
+    names = {found.name for plan in plans.values() for _, found in plan.walk()}
+    raise no_such_node(node, names | set(frame.trace.named))
+
+
+def _check_exists(frame: Frame, node: NodeKey) -> None:
+    """Raise unless the node is somewhere. Asking about every frame need only search once."""
+    key, found = (frame.recording.focus, repr(node)), frame.recording.store.found
+    if key not in found:
+        elsewhere(frame, node)
+        found.add(key)
 
 
 def key_text(node: NodeKey) -> str:

@@ -16,7 +16,7 @@ from btlab.trees.engine import Node, Run, freeze
 from btlab.trees.errors import TreeError, finite, suggest
 from btlab.trees.leaves import SetTree
 from btlab.trees.status import RUNNING, Status
-from btlab.trees.trace import Change, Report, Trace, changes
+from btlab.trees.trace import Change, RawTrace, Report, changes
 
 Trees = Node | Mapping[str, Node]
 Seed = int | str
@@ -51,7 +51,7 @@ class Brain:
         self._seed, self._loop = seed if isinstance(seed, str) else int(seed), loop
         self._listeners: list[Callable[[Change], object]] = []
         self._recorders: list[Callable[[Report], object]] = []
-        self._trace: Trace | None = None
+        self._trace: RawTrace | None = None
         self._repeats: dict[Run, int] = {}
         self._event: object = None
         self._blamed: tuple[BaseException, ...] = ()

@@ -12,8 +12,8 @@ from btlab.trees.callback import Callback, Function
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import TreeError, finite
 from btlab.trees.labels import label
+from btlab.trees.progress import ActionProgress
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status, one_of
-from btlab.trees.steps import Steps
 from btlab.trees.trace import Note, logger
 
 LETTERS = {"S": SUCCESS, "F": FAILURE, "R": RUNNING}
@@ -93,13 +93,13 @@ class Action(Leaf):
         fn = run.state
         if fn is None:
             hooked = self.on_start or self.on_finish
-            fn = run.state = Steps(self, run) if hooked else self.call.bind(run)
+            fn = run.state = ActionProgress(self, run) if hooked else self.call.bind(run)
         answer = fn(run.agent)
         if type(answer) is Status:
             return answer
         if isinstance(answer, GeneratorType):
-            steps = run.state = Steps(self, run)
-            return steps.follow(answer)
+            progress = run.state = ActionProgress(self, run)
+            return progress.follow(answer)
         return self._status_of(answer)
 
     def _status_of(self, answer: object) -> Status:
@@ -112,7 +112,7 @@ class Action(Leaf):
     def halt(self, run: Run) -> None:
         fn, run.state = run.state, None
         try:
-            if isinstance(fn, Steps) and fn.generator is not None:
+            if isinstance(fn, ActionProgress) and fn.generator is not None:
                 fn.generator.close()
         finally:
             if self.on_halt is not None:

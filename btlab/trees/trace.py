@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger("btlab")
 
 Path = tuple[int, ...]
-Trace = list[Any]
+RawTrace = list[Any]
 
 
 class Note(NamedTuple):
@@ -36,7 +36,7 @@ RAISED = Note("raised")
 class Report(NamedTuple):
     """A brain's trace of one tick, or of halts that came between ticks."""
 
-    trace: Trace
+    trace: RawTrace
     ticked: bool
     tree: str | None
     top: Run
@@ -54,14 +54,14 @@ class Change(NamedTuple):
     new: Status | None
 
 
-def entries(trace: Trace) -> Iterator[tuple[Run, Status | None, Status | Note]]:
+def in_threes(trace: RawTrace) -> Iterator[tuple[Run, Status | None, Status | Note]]:
     """Read a trace in threes."""
     return zip(trace[::3], trace[1::3], trace[2::3], strict=True)
 
 
-def changes(tick: int, trace: Trace) -> Iterator[Change]:
+def changes(tick: int, trace: RawTrace) -> Iterator[Change]:
     """Yield the changes of status in a trace."""
-    for run, old, new in entries(trace):
+    for run, old, new in in_threes(trace):
         if new is HALTED:
             yield Change(tick, run.path, run.node, old, None)
         elif isinstance(new, Status) and new is not old:

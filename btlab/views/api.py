@@ -8,25 +8,25 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from btlab.motion.vector import Point
+from btlab.tracing.live.simulation import Script, Setup, Subject
 from btlab.tracing.recording import Recording, record
-from btlab.tracing.simulation import Script, Setup, Subject
 from btlab.trees.brain import Brain
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, whole
-from btlab.views.comparison import Comparison
-from btlab.views.debugger import Debugger
-from btlab.views.playground import Playground
+from btlab.views.comparison.comparison import Comparison
+from btlab.views.debugger.debugger import Debugger
+from btlab.views.playground.playground import Playground
 
 if TYPE_CHECKING:
     from btlab.motion.world import World
-    from btlab.views.drawing import Drawing
-    from btlab.views.editor import Editor
-    from btlab.views.palette import Leaves
+    from btlab.views.editor.editor import Editor
+    from btlab.views.editor.palette import Leaves
+    from btlab.views.tree.drawing import Drawing
 
 
 def draw(tree: Node) -> Drawing:
     """Return a tree's diagram, which has `.svg` and `.save("tree.png")`."""
-    from btlab.views.drawing import Drawing
+    from btlab.views.tree.drawing import Drawing
 
     return Drawing(tree)
 
@@ -48,7 +48,7 @@ def edit(
     >>> editor.message
     '`Retry` needs a child.'
     """
-    from btlab.views.editor import Editor
+    from btlab.views.editor.editor import Editor
 
     return Editor(tree, leaves, world, agent)
 
@@ -129,6 +129,6 @@ def export(
     recording: Recording, path: str | PathLike[str], *, layers: Iterable[str] | None = None
 ) -> None:
     """Write a recording as a GIF, or as one HTML page that plays and explains it by itself."""
-    from btlab.views.exporting import write
+    from btlab.views.export.exporting import write
 
     write(recording, path, layers)

@@ -8,13 +8,13 @@ from textwrap import fill
 from PIL import Image, ImageDraw
 
 from btlab.motion.world import World
-from btlab.tracing.moment import glimpse
-from btlab.views.diagram import Diagram, boxes_of
-from btlab.views.handles import checked_layers
-from btlab.views.painting import Bundle, font, paint, side_by_side, still
-from btlab.views.scene import compose
-from btlab.views.shot import Shot
+from btlab.tracing.live.camera import glimpse
+from btlab.views.stage.handles import checked_layers
+from btlab.views.stage.painting import Bundle, font, paint, side_by_side, still
+from btlab.views.stage.scene import compose
+from btlab.views.stage.shot import Shot
 from btlab.views.theme import INK
+from btlab.views.tree.diagram import Diagram, boxes_of
 
 STAGE_WIDTH = 450
 
@@ -22,18 +22,18 @@ STAGE_WIDTH = 450
 def picture(shot: Shot, scale: float) -> Image.Image:
     """Return the stage beside the tree."""
     parts = []
-    if shot.moment.scenery:
+    if shot.stored.terrain:
         parts.append(paint(compose(shot), scale * STAGE_WIDTH / 600))
-    if shot.visit:
-        diagram = Diagram(boxes_of(shot.visit))
+    if shot.trace:
+        diagram = Diagram(boxes_of(shot.trace))
         fit = min(1.2, (600 if parts else 900) / diagram.size[0], 600 / diagram.size[1])
-        parts.append(diagram.image(shot.visit.states, scale * max(fit, 0.7)))
+        parts.append(diagram.image(shot.trace.states, scale * max(fit, 0.7)))
     return side_by_side(parts, round(12 * scale))
 
 
 def world_still(world: World) -> Bundle:
-    moment = glimpse(world)
-    scene = compose(Shot(moment, [], "", checked_layers(None)))
+    stored = glimpse(world)
+    scene = compose(Shot(stored, [], "", checked_layers(None)))
     return still(paint(scene, 1.5 * STAGE_WIDTH / 600), 1.5)
 
 
@@ -44,10 +44,10 @@ def columns(shots: Mapping[str, Shot], scale: float) -> Image.Image:
         image, gap = picture(shot, scale * 0.8), round(26 * scale)
         row = Image.new("RGB", (max(image.width, 6 * gap), image.height + gap), "white")
         row.paste(image, (0, gap))
-        text = f"{label}, tick {shot.moment.tick}"
+        text = f"{label}, tick {shot.stored.tick}"
         ImageDraw.Draw(row).text((4, gap // 2), text, INK, font(text, 14 * scale), "lm")
         rows.append(row)
-    if not any(shot.moment.scenery for shot in shots.values()):
+    if not any(shot.stored.terrain for shot in shots.values()):
         return side_by_side(rows)
     turned = [row.transpose(Image.Transpose.TRANSPOSE) for row in rows]
     return side_by_side(turned, 4).transpose(Image.Transpose.TRANSPOSE)

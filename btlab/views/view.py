@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from btlab.views.painting import Bundle
+    from btlab.views.stage.painting import Bundle
     from btlab.views.widgets.panel import Panel
 
 
@@ -59,7 +59,7 @@ class View(ABC):
     def _picture(self, scale: float) -> Image: ...
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
-        from btlab.views.painting import still
+        from btlab.views.stage.painting import still
 
         data, metadata = still(self._picture(1.5), 1.5)
         return {**self._panel.bundle(), **data, "text/plain": repr(self)}, metadata

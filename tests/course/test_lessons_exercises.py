@@ -17,8 +17,8 @@ import pytest
 import btlab.course
 from btlab import Node, steering, worlds
 from btlab.course import check
-from btlab.course.exercises import Exercise
-from btlab.tracing.outline import outline
+from btlab.course.checks.exercises import Exercise
+from btlab.tracing.model.outline import outline
 from btlab.trees.brain import walk
 
 TUTORIALS = Path(__file__).parents[2] / "tutorials"

@@ -10,8 +10,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from btlab import TreeError
 from btlab.cli import main
-from btlab.course.blanks import blank_code, blank_text
-from btlab.course.release import student_copy
+from btlab.course.publishing.blanks import blank_code, blank_text
+from btlab.course.publishing.release import student_copy
 
 TUTORIALS = Path(__file__).parents[2] / "tutorials"
 LESSONS = sorted(TUTORIALS.glob("solutions/*.ipynb"))

@@ -118,8 +118,8 @@ def test_every_hook_is_called_just_as_py_trees_calls_it(root):
         visited = {node.name: node.status.name.lower() for node in root.tick()}
         assert brain.tick().name == root.status.name
         assert brain.agent.calls == Board.get("calls")
-        steps = [step for step in rec[tick]._visit.steps if step.what != "halted"]
-        seen = {rec[tick]._visit.node(step.path).name: step.what for step in steps}
+        steps = [step for step in rec[tick].trace.entries if step.what != "halted"]
+        seen = {rec[tick].trace.node(step.path).name: step.what for step in steps}
         assert list(seen.items()) == list(visited.items())
     if root.status is Theirs.RUNNING:
         root.stop(Theirs.INVALID)

@@ -24,7 +24,7 @@ def history(tree):
 
 
 def steps(tree):
-    return [frame._visit.steps for frame in record(tree, ticks=TICKS)]
+    return [frame.trace.entries for frame in record(tree, ticks=TICKS)]
 
 
 def assert_alike(one, other):

@@ -6,8 +6,8 @@ import pytest
 
 from btlab import FAILURE, Recording, Stub, debug, draw, record
 from btlab.formats import load_xml
-from btlab.tracing.outline import outline
-from btlab.views.diagram import folded_at_first
+from btlab.tracing.model.outline import outline
+from btlab.views.tree.diagram import folded_at_first
 from tests.formats.xml_trees import NAV2, file, quietly, random_file, trace
 
 PIPELINE = "<PipelineSequence><A/><B/></PipelineSequence>"

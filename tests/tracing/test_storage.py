@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 
 from btlab import Blackboard, Recording, Stub, TreeError, debug, export, record
-from btlab.tracing import storage
+from btlab.tracing.storage import saving as storage
 from btlab.worlds import Pond
 from tests.random_trees import forests, trees
 
@@ -20,7 +20,7 @@ def answers(rec):
     return [
         (
             frame.steps,
-            [(why := rec.why(path, frame.tick), why.blames) for path, _ in frame._visit.walk()],
+            [(why := rec.why(path, frame.tick), why.blames) for path, _ in frame.trace.walk()],
         )
         for frame in rec
     ]
@@ -82,8 +82,8 @@ def test_a_file_of_format_1_opens_whole():
         == "`walk` was halted: `mode` left `out` for `home` when `late` held."
     )
     assert rec[3].state_of("nap") == "running"
-    assert rec[0]._visit.node((1, 0)).source.startswith("def walk(ant):")
-    assert rec[4]._moment.scenery.obstacles == (((60, 60), (80, 60), (70, 80)),)
+    assert rec[0].trace.node((1, 0)).source.startswith("def walk(ant):")
+    assert rec[4].stored.terrain.obstacles == (((60, 60), (80, 60), (70, 80)),)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

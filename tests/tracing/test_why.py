@@ -7,7 +7,7 @@ from hypothesis import given
 
 import btlab
 from btlab import SUCCESS, Blackboard, Brain, Sequence, Stub, record
-from btlab.tracing.causes import VERBS
+from btlab.tracing.analysis.causes import VERBS
 from tests.random_trees import Race, forests, trees
 
 
@@ -154,7 +154,7 @@ def test_why(tree, tick, node, blamed, sentence):
     rec = record(eval(tree, NAMES), Blackboard(asked=0), ticks=4)
     answer = rec.why(node, tick=int(tick))
     assert answer == sentence
-    assert answer.blames == (None if blamed == "-" else rec[int(tick)]._find(blamed))
+    assert answer.blames == (None if blamed == "-" else rec[int(tick)].path_of(blamed))
 
 
 def test_why_when_the_brain_itself_is_the_reason():
@@ -188,14 +188,14 @@ OPENINGS = {"idle": "did not run:", "halted": "was halted:", "skipped": "was ski
 def test_every_node_has_an_answer_on_every_tick_and_the_blamed_node_did_as_it_says(tree):
     rec = record(tree, ticks=8)
     for frame in rec:
-        visit = frame._visit
-        for path, node in visit.walk():
+        trace = frame.trace
+        for path, node in trace.walk():
             answer, state = rec.why(path, tick=frame.tick), frame.state_of(path)
             assert answer.startswith(f"`{node.title}` {OPENINGS.get(state, '')}")
             assert "did not tick" not in answer or "race" in answer
             if answer.blames is not None:
-                assert (answer.blames, answer.answer) in [step[:2] for step in visit.steps]
-            for other, said in visit.walk():
+                assert (answer.blames, answer.answer) in [step[:2] for step in trace.entries]
+            for other, said in trace.walk():
                 for what, verb in VERBS.items():
-                    if len(visit.named[said.title]) == 1 and f"`{said.title}` {verb}" in answer:
-                        assert (other, what) in [step[:2] for step in visit.steps]
+                    if len(trace.named[said.title]) == 1 and f"`{said.title}` {verb}" in answer:
+                        assert (other, what) in [step[:2] for step in trace.entries]

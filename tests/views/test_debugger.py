@@ -21,7 +21,7 @@ from btlab import (
     record,
 )
 from btlab.trees import watchdog
-from btlab.views.debugger import PANELS
+from btlab.views.debugger.debugger import PANELS
 from btlab.worlds import Pond
 
 

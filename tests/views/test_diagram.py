@@ -9,7 +9,7 @@ from PIL import Image
 
 import btlab
 from btlab import Action, Condition, Selector, Sequence, Stub, TreeError, draw
-from btlab.views import layout
+from btlab.views.tree import layout
 from btlab.worlds import Duck
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import btlab as bt
 from btlab import SUCCESS, Blackboard, Sequence, Stub, TreeError, edit, record
-from btlab.views.draft import walk
-from btlab.views.fields import modifier_fields, setting_fields
-from btlab.views.gestures import Gestures
+from btlab.views.editor.draft import walk
+from btlab.views.editor.fields import modifier_fields, setting_fields
+from btlab.views.editor.gestures import Gestures
 from btlab.worlds import Duck, Pond
 from btlab.worlds.pond import SWIM
 from tests.random_trees import trees

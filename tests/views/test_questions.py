@@ -20,7 +20,7 @@ from btlab import (
     playground,
     record,
 )
-from btlab.views.handles import LAYERS
+from btlab.views.stage.handles import LAYERS
 from btlab.worlds import Flock, Pond, Siege
 
 DUCK = Selector(Sequence(Stub("sees_fox", "FFSSF"), Stub("flee", "R")), Stub("paddle", "R"))
@@ -129,7 +129,7 @@ def test_each_layer_changes_the_picture(layer):
 
 
 def test_a_crowd_keeps_fewer_frames():
-    assert debug(Flock(count=200)).recording._moments.maxlen < 510
+    assert debug(Flock(count=200)).recording.store.keep < 510
 
 
 def test_a_slider_has_a_hundred_steps_and_outlasts_a_reset():

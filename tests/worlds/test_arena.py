@@ -3,8 +3,8 @@ from itertools import pairwise
 import pytest
 
 from btlab import Action, Effect, MoveTo, Sequence, Set, TreeError, debug, record
-from btlab.views.scene import compose
-from btlab.views.shapes import Text
+from btlab.views.stage.scene import compose
+from btlab.views.stage.shapes import Text
 from btlab.worlds import Arena, Player
 
 TREES = Arena.opponents

@@ -15,8 +15,8 @@ from btlab import (
     debug,
     record,
 )
-from btlab.views.scene import compose
-from btlab.views.shapes import Fill
+from btlab.views.stage.scene import compose
+from btlab.views.stage.shapes import Fill
 from btlab.views.theme import LIGHT
 from btlab.worlds import Robot, Warehouse
 

@@ -17,8 +17,8 @@ from btlab.course.grading.job import Cell, Job, Outcome
 from btlab.course.grading.marking import Marking
 from btlab.course.grading.process import Limits
 from btlab.course.grading.submissions import Submission, find_submissions
-from btlab.course.release import make_folder
-from btlab.tracing.files import write_whole
+from btlab.course.publishing.release import make_folder
+from btlab.tracing.storage.files import write_whole
 from btlab.trees.errors import TreeError, positive, whole
 
 

@@ -21,11 +21,11 @@ from pathlib import Path
 import psutil
 
 import btlab.course
-from btlab.course import checking
-from btlab.course.exercises import Exercise
+from btlab.course.checks import checking
+from btlab.course.checks.exercises import Exercise
+from btlab.course.checks.result import Result
 from btlab.course.grading.job import Cell, Job, Mark, Question
 from btlab.course.grading.shell import Shell
-from btlab.course.result import Result
 
 
 class Unjudged:

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from btlab.views.api import compare, debug, draw, export, playground
-from btlab.views.prediction import predict
+from btlab.views.prediction.prediction import predict
 
 VIEWS = (compare, debug, draw, export, playground, predict)
 

@@ -30,7 +30,7 @@ class Component(anywidget.AnyWidget):
 
 def script(*names: str) -> str:
     """Return the files of the browser's side as one module, after the helpers that all use."""
-    return asset("dom.js", *names)
+    return asset("views/widgets/dom.js", *names)
 
 
 def box(css_class: str, *children: ipywidgets.Widget) -> ipywidgets.Box:

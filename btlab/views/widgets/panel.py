@@ -16,8 +16,13 @@ from btlab.views.widgets.base import Component, box, script, set_visible, styled
 
 
 class Bridge(Component):
-    _esm = script("bridge.js")
-    _css = CSS_COLORS + asset("theme.css", "tree.css", "widgets.css", "tools.css")
+    _esm = script("views/widgets/bridge.js")
+    _css = CSS_COLORS + asset(
+        "views/widgets/theme.css",
+        "views/tree/tree.css",
+        "views/widgets/widgets.css",
+        "views/debugger/tools.css",
+    )
 
 
 class Panel(ABC):

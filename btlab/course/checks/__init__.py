@@ -1,0 +1,1 @@
+"""Exercises, and trying answers against them."""

@@ -1,0 +1,45 @@
+"""Holding an answer to the leaves that an exercise provides."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from btlab.tracing.model.outline import outline
+from btlab.trees.brain import walk
+from btlab.trees.callback import Callback
+from btlab.trees.engine import Node
+from btlab.trees.labels import label
+from btlab.trees.leaves import Always, Log, Wait
+
+HARMLESS = (Always, Log, Wait)
+
+
+def trespass(tree: Node, leaves: Sequence[object]) -> str | None:
+    """Return a sentence on the first part of a tree that is not built on `leaves`, if any is."""
+    given = [node for leaf in leaves if isinstance(leaf, Node) for node in walk(leaf)]
+    functions = [_bare(leaf) for leaf in leaves] + [fn for node in given for fn in _functions(node)]
+    for node in walk(tree):
+        if type(node) in leaves or any(node is known for known in given):
+            continue
+        own = [fn for fn in _functions(node) if not any(fn is known for known in functions)]
+        is_plain = outline(node).shape == "control" or isinstance(node, HARMLESS)
+        built_in = type(node).__module__.startswith("btlab.")
+        if own or not built_in or not (is_plain or any(_functions(node))):
+            names = ", ".join(f"`{getattr(leaf, 'name', None) or label(leaf)}`" for leaf in leaves)
+            return (
+                f"`{label(own[0]) if own else node.name}` is not one of the given leaves. Let the "
+                f"tree do the deciding, and build it from {names}."
+            )
+    return None
+
+
+def _functions(node: Node) -> Iterator[object]:
+    tests = [move.when for move in getattr(node, "transitions", ())]
+    for value in [*vars(node).values(), *tests]:
+        if isinstance(value, Callback):
+            yield _bare(value.fn)
+
+
+def _bare(fn: object) -> object:
+    return _bare(fn.func) if isinstance(fn, partial) else fn

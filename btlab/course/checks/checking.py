@@ -1,0 +1,151 @@
+"""Trying an answer against an exercise."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import wraps
+from inspect import isroutine
+from reprlib import repr as brief
+
+from btlab.course.checks.allowed import trespass
+from btlab.course.checks.exercises import FAILURES, Exercise, Failure, Unmet
+from btlab.course.checks.result import Result
+from btlab.tracing.model.values import plain
+from btlab.trees import watchdog
+from btlab.trees.engine import Node
+from btlab.trees.errors import TreeError, whole
+from btlab.trees.mistakes import check_child
+from btlab.views.markup import error_text
+
+SEED_GAP = 100_003
+"""Keeps the scenarios of one seed from being those of the next."""
+
+
+def check(exercise: Exercise, answer: object, *, seed: int = 0) -> Result:
+    """Try an answer, and return what came of it. A notebook shows that as feedback.
+
+    A wrong answer raises nothing. Use `.passed`, or `.require()` to turn it into an error.
+    """
+    if not isinstance(exercise, Exercise):
+        raise TreeError(
+            f"check was given {brief(exercise)} as the exercise. The exercise comes first, and "
+            "then your answer: check(lesson04.charge, charger)."
+        )
+    return judge(exercise, answer, whole("check", "seed", seed))
+
+
+def judge(exercise: Exercise, answer: object, seed: int = 0) -> Result:
+    try:
+        if answer is ... or answer is None:
+            raise NotImplementedError
+        if problem := _unfit(exercise, answer):
+            return Result(exercise, "failed", Failure(None, problem))
+        failures = _try(exercise, answer, seed)
+    except NotImplementedError:
+        return Result(exercise, "unanswered")
+    if not failures:
+        return Result(exercise, "passed")
+    misconception = _recognise(exercise, answer, failures, seed)
+    return Result(exercise, "failed", _shortest(failures), misconception)
+
+
+def _unfit(exercise: Exercise, answer: object) -> str | None:
+    """Say what rules an answer out before it has run."""
+    examples = list(exercise.wrong.values())
+    if exercise.leaves is not None or (examples and all(isinstance(x, Node) for x in examples)):
+        try:
+            check_child(None, answer, Node, f"`{exercise.variable}` should be a tree, and is")
+        except TreeError as error:
+            return str(error)
+    elif examples and all(map(callable, examples)) and not callable(answer):
+        got = "a tree" if isinstance(answer, Node) else brief(answer)
+        return f"`{exercise.variable}` should be a function or a class, and is {got}."
+    if exercise.leaves is not None and isinstance(answer, Node):
+        return trespass(answer, exercise.leaves)
+    return None
+
+
+def _try(exercise: Exercise, answer: object, seed: int) -> list[Failure]:
+    """Run the scenarios, up to the first failure that has no replay or is an error."""
+    failures: list[Failure] = []
+    token = FAILURES.set(failures)
+    try:
+        for scenario in range(exercise.scenarios):
+            before = len(failures)
+            try:
+                with watchdog.watched():
+                    exercise.trial(answer, seed + scenario * SEED_GAP)
+            except (NotImplementedError, KeyboardInterrupt):
+                raise
+            except BaseException as error:  # An answer may even call exit().
+                # An error after a failure may be only the exercise tripping over that failure.
+                if len(failures) == before or (_is_theirs(error) and not isinstance(error, Unmet)):
+                    failures.append(_from_error(error))
+                break
+    finally:
+        FAILURES.reset(token)
+    return failures
+
+
+def _is_theirs(error: BaseException) -> bool:
+    return "btlab_recording" in vars(error)
+
+
+def _from_error(error: BaseException) -> Failure:
+    message, where = error_text(error)
+    replay = vars(error).get("btlab_recording")
+    return Failure(type(error), message, replay, replay.ticks if replay else None, where)
+
+
+def _shortest(failures: list[Failure]) -> Failure:
+    if failures[0].replay is None:
+        return failures[0]
+    return min((f for f in failures if f.replay is not None), key=lambda f: f.tick or 0)
+
+
+def _recognise(
+    exercise: Exercise, answer: object, failures: list[Failure], seed: int
+) -> str | None:
+    """Return the misconception whose answer fails just as this one does, or with its symptoms."""
+    similar = []
+    for misconception, wrong in exercise.wrong.items():
+        with suppress(NotImplementedError):
+            theirs = _try(exercise, wrong, seed)
+            if _exactly(theirs) == _exactly(failures) and (
+                not failures[0].is_bare
+                or _conduct(exercise, wrong, seed) == _conduct(exercise, answer, seed)
+            ):
+                return misconception
+            if theirs and (symptoms := _symptoms(theirs))[1] and symptoms == _symptoms(failures):
+                similar.append(misconception)
+    return similar[0] if len(similar) == 1 else None
+
+
+def _exactly(failures: list[Failure]) -> list[object]:
+    """An exercise may have one expectation only, so how each replay ended counts too."""
+    return [
+        (site, tick, replay[tick].values if replay and tick else message)
+        for site, message, replay, tick, *_ in failures
+    ]
+
+
+def _conduct(exercise: Exercise, answer: object, seed: int) -> object:
+    """Return what a function answers when it is tried, or a plain value itself."""
+    if not isroutine(answer):
+        return None if callable(answer) or isinstance(answer, Node) else plain(answer)
+    results = []
+
+    @wraps(answer)
+    def spy(*arguments: object, **keywords: object) -> object:
+        result = answer(*arguments, **keywords)
+        results.append(plain(result))
+        return result
+
+    _try(exercise, spy, seed)
+    return results
+
+
+def _symptoms(failures: list[Failure]) -> tuple[set[object], set[str]]:
+    replay = _shortest(failures).replay
+    kinds = {warning.kind for warning in replay.warnings} if replay else set()
+    return {failure.site for failure in failures}, kinds

@@ -1,0 +1,1 @@
+"""Making students' copies and slides from solved lessons."""

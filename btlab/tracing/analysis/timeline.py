@@ -1,0 +1,73 @@
+"""What each leaf and each state machine did, over a stretch of ticks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from btlab.tracing.model.outline import Outline
+from btlab.tracing.model.stored import AgentState
+from btlab.tracing.model.trace import Trace
+from btlab.trees.trace import Path
+
+
+class Span(NamedTuple):
+    """Ticks in a row with one state. A leaf that starts afresh begins a new RUNNING span."""
+
+    first: int
+    last: int
+    state: str
+
+
+class Lane(NamedTuple):
+    name: str
+    tree: str | None
+    path: Path
+    """Spawned leaves of one name share a lane, which has the path of the first."""
+    is_machine: bool
+    """If so, the states in its spans are the machine's own."""
+    spans: list[Span]
+
+
+def lanes(agents: Iterable[tuple[int, AgentState]]) -> list[Lane]:
+    """Return the lanes from left to right. Idle ticks have no span."""
+    found: dict[object, Lane] = {}
+    trees: list[str | None] = []
+    for tick, (trace, _, _) in agents:
+        if trace is None:
+            continue
+        if trace.tree not in trees:
+            trees.append(trace.tree)
+            for path, node in filter(_has_lane, trace.plan.walk()):
+                found[trace.tree, path] = _lane(trace, path, node)
+        for path, state, fresh in _happenings(trace):
+            key: object = trace.tree, path
+            if key not in found:
+                node = trace.node(path)
+                key = trace.tree, node.title
+                found.setdefault(key, _lane(trace, path, node))
+            spans = found[key].spans
+            if spans and spans[-1][1:] == (tick - 1, state) and not fresh:
+                spans[-1] = spans[-1]._replace(last=tick)
+            else:
+                spans.append(Span(tick, tick, state))
+    return sorted(found.values(), key=lambda lane: (trees.index(lane.tree), lane.path))
+
+
+def _lane(trace: Trace, path: Path, node: Outline) -> Lane:
+    return Lane(node.title, trace.tree, path, node.kind == "StateMachine", [])
+
+
+def _has_lane(item: tuple[Path, Outline]) -> bool:
+    return item[1].shape != "control" or item[1].kind == "StateMachine"
+
+
+def _happenings(trace: Trace) -> Iterator[tuple[Path, str, bool]]:
+    """Yield each lane's path and state, and whether a new span must begin."""
+    started = {step.path for step in trace.entries if step.what == "running" and step.fresh}
+    modes = {step.path: step.detail for step in trace.entries if step.what == "in"}
+    for path, state in trace.states.items():
+        if path in modes:
+            yield path, modes[path], False
+        elif trace.node(path).shape != "control":
+            yield path, state, path in started

@@ -1,0 +1,138 @@
+"""Taking a frame after each tick."""
+
+from __future__ import annotations
+
+from array import array
+from operator import is_
+from typing import TypeVar
+
+from btlab.motion.sprite import Sprite
+from btlab.motion.world import World
+from btlab.tracing.model.outline import outline
+from btlab.tracing.model.stored import ABSENT, SOLE_AGENT, AgentState, Body, StoredFrame, Terrain
+from btlab.tracing.model.trace import Trace
+from btlab.tracing.model.values import Values, fields_of, plain
+from btlab.trees.brain import Brain
+from btlab.trees.errors import finite
+from btlab.trees.status import RUNNING
+from btlab.trees.trace import Report
+
+T = TypeVar("T")
+
+
+class Follower:
+    """Listens to one brain, and turns what it reports into traces."""
+
+    def __init__(self, brain: Brain) -> None:
+        self.brain = brain
+        self.plans = {name: outline(tree) for name, tree in brain._trees.items()}
+        self.reports: list[Report] = []
+        self.last = Trace(self.plans, brain.tree, None, [])
+        brain._watch(brain._recorders, self.reports.append)
+
+    def take(self) -> Trace:
+        """Return all that the brain has done since this was last called."""
+        brain, reports, last = self.brain, self.reports, self.last
+        for report in reversed(reports):
+            if report.ticked:
+                tree, top, status = report.tree, report.top, report.status
+                break
+        else:
+            tree, top = brain.tree, brain._tops[brain.tree]
+            status = RUNNING if brain.paused else None
+        raw = reports[0].trace if len(reports) == 1 else [x for r in reports for x in r.trace]
+        reports.clear()
+        if not (status is last.status and top is last.top and raw == last.raw):
+            self.last = Trace(self.plans, tree, status, raw, top)
+        return self.last
+
+
+class Camera:
+    """Takes a frame after each tick, sharing with the last one whatever has not changed."""
+
+    def __init__(self, subject: Brain | World, *, following: bool = True) -> None:
+        self.subject, self.following = subject, following
+        self.followers: dict[str, Follower] = {}
+        self.last = StoredFrame(0, None, {}, {}, {}, None)
+        if following and isinstance(subject, World):
+            subject._on_add.append(self._follow_newcomer)
+        self.take(0)
+
+    def _follow_newcomer(self, sprite: Sprite) -> None:
+        self._follower(sprite.name, sprite._brain)
+
+    def take(self, tick: int, event: object = None) -> StoredFrame:
+        """Return the frame that ends `tick`."""
+        self.last = self._frame(tick, event if event is None else plain(event), True)
+        return self.last
+
+    def retake(self) -> StoredFrame:
+        """Return the last frame as it looks now, after changes by hand."""
+        return self._frame(self.last.tick, self.last.event, False)
+
+    def _frame(self, tick: int, event: object, ticked: bool) -> StoredFrame:
+        world, last = self.subject, self.last
+        if isinstance(world, Brain):
+            agent_state = self._agent_state(SOLE_AGENT, world.agent, world, ticked)
+            return StoredFrame(
+                tick, event, {SOLE_AGENT: agent_state}, last.blackboard, last.world, None
+            )
+        agents = {
+            name: self._agent_state(name, sprite, sprite._brain, ticked)
+            for name, sprite in world._sprites.items()
+        }
+        for gone in self.followers.keys() - agents.keys():
+            del self.followers[gone]
+        blackboard = _shared_fields(fields_of(world.blackboard), last.blackboard)
+        terrain = _shared(
+            Terrain(world.size, world.ground, world.pace, world.obstacles), last.terrain
+        )
+        simple = {k: v for k, v in vars(world).items() if isinstance(v, int | float | str)}
+        fields = {k: plain(v) for k, v in simple.items() if k[0] != "_" and k != "ticks"}
+        return StoredFrame(
+            tick, event, agents, blackboard, _shared_fields(fields, last.world), terrain
+        )
+
+    def _agent_state(
+        self, name: str, agent: object, brain: Brain | None, ticked: bool
+    ) -> AgentState:
+        last = self.last.agents.get(name, ABSENT)
+        follower = self._follower(name, brain)
+        trace = None if follower is None else follower.take() if ticked else follower.last
+        body = _body(agent, last.body) if isinstance(agent, Sprite) else None
+        return AgentState(trace, _shared_fields(fields_of(agent), last.fields), body)
+
+    def _follower(self, name: str, brain: Brain | None) -> Follower | None:
+        if brain is None or not self.following:
+            return None
+        if name not in self.followers or self.followers[name].brain is not brain:
+            self.followers[name] = Follower(brain)
+        return self.followers[name]
+
+
+def glimpse(world: World) -> StoredFrame:
+    """Return how a world looks now, without starting to record it."""
+    return Camera(world, following=False).last
+
+
+def _body(sprite: Sprite, last: Body | None) -> Body:
+    before, requests, route = sprite._last_step
+    numbers = [*sprite._position, *sprite._velocity, *sprite._heading, *before]
+    labels = []
+    for kind, label, vector in requests:
+        numbers.extend(vector)
+        labels.append((kind, label))
+    reach = sprite.sensing_range
+    if last is None or reach != last.sensing_range:
+        reach = finite(repr(sprite), "sight", reach) if isinstance(reach, int | float) else 0
+    return Body(array("d", numbers), _shared(tuple(labels), last and last.labels), route, reach)
+
+
+def _shared_fields(new: Values, old: Values) -> Values:
+    # 1 == True, but a student who wrote one does not expect to see the other.
+    alike = new == old and all(map(is_, map(type, new.values()), map(type, old.values())))
+    return old if alike else new
+
+
+def _shared(new: T, old: T | None) -> T:
+    return old if old is not None and old == new else new

@@ -1,0 +1,1 @@
+"""What a recording holds: plain data, which needs none of the classes that made it."""

@@ -1,0 +1,70 @@
+"""A tick's flat list of steps, nested again into who called whom."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from btlab.trees.trace import Path
+
+ANSWERS = ("success", "failure", "running")
+
+
+class Entry(NamedTuple):
+    """A node's answer or halt, or a note that it made. A parent's comes after its children's."""
+
+    path: Path
+    what: str
+    detail: str
+    fresh: bool
+    """The node was not RUNNING before."""
+
+
+@dataclass(eq=False)
+class Call:
+    """A step, with all that happened inside it: its notes, and its children's ticks and halts."""
+
+    path: Path
+    what: str
+    detail: str
+    fresh: bool
+    inside: list[Call]
+    outer: Call | None = None
+
+    @property
+    def ticked(self) -> list[Call]:
+        """The children's ticks, in order."""
+        return [call for call in self.inside if call.what in ANSWERS]
+
+    def notes(self, what: str) -> list[str]:
+        return [call.detail for call in self.inside if call.what == what and call.path == self.path]
+
+
+def nest(steps: Iterable[Entry]) -> list[Call]:
+    """Return the outermost calls."""
+    done: list[Call] = []
+    for step in steps:
+        call, start = Call(*step, inside=[]), len(done)
+        while start and _belongs(done[start - 1], call):
+            start -= 1
+        call.inside, done[start:] = done[start:], [call]
+        for inner in call.inside:
+            inner.outer = call
+    return done
+
+
+def _belongs(earlier: Call, call: Call) -> bool:
+    if earlier.path[: len(call.path)] != call.path:
+        return False
+    below = len(earlier.path) > len(call.path)
+    if call.what == "halted":
+        return below and earlier.what == "halted"
+    return call.what in ANSWERS and (below or earlier.what not in (*ANSWERS, "halted"))
+
+
+def flatten(calls: Iterable[Call]) -> Iterator[Call]:
+    """Yield calls and everything inside them, in the order that they ended."""
+    for call in calls:
+        yield from flatten(call.inside)
+        yield call

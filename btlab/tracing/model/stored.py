@@ -1,0 +1,82 @@
+"""A snapshot of everything after one tick, packed small enough to keep thousands."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from btlab.motion.obstacles import Polygon
+from btlab.motion.sprite import Request
+from btlab.motion.vector import Vector
+from btlab.tracing.model.trace import Trace
+from btlab.tracing.model.values import Values
+
+SOLE_AGENT = "agent"
+
+
+class Body(NamedTuple):
+    """How a sprite stands, and what moved it there."""
+
+    numbers: array[float]
+    """In pairs: position, velocity, heading, the velocity before, and then each request."""
+    labels: tuple[tuple[str, str], ...]
+    route: tuple[Vector, ...]
+    sensing_range: float
+
+    def _pair(self, index: int) -> Vector:
+        return Vector(self.numbers[2 * index], self.numbers[2 * index + 1])
+
+    @property
+    def position(self) -> Vector:
+        return self._pair(0)
+
+    @property
+    def velocity(self) -> Vector:
+        return self._pair(1)
+
+    @property
+    def heading(self) -> Vector:
+        return self._pair(2)
+
+    @property
+    def velocity_before(self) -> Vector:
+        return self._pair(3)
+
+    @property
+    def requests(self) -> Iterator[Request]:
+        for index, (kind, label) in enumerate(self.labels, 4):
+            yield Request(kind, label, self._pair(index))
+
+
+class AgentState(NamedTuple):
+    """One agent after one tick."""
+
+    trace: Trace | None
+    fields: Values
+    body: Body | None
+
+
+ABSENT = AgentState(None, {}, None)
+
+
+class Terrain(NamedTuple):
+    size: Vector
+    ground: str
+    pace: float
+    obstacles: tuple[Polygon, ...]
+
+
+class StoredFrame(NamedTuple):
+    """Every agent after one tick."""
+
+    tick: int
+    event: Any
+    agents: dict[str, AgentState]
+    blackboard: Values
+    world: Values
+    """The world's own numbers and strings."""
+    terrain: Terrain | None
+
+    def agent(self, name: str) -> AgentState:
+        return self.agents.get(name, ABSENT)

@@ -1,0 +1,152 @@
+"""One pass through one tree: which nodes it visited, in what order, and how each answered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from btlab.tracing.model.calls import ANSWERS, Call, Entry, nest
+from btlab.tracing.model.outline import Outline, outline
+from btlab.trees.engine import Run
+from btlab.trees.status import RUNNING, Status
+from btlab.trees.trace import Note, Path, RawTrace, in_threes
+
+STATES = (*ANSWERS, "halted", "skipped", "idle")
+
+Plans = Mapping[str | None, Outline]
+
+
+class Trace:
+    """What a brain did on one tick. Ticks that went the same way share one.
+
+    Reading the raw trace is put off until someone asks, since most ticks are never looked at.
+    """
+
+    def __init__(
+        self,
+        plans: Plans,
+        tree: str | None,
+        status: Status | None,
+        raw: RawTrace,
+        top: Run | None = None,
+    ) -> None:
+        self.plans, self.tree, self.status, self.raw, self.top = plans, tree, status, raw, top
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [
+            Entry(
+                run.path, *(new if isinstance(new, Note) else (new.value, "")), old is not RUNNING
+            )
+            for run, old, new in in_threes(self.raw)
+            if self._is_ours(run)
+        ]
+
+    @cached_property
+    def spawned(self) -> dict[Path, Outline]:
+        """The children that took part in this pass and are not in the plan."""
+        return {
+            run.path: outline(run.node)
+            for run in self.raw[::3]
+            if run.parent and run._index >= len(run.parent.node.children) and self._is_ours(run)
+        }
+
+    def _is_ours(self, run: Run) -> bool:
+        """Tell this tree's runs from those of a tree that was halted just before the tick."""
+        while run.parent is not None:
+            run = run.parent
+        return run is self.top
+
+    @property
+    def plan(self) -> Outline:
+        return self.plans[self.tree]
+
+    @cached_property
+    def states(self) -> dict[Path, str]:
+        """How each node that took part was left."""
+        states: dict[Path, str] = {}
+        skipping = None
+        for place, (path, what, _, _) in enumerate(self.entries):
+            if what == "skipped":
+                skipping, tested = path, set(self._just_below(place))
+                below = (below for below, _ in self.node(path).walk(path) if below not in tested)
+                states.update(dict.fromkeys(below, what))
+            elif what in STATES:
+                if path != skipping:
+                    states[path] = what
+                skipping = None
+        return states
+
+    def _just_below(self, place: int) -> Iterator[Path]:
+        """Yield the nodes that a node had ticked or halted, in its call, before this step."""
+        top = self.entries[place].path
+        while place and (path := self.entries[place - 1].path) != top and path[: len(top)] == top:
+            yield path
+            place -= 1
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """The pass as nested calls: the top node's, and any halts before or after it."""
+        return nest(self.entries)
+
+    def state(self, path: Path) -> str:
+        return self.states.get(path, "idle")
+
+    def node(self, path: Path) -> Outline:
+        """Return the node at a path. Raises IndexError if there is none."""
+        node = self.plan
+        for depth, index in enumerate(path, 1):
+            node = self.spawned.get(path[:depth]) or node.children[index]
+        return node
+
+    def children(self, path: Path, node: Outline) -> list[tuple[Path, Outline]]:
+        """Return a node's planned children, and then its spawned ones."""
+        planned = [((*path, index), child) for index, child in enumerate(node.children)]
+        return planned + sorted(item for item in self.spawned.items() if item[0][:-1] == path)
+
+    def walk(self) -> Iterator[tuple[Path, Outline]]:
+        """Yield every node of the runtime tree with its path, parents first."""
+        waiting: list[tuple[Path, Outline]] = [((), self.plan)]
+        while waiting:
+            path, node = waiting.pop()
+            yield path, node
+            waiting += reversed(self.children(path, node))
+
+    @cached_property
+    def named(self) -> dict[str, list[Path]]:
+        """The paths at which each name stands."""
+        named: dict[str, list[Path]] = {}
+        for path, node in self.walk():
+            for name in {node.name, node.title}:
+                named.setdefault(name, []).append(path)
+        return named
+
+    def notes(self, what: str, path: Path | None = None) -> list[str]:
+        """Return the details of the notes of one sort, from one node or from all."""
+        return [s.detail for s in self.entries if s.what == what and path in (None, s.path)]
+
+    @cached_property
+    def running_leaves(self) -> list[Path]:
+        running = [path for path, state in self.states.items() if state == "running"]
+        parents = {path[:-1] for path in running if path}
+        return [path for path in running if path not in parents]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Trace) and self._facts() == other._facts()
+
+    def _facts(self) -> tuple[object, ...]:
+        spawned = tuple((path, node.title) for path, node in self.spawned.items())
+        return self.tree, self.status, tuple(self.entries), spawned
+
+
+def path_text(path: Path) -> str:
+    """Write a path as the views do.
+
+    >>> path_text((1, 0))
+    '1.0'
+    """
+    return ".".join(map(str, path))
+
+
+def parse_path(text: str) -> Path:
+    return tuple(int(index) for index in text.split(".") if index)

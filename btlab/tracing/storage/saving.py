@@ -1,0 +1,148 @@
+"""Recordings as JSON files. docs/debugger.md describes the format.
+
+Whatever many frames share is stored once, in a table, and named by its index there.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from btlab.tracing.model.outline import Outline
+from btlab.tracing.model.stored import AgentState, StoredFrame
+from btlab.tracing.model.trace import Plans, Trace
+from btlab.tracing.storage.files import write_whole
+from btlab.tracing.storage.loading import Damaged, Reader
+from btlab.trees.errors import TreeError
+
+FORMAT, VERSION = "btlab recording", 1
+MAX_BYTES = 200_000_000
+
+
+def save(moments: Iterable[StoredFrame], focus: str, path: str | PathLike[str]) -> None:
+    writer = Writer()
+    frames = [writer.stored(stored) for stored in moments]
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "focus": focus,
+        **writer.tables,
+        "frames": frames,
+    }
+    content = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
+    if len(content) > MAX_BYTES:
+        raise TreeError(
+            f"This recording would take {len(content) / 1e6:.0f} MB, and the limit for a file is "
+            f"{MAX_BYTES / 1e6:.0f} MB. Record fewer ticks or fewer sprites."
+        )
+    write_whole(Path(path), content)
+
+
+def load(path: str | PathLike[str]) -> tuple[list[StoredFrame], str]:
+    document = _document(Path(path).expanduser())
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise TreeError(f"{path} is JSON, but not a btlab recording. Give a file from rec.save().")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise TreeError(
+            f"{path} has format version {version}, and this btlab reads up to {VERSION}. "
+            "Upgrade btlab to open it."
+        )
+    try:
+        return Reader(document).read()
+    except (Damaged, LookupError, TypeError, ValueError, RecursionError, OverflowError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise TreeError(f"{path} is damaged: {cause}. Save the recording again.") from error
+
+
+def _document(path: Path) -> Any:
+    try:
+        with path.open("rb") as file:
+            too_large = path.stat().st_size > MAX_BYTES
+            content = b"" if too_large else file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise TreeError(f"Cannot read {path}: {error.strerror}. Check the file's name.") from error
+    if too_large or len(content) > MAX_BYTES:
+        raise TreeError(
+            f"{path} is over {MAX_BYTES / 1e6:.0f} MB, the limit for a recording. "
+            "Record fewer ticks or fewer sprites."
+        )
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        if not content.strip() or FORMAT.encode() in content[:100]:
+            raise TreeError(
+                f"{path} is cut off or damaged ({error}). Copy or save the recording again."
+            ) from error
+        raise TreeError(f"{path} is not a btlab recording. Give a file from rec.save().") from error
+
+
+class Writer:
+    def __init__(self) -> None:
+        self.tables: dict[str, list[Any]] = {
+            table: [] for table in ("nodes", "plans", "passes", "values", "scenery")
+        }
+        self._by_identity: dict[int, int] = {}
+        self._by_content: dict[tuple[str, str], int] = {}
+
+    def index(self, table: str, thing: Any, encode: Callable[[Any], Any]) -> int:
+        """Return where `thing` is in a table, adding it unless it or its double is there."""
+        if id(thing) not in self._by_identity:
+            data, rows = encode(thing), self.tables[table]
+            where = self._by_content.setdefault((table, repr(data)), len(rows))
+            if where == len(rows):
+                rows.append(data)
+            self._by_identity[id(thing)] = where
+        return self._by_identity[id(thing)]
+
+    def stored(self, stored: StoredFrame) -> dict[str, Any]:
+        return {
+            "tick": stored.tick,
+            "event": stored.event,
+            "agents": {name: self.agent(agent) for name, agent in stored.agents.items()},
+            "blackboard": self.index("values", stored.blackboard, dict),
+            "world": self.index("values", stored.world, dict),
+            "scenery": stored.terrain
+            and self.index("scenery", stored.terrain, lambda s: s._asdict()),
+        }
+
+    def agent(self, agent: AgentState) -> list[Any]:
+        trace, fields, body = agent
+        return [
+            trace and self.index("passes", trace, self.trace),
+            self.index("values", fields, dict),
+            body and [list(body.numbers), *body[1:]],
+        ]
+
+    def trace(self, trace: Trace) -> dict[str, Any]:
+        return {
+            "plans": self.index("plans", trace.plans, self.plans),
+            "tree": trace.tree,
+            "status": None if trace.status is None else trace.status.value,
+            "steps": trace.entries,
+            "spawned": [[path, self.node(node)] for path, node in trace.spawned.items()],
+        }
+
+    def plans(self, plans: Plans) -> list[Any]:
+        return [[name, self.node(plan)] for name, plan in plans.items()]
+
+    def node(self, node: Outline) -> int:
+        def encode(node: Outline) -> dict[str, Any]:
+            keys = (
+                "name",
+                "type",
+                "kind",
+                "symbol",
+                "detail",
+                "shape",
+                "settings",
+                "roles",
+                "source",
+            )
+            children = [self.node(child) for child in node.children]
+            return {key: getattr(node, key) for key in keys} | {"children": children}
+
+        return self.index("nodes", node, encode)

@@ -1,0 +1,106 @@
+"""The things that a debugger can be told to stop at."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from btlab.motion.vector import Vector
+from btlab.tracing.frame import Frame, NodeKey, elsewhere, find
+from btlab.tracing.live.simulation import brains_of
+from btlab.tracing.recording import Recording
+from btlab.trees.blackboard import Blackboard, read
+from btlab.trees.errors import TreeError, suggest
+from btlab.trees.labels import label
+
+WHEN = {
+    "starts": ("success", "failure", "running"),
+    "succeeds": ("success",),
+    "fails": ("failure",),
+    "is halted": ("halted",),
+}
+AS_STATES = {"success": "succeeds", "failure": "fails", "halted": "is halted"}
+
+
+class OnNode:
+    """Stops when a node does something. A name stands for every node that has it."""
+
+    def __init__(self, frame: Frame, node: NodeKey, when: str) -> None:
+        self.when = AS_STATES.get(when, when)
+        if self.when not in WHEN:
+            raise TreeError(f"A breakpoint cannot wait for {when!r}. {suggest(when, WHEN)}")
+        self.node, self.agent = node, frame.recording.focus
+        paths = find(frame.trace, node)
+        may_spawn = any(n.shape == "control" and not n.children for _, n in frame.trace.walk())
+        if not paths and not may_spawn:
+            elsewhere(frame, node)
+        title = frame.trace.node(paths[0]).title if paths else getattr(node, "name", node)
+        self.text = f"`{title}` {self.when}"
+
+    def is_hit(self, frame: Frame, live: Recording | None) -> bool:
+        agent = frame.stored.agents.get(self.agent)
+        if agent is None or agent.trace is None:
+            return False
+        paths = find(agent.trace, self.node)
+        return any(
+            step.path in paths
+            and step.what in WHEN[self.when]
+            and (step.fresh or self.when != "starts")
+            for step in agent.trace.entries
+        )
+
+
+class OnAgent:
+    """Stops when a test of the agent becomes true."""
+
+    def __init__(self, test: Callable[[Any], object]) -> None:
+        self.test, self.text = test, f"`{label(test)}` holds"
+        self._held: dict[int, bool] = {}
+        self._run: Recording | None = None
+
+    def is_hit(self, frame: Frame, live: Recording | None) -> bool:
+        """`live` is given if the tick has only just run. Otherwise we have just its record."""
+        if self._run is not frame.recording:
+            self._run, self._held = frame.recording, {}
+        if live is not None:
+            subject = live.live.simulation.subject
+            brain = brains_of(subject).get(live.focus)
+            self._held[frame.tick] = bool(brain and self.test(brain.agent))
+            self._held.pop(live.store.oldest - 1, None)
+        elif frame.tick not in self._held:
+            self._held[frame.tick] = self._held_in(frame)
+        return self._held[frame.tick] and not self._held.get(frame.tick - 1)
+
+    def _held_in(self, frame: Frame) -> bool:
+        values = frame.values
+        if frame.agent_state.body:
+            values |= {key: Vector(*values[key]) for key in ("position", "velocity", "heading")}
+        try:
+            return bool(self.test(Blackboard(**values)))
+        except AttributeError as error:
+            raise TreeError(
+                f"{error} A recorded tick has the agent's fields and not its methods, so either "
+                "test a field, or press Reset to run the ticks again."
+            ) from None
+
+
+class Expression:
+    """A test typed into a view, such as `battery < 20`. Its names are the agent's attributes."""
+
+    def __init__(self, text: str) -> None:
+        try:
+            self.code = compile(text.strip(), "<breakpoint>", "eval")
+        except SyntaxError:
+            raise TreeError(f"{text!r} is not a Python expression. Try: hunger > 50") from None
+        self.__name__ = text.strip()
+
+    def __call__(self, agent: object) -> object:
+        names = {name: read(agent, name) for name in self.code.co_names if _has(agent, name)}
+        return eval(self.code, {"agent": agent, **names})
+
+
+def _has(agent: object, name: str) -> bool:
+    return name in agent if isinstance(agent, dict) else hasattr(agent, name)
+
+
+Breakpoint = OnNode | OnAgent

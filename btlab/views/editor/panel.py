@@ -1,0 +1,92 @@
+"""The editor's widgets: one component that draws its state, and the debugger when it runs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import traitlets
+
+from btlab.formats.parts import Part
+from btlab.tracing.model.trace import parse_path, path_text
+from btlab.trees.leaves import Condition
+from btlab.views.assets import asset
+from btlab.views.editor.draft import has_room, walk
+from btlab.views.editor.editor import Editor
+from btlab.views.editor.fields import Field, modifier_fields, setting_fields
+from btlab.views.editor.gestures import Gestures
+from btlab.views.widgets.base import Component, Message, box, script, set_visible
+from btlab.views.widgets.panel import Panel
+
+SOURCE_WIDTH = 44
+
+
+class EditorComponent(Component):
+    _esm = script(
+        "views/tree/tree.js",
+        "views/editor/editor-drag.js",
+        "views/editor/editor-inspector.js",
+        "views/editor/editor.js",
+    )
+    _css = asset("views/editor/editor.css")
+    palette = traitlets.List().tag(sync=True)  # type: ignore[var-annotated]
+    svg = traitlets.Unicode().tag(sync=True)
+    state = traitlets.Dict().tag(sync=True)
+
+
+class EditorPanel(Panel):
+    def __init__(self, view: Editor) -> None:
+        super().__init__(view)
+        self.view, hand = view, Gestures(view)
+        groups = [[name, list(map(_entry, parts))] for name, parts in view._palette.items()]
+        self.component = EditorComponent(palette=groups)
+        self.component.listen(
+            self.guard,
+            select=lambda message: view.select(parse_path(message["path"])),
+            pick=lambda message: hand.pick(message["entry"], message["wrap"]),
+            drop=lambda m: hand.drop(_dragged(m), parse_path(m["target"]), m["side"]),
+            command=lambda message: hand.command(message["name"]),
+            enter=lambda m: hand.enter(parse_path(m["path"]), m["group"], m["key"], m["value"]),
+        )
+        self.running = box("btlab-running")
+        self.drawn: object = None
+        self.arrange(self.component, self.alert, self.running)
+
+    def redraw(self) -> None:
+        view, debugger = self.view, self.view._debugger
+        with self.component.hold_sync():
+            if view._top is not self.drawn:
+                diagram, self.drawn = view._diagram, view._top
+                self.component.svg = diagram.svg if diagram else ""
+            self.component.state = self._state()
+        self.running.children = (debugger._panel.root,) if debugger else ()
+        set_visible(self.running, debugger)
+
+    def _state(self) -> dict[str, Any]:
+        view, top = self.view, self.view._top
+        chosen, leaves = top and view._part(view._selected), view._palette["Leaves"]
+        return {
+            "selected": path_text(view._selected),
+            "roomy": [path_text(p) for p, part in walk(top) if has_room(part)] if top else [],
+            "unfinished": list(map(path_text, view._survey.problems if view._survey else ())),
+            "settings": _shown(setting_fields(chosen, leaves) if chosen else []),
+            "modifiers": _shown(modifier_fields(chosen, leaves) if chosen else []),
+            "source": view._source(SOURCE_WIDTH),
+            "message": view._notice or view.message,
+            "running": view._debugger is not None,
+            "can": {"undo": bool(view._past), "redo": bool(view._future), "delete": bool(top)},
+        }
+
+
+def _shown(fields: list[Field]) -> list[dict[str, object]]:
+    return [field.shown() for field in fields]
+
+
+def _dragged(message: Message) -> Any:
+    return message["entry"] if "entry" in message else parse_path(message["path"])
+
+
+def _entry(part: Part) -> dict[str, object]:
+    shape = "control" if part.room[1] else "condition" if part.kind is Condition else "action"
+    about = (part.kind.__doc__ or "").partition("\n")[0].replace("`", "")
+    name = "Stub" if part.title == "stub" else part.title
+    return {"name": name, "symbol": part.kind.symbol, "shape": shape, "about": about}

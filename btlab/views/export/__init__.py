@@ -1,0 +1,1 @@
+"""Recordings as GIFs, and as pages that need no kernel."""

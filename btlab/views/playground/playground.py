@@ -1,0 +1,155 @@
+"""What `playground` returns: points to drag, and the arrows and numbers that follow from them."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable, Mapping
+from numbers import Real
+from reprlib import repr as brief
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from btlab.motion.vector import ZERO, Point, Vector, finite_vector
+from btlab.trees import watchdog
+from btlab.trees.errors import TreeError, suggest
+from btlab.views.view import View
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from btlab.views.widgets.panel import Panel
+
+STAGE = Vector(600, 400)
+
+
+class Result(NamedTuple):
+    """One thing that the function returned: its text, and its arrow if it is a vector."""
+
+    label: str
+    text: str
+    arrow: tuple[Vector, Vector] | None
+
+
+class Window(NamedTuple):
+    """The part of the plane that is on the stage."""
+
+    middle: Vector
+    scale: float
+    y_up: bool
+
+    @property
+    def spacing(self) -> float:
+        """A round distance between grid lines."""
+        least = 36 / self.scale
+        power = 10.0 ** math.floor(math.log10(least))
+        return next(power * n for n in (1, 2, 5, 10, 20) if power * n >= least)
+
+    def to_stage(self, point: Point) -> Vector:
+        x, y = (point - self.middle) * self.scale
+        return STAGE / 2 + (x, -y if self.y_up else y)
+
+    def from_stage(self, point: Vector) -> Vector:
+        x, y = (point - STAGE / 2) / self.scale
+        return self.middle + (x, -y if self.y_up else y)
+
+
+class Playground(View):
+    """A grid on which a function of some points is redrawn as they move."""
+
+    def __init__(
+        self, fn: Callable[..., Mapping[str, object]], points: Mapping[str, Point], y_up: bool
+    ) -> None:
+        """Use `playground` to make one."""
+        super().__init__()
+        try:
+            inspect.signature(fn).bind(**points)
+        except TypeError as error:
+            raise TreeError(
+                f"playground cannot call its function with those points: {error}. Give one point "
+                "for each parameter, as in playground(lambda a, b: {...}, a=(3, 1), b=(1, 2))."
+            ) from None
+        self._fn = fn
+        self._points = {name: finite_vector("playground", name, p) for name, p in points.items()}
+        self._evaluate()
+        arrows = [result.arrow for result in self._shown if result.arrow]
+        ends = [point for start, vector in arrows for point in (start, start + vector)]
+        xs, ys = zip(ZERO, *self._points.values(), *ends, strict=True)
+        low, high = Vector(min(xs), min(ys)), Vector(max(xs), max(ys))
+        extent = max((high - low).x / STAGE.x, (high - low).y / STAGE.y) or 0.01
+        self._window = Window(low.lerp(high, 0.4), 0.5 / extent, y_up)
+
+    @property
+    def points(self) -> dict[str, Vector]:
+        """Where the points are."""
+        return dict(self._points)
+
+    @property
+    def results(self) -> dict[str, object]:
+        """What the function returned for them."""
+        return dict(self._results)
+
+    @property
+    def y_up(self) -> bool:
+        """Whether y points up, as in maths, or down, as on a screen."""
+        return self._window.y_up
+
+    @y_up.setter
+    def y_up(self, up: bool) -> None:
+        with self._action():
+            self._window = self._window._replace(y_up=up)
+
+    def drag(self, point: str, to: Point) -> None:
+        """Move a point."""
+        with self._action():
+            if point not in self._points:
+                raise TreeError(f"There is no point {point!r}. {suggest(point, self._points)}")
+            self._points[point] = finite_vector("drag", "to", to)
+            self._evaluate()
+
+    def _evaluate(self) -> None:
+        self._results: Mapping[str, object] = {}
+        self._shown: list[Result] = []
+        with watchdog.watched():
+            results = self._fn(**self._points)
+        if not isinstance(results, Mapping):
+            raise TreeError(
+                f"The playground's function returned {brief(results)}. "
+                'Return a dict of labels, such as {"sum": a + b}.'
+            )
+        self._shown = [_result(str(label), value) for label, value in results.items()]
+        self._results = results
+
+    def _make_panel(self) -> Panel:
+        from btlab.views.playground.panel import PlaygroundPanel
+
+        return PlaygroundPanel(self)
+
+    def _picture(self, scale: float) -> Image:
+        from btlab.views.playground.graph_paper import plot
+        from btlab.views.stage.painting import paint
+
+        return paint(plot(self, listed=True), scale * 0.75)
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{label} = {text}" for label, text, _ in self._shown) or "<Playground>"
+
+
+def _result(label: str, value: Any) -> Result:
+    if isinstance(value, bool | str) or value is None:
+        return Result(label, str(value), None)
+    if isinstance(value, Real):
+        return Result(label, number_text(float(value)), None)
+    anchored = isinstance(value, tuple | list) and len(value) == 2 and hasattr(value[0], "__len__")
+    start, vector = (
+        finite_vector("The playground", label, part)
+        for part in (value if anchored else (ZERO, value))
+    )
+    return Result(label, vector_text(vector), (start, vector))
+
+
+def number_text(number: float) -> str:
+    return f"{round(number, 9) + 0:.4g}" if abs(number) < 1000 else f"{number:.0f}"
+
+
+def vector_text(vector: Vector) -> str:
+    return f"({number_text(vector.x)}, {number_text(vector.y)})"

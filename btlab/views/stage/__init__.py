@@ -1,0 +1,1 @@
+"""The stage on which a world is drawn."""

@@ -1,0 +1,62 @@
+"""A canvas that follows the page's theme, and reports what pointers and keys do on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Protocol
+
+from btlab.motion.vector import Vector
+from btlab.views.stage.canvas import SceneCanvas
+from btlab.views.stage.shapes import Scene
+from btlab.views.widgets.base import Component, Message, box, script
+from btlab.views.widgets.panel import Panel
+
+
+class Hand(Protocol):
+    """What answers the pointer. Points are fractions of the canvas's width and height."""
+
+    def press(self, at: Vector) -> None: ...
+    def move(self, at: Vector) -> None: ...
+    def release(self) -> None: ...
+    def choose_next(self) -> None: ...
+    def nudge(self, direction: Vector) -> None: ...
+
+
+class Pointer(Component):
+    _esm = script("views/stage/pointer.js")
+
+
+class Surface:
+    """Shows whatever `scene(dark)` returns."""
+
+    def __init__(
+        self, panel: Panel, scene: Callable[[bool], Scene], hand: Hand | None = None
+    ) -> None:
+        guard, redraw = panel.guard, panel.refresh
+        self._scene, self.dark, self._redraw = scene, False, redraw
+        self._canvas, pointer = SceneCanvas(), Pointer()
+        self.widget = box("btlab-stage", self._canvas.widget, pointer)
+        self._on_pages = 0
+        pointer.listen(guard, appear=self._appear, count=self._count)
+        if hand is not None:
+            pointer.listen(
+                guard,
+                press=lambda message: hand.press(Vector(*message["at"])),
+                move=lambda message: hand.move(Vector(*message["at"])),
+                release=lambda _: hand.release(),
+                next=lambda _: hand.choose_next(),
+                nudge=lambda message: hand.nudge(Vector(*message["by"])),
+            )
+
+    def refresh(self) -> None:
+        self._canvas.paint(self._scene(self.dark))
+
+    def _count(self, message: Message) -> None:
+        """Give back the pixels of a stage that has gone, or each re-run would cost megabytes."""
+        self._on_pages += message["by"]
+        if self._on_pages == 0:
+            self._canvas.widget.width = self._canvas.widget.height = 1
+
+    def _appear(self, message: Message) -> None:
+        self.dark = message["dark"]
+        self._redraw()

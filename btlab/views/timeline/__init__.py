@@ -1,0 +1,1 @@
+"""The lanes and charts under a view."""

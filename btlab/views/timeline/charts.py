@@ -1,0 +1,78 @@
+"""A stretch of one or more runs, as the data that timeline.js draws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from btlab.tracing.analysis.readings import reading
+from btlab.tracing.frame import values_of
+from btlab.tracing.model.trace import path_text
+from btlab.tracing.recording import Recording
+from btlab.trees.errors import TreeError, suggest
+
+MAX_LANES = 40
+
+
+def checked_plot(plot: str | Iterable[str] | None, runs: Iterable[Recording]) -> list[str]:
+    """Return the fields to chart. One that the agent does not have yet may still appear later."""
+    fields = [plot] if isinstance(plot, str) else list(plot or ())
+    ends = [(run.store[tick], run.focus) for run in runs for tick in (run.store.oldest, -1)]
+    for field in fields:
+        if not isinstance(field, str):
+            raise TreeError(f'plot was given {field!r}. Name a field, as in plot="robot.battery".')
+        values = [reading(stored, focus, field) for stored, focus in ends]
+        if any(isinstance(value, int | float) for value in values):
+            continue
+        if found := next((value for value in values if value is not None), None):
+            hint = f', such as "{field}.x"' if isinstance(found, list) and len(found) == 2 else ""
+            raise TreeError(f"Cannot plot {field!r}, which holds {found!r}. Name a number{hint}.")
+        stored, focus = ends[-1]
+        known = [
+            f"{n}.{key}"
+            for n, agent in list(stored.agents.items())[:20]
+            for key in values_of(agent)
+        ]
+        known = [name.removeprefix(f"{focus}.") if "." not in field else name for name in known]
+        advice = suggest(field, [*known, *stored.world])
+        if advice.startswith("Did you mean") or stored.tick or stored.terrain:
+            raise TreeError(f"There is no field {field!r} to plot. {advice}")
+    return fields
+
+
+def window(at: int, first: int, last: int, width: int) -> tuple[int, int]:
+    """Return the ticks to show: `width` of them round `at`, moving in jumps so that it is calm."""
+    start = max(first, min(last - width, (at - width // 4) // (width // 2) * (width // 2)))
+    return start, min(last, start + width)
+
+
+def timeline_data(runs: Mapping[str, Recording], plot: list[str], first: int, last: int) -> Any:
+    lanes = []
+    for label, run in runs.items():
+        found = run.timeline(max(first, 1), last)
+        if len(found) > MAX_LANES:
+            found = [lane for lane in found if lane.spans][:MAX_LANES]
+        lanes += [
+            {
+                "name": lane.name,
+                "group": label,
+                "lane": path_text(lane.path),
+                "tree": lane.tree,
+                "machine": lane.is_machine,
+                "spans": lane.spans,
+            }
+            for lane in found
+        ]
+    charts = [
+        {
+            "name": field,
+            "series": [[label, _series(run, field, first, last)] for label, run in runs.items()],
+        }
+        for field in plot
+    ]
+    return {"first": first, "last": last, "lanes": lanes, "charts": charts}
+
+
+def _series(run: Recording, field: str, first: int, last: int) -> list[float | None]:
+    values = (reading(run.store[tick], run.focus, field) for tick in range(first, last + 1))
+    return [float(v) if isinstance(v, int | float) and abs(v) < 1e300 else None for v in values]

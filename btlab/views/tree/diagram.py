@@ -1,0 +1,248 @@
+"""A tree as a Graphviz diagram: laid out once, and then coloured for any tick."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections import deque
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from io import BytesIO
+from typing import NamedTuple
+from xml.etree import ElementTree as XML
+
+import graphviz
+from PIL import Image
+
+from btlab.tracing.model.outline import Outline
+from btlab.tracing.model.trace import Trace, path_text
+from btlab.trees.trace import Path
+from btlab.views.stage.painting import paint_badges
+from btlab.views.theme import EDGE, FONT, INK, STYLES
+from btlab.views.tree.layout import render
+
+MAX_DRAWN = 1_000
+MAX_UNFOLDED = 50
+MAX_LINE = 60
+
+
+class Box(NamedTuple):
+    """One node, as it is drawn."""
+
+    path: Path
+    node: Outline
+    role: str
+    hidden: int
+    """How many nodes below it are not drawn."""
+
+
+def boxes_of(trace: Trace, collapsed: Collection[Path] = (), opened: Path = ()) -> list[Box]:
+    """Choose the nodes to draw, level by level until the limit, starting with those at `opened`."""
+    boxes, room = [], MAX_DRAWN - 1
+    waiting: deque[tuple[Path, Outline, str]] = deque([((), trace.plan, "")])
+    while waiting:
+        path, node, role = waiting.popleft()
+        children = trace.children(path, node)
+        on_the_way = opened[: len(path)] == path and len(path) < len(opened)
+        shown = [] if path in collapsed else children[: room // 2 if on_the_way else room]
+        if on_the_way and path not in collapsed:
+            shown += [item for item in children[len(shown) :] if item[0][-1] == opened[len(path)]]
+        room = max(0, room - len(shown))
+        hidden = sum(child.size for _, child in children) - sum(child.size for _, child in shown)
+        boxes.append(Box(path, node, role, hidden))
+        for below, child in shown:
+            item = below, child, node.roles[below[-1]] if below[-1] < len(node.roles) else ""
+            (waiting.appendleft if opened[: len(below)] == below else waiting.append)(item)
+    return sorted(boxes, key=lambda box: box.path)
+
+
+def folded_at_first(plan: Outline) -> set[Path]:
+    """Return the subtrees of a large tree, except any that is most of it."""
+    nodes = plan.walk() if plan.size > MAX_UNFOLDED else ()
+    return {path for path, node in nodes if node.type == "SubTree" and node.size < plan.size / 2}
+
+
+def paint_data(trace: Trace, **paint: object) -> dict[str, object]:
+    """Return what tree.js needs to colour a pass, with every path as text."""
+    paint = {"states": trace.states, "follow": next(iter(trace.running_leaves), None), **paint}
+    for key, value in paint.items():
+        if isinstance(value, Mapping):
+            paint[key] = {path_text(path): item for path, item in value.items()}
+        elif isinstance(value, tuple):
+            paint[key] = path_text(value)
+    return paint
+
+
+class Diagram:
+    """The picture of a list of boxes."""
+
+    def __init__(self, boxes: list[Box]) -> None:
+        self.boxes = boxes
+
+    def dot(self, states: Mapping[Path, str] | None = None) -> str:
+        """Return the DOT source, with nodes coloured by `states`."""
+        graph = new_graph(ordering="out", nodesep="0.14", ranksep="0.38", splines="line")
+        graph.attr("edge", dir="none")
+        ids = {box.path: f"n{index}" for index, box in enumerate(self.boxes)}
+        for box in self.boxes:
+            state = (states or {}).get(box.path, "idle")
+            name, label = ids[box.path], dot_text(_lines(box))
+            graph.node(name, label, id=name, **_shape(box), **node_colors(state, box.node.shape))
+            if box.path:
+                line = {"color": STYLES[state].color, "penwidth": "2"} if state in STYLES else {}
+                line |= {"style": "dashed"} if box.path[-1] >= self._planned(box.path) else {}
+                line |= {"label": dot_text([f" {box.role} "])} if box.role else {}
+                graph.edge(ids[box.path[:-1]], name, id=f"e{name}", headport="n", **line)
+        source: str = graph.source
+        return source
+
+    def _planned(self, path: Path) -> int:
+        """Return how many children the parent of `path` has in the plan."""
+        return len(self._by_path[path[:-1]].node.children)
+
+    @cached_property
+    def _by_path(self) -> dict[Path, Box]:
+        return {box.path: box for box in self.boxes}
+
+    @cached_property
+    def _document(self) -> XML.Element:
+        document, groups = parse_svg(self.dot())
+        for index, box in enumerate(self.boxes):
+            _annotate(groups[f"n{index}"], box)
+            if box.path:
+                groups[f"en{index}"].set("data-edge", path_text(box.path))
+        return document
+
+    @cached_property
+    def svg(self) -> str:
+        """The diagram as SVG, in which each node has `data-path` and `data-state`."""
+        return XML.tostring(self._document, encoding="unicode")
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return float(self._document.attrib["width"]), float(self._document.attrib["height"])
+
+    def image(self, states: Mapping[Path, str] | None = None, scale: float = 2) -> Image.Image:
+        """Return a picture on white, with `scale` pixels to a point if that is not too large."""
+        width, height = self.size
+        scale = min(scale, 8000 / max(width, height))
+        dot = self.dot(states).replace("{", f'{{ dpi={72 * scale:.3f} bgcolor="#ffffff"', 1)
+        image = Image.open(BytesIO(render(dot.replace("bgcolor=transparent", "", 1), "png")))
+        by_text = {path_text(path): state for path, state in (states or {}).items()}
+        badges = [
+            (
+                float(node.attrib["data-right"]) + PAD,
+                float(node.attrib["data-top"]) + height - PAD,
+                s,
+            )
+            for node in self._document.iterfind(".//g[@data-path]")
+            if (s := by_text.get(node.attrib["data-path"], "idle")) in STYLES
+        ]
+        return paint_badges(image.convert("RGB"), badges, image.width / width)
+
+
+PAD = 10
+
+
+def new_graph(**attributes: str) -> graphviz.Digraph:
+    graph = graphviz.Digraph()
+    graph.attr(bgcolor="transparent", pad=f"{PAD / 72:.6f}", **attributes)
+    graph.attr("node", fontname=FONT, fontsize="13", fontcolor=INK, height="0.42", width="0.5")
+    graph.attr(
+        "edge", fontname=FONT, fontsize="11", fontcolor="#747f8c", color=EDGE, penwidth="1.2"
+    )
+    return graph
+
+
+def parse_svg(dot: str) -> tuple[XML.Element, dict[str, XML.Element]]:
+    """Lay out a graph, and return its SVG without ids, and the groups that had them."""
+    document = XML.fromstring(render(dot, "svg"))
+    groups = {}
+    for element in document.iter():
+        element.tag = element.tag.rpartition("}")[2]
+        if "id" in element.attrib:
+            groups[element.attrib.pop("id")] = element
+    for group in groups.values():
+        for title in group.findall("title"):
+            group.remove(title)
+    *_, width, height = document.attrib["viewBox"].split()
+    document.attrib.update(xmlns="http://www.w3.org/2000/svg", width=width, height=height)
+    return document, groups
+
+
+def dot_text(lines: list[str]) -> str:
+    """Return a DOT label that shows exactly these lines."""
+    escaped = [_printable(line).replace("\\", "&#92;&#92;") for line in lines]
+    label: str = graphviz.nohtml(r"\n".join(line or " " for line in escaped))
+    return label
+
+
+def _printable(line: str) -> str:
+    line = line if len(line) <= MAX_LINE else line[: MAX_LINE - 1] + "…"
+    visible = (c if c.isprintable() or c in "\u200d\xa0" else repr(c)[1:-1] for c in line)
+    return "".join(visible).replace("&", "&amp;")
+
+
+def node_colors(state: str, shape: str) -> dict[str, str]:
+    if state in STYLES:
+        return {"color": STYLES[state].color, "fillcolor": STYLES[state].tint, "penwidth": "2"}
+    return {"color": EDGE, "fillcolor": "#eef1f5" if shape == "control" else "#ffffff"}
+
+
+def _shape(box: Box) -> dict[str, str]:
+    if box.node.shape == "condition":
+        return {"shape": "ellipse", "style": "filled", "margin": "0.02,0.02"}
+    if box.node.type == "SubTree":
+        return {"shape": "folder", "style": "filled", "margin": "0.17,0.08"}
+    if box.node.shape == "action":
+        return {"shape": "box", "style": "filled", "margin": "0.1,0.05"}
+    return {"shape": "box", "style": "filled,rounded", "margin": "0.17,0.05"}
+
+
+def _name_lines(node: Outline) -> list[str]:
+    short = not node.named and len(node.title) <= 16 and not node.detail.startswith("in ")
+    name = node.title if short else node.name
+    lines = [part for line in name.split("\n")[:6] for part in _wrapped(line)]
+    return [f"{node.symbol} {lines[0]}" if node.symbol else lines[0], *lines[1:]]
+
+
+def _lines(box: Box) -> list[str]:
+    lines = _name_lines(box.node)
+    if box.node.detail and not lines[-1].endswith(f"{box.node.type} {box.node.detail}"):
+        lines += [part for line in box.node.detail.split("\n")[:8] for part in _wrapped(line, 24)]
+        lines += ["…"] * (box.node.detail.count("\n") >= 8)
+    return [*lines, f"+{box.hidden:,} hidden"] if box.hidden else lines
+
+
+def _wrapped(line: str, width: int = 18) -> list[str]:
+    if len(line) <= width + 4:
+        return [line]
+    breaks = {"break_long_words": False, "break_on_hyphens": False}
+    return textwrap.wrap(line, width, max_lines=4, placeholder=" …", **breaks) or [""]  # type: ignore[arg-type]
+
+
+def _annotate(group: XML.Element, box: Box) -> None:
+    """Give a node's SVG the attributes that views and tests look for."""
+    outline = group[0]
+    if outline.tag == "ellipse":
+        x, y, half_width, half_height = (float(outline.attrib[k]) for k in ("cx", "cy", "rx", "ry"))
+        left, right, top = x - half_width * 0.85, x + half_width * 0.85, y - half_height * 0.8
+        bottom = y + half_height
+    else:
+        corners = outline.get("points") or outline.attrib["d"]
+        numbers = [float(number) for number in re.findall(r"-?[\d.]+", corners)]
+        left, right = min(numbers[::2]) + 1, max(numbers[::2]) - 1
+        top, bottom = min(numbers[1::2]) + 1, max(numbers[1::2])
+    outline.set("class", "outline")
+    data = {"path": path_text(box.path), "state": "idle", "shape": box.node.shape}
+    sides = {"left": left, "right": right, "top": top, "bottom": bottom}
+    data |= {side: f"{value:.1f}" for side, value in sides.items()}
+    data |= {"hidden": str(box.hidden)} if box.hidden else {}
+    group.attrib.update({f"data-{key}": value for key, value in data.items()})
+    group.set("data-name", " ".join(map(_printable, box.node.title.split())).replace("&amp;", "&"))
+    texts = group.findall("text")
+    for text in texts[len(_name_lines(box.node)) :]:
+        text.attrib.update({"class": "detail", "font-size": "11.5", "fill": "#56616e"})
+    if (symbol := box.node.symbol) and (first := texts[0].text or "").startswith(symbol):
+        span = XML.SubElement(texts[0], "tspan", {"font-weight": "bold", "font-size": "15"})
+        texts[0].text, span.text, span.tail = "", symbol, first[len(symbol) :]

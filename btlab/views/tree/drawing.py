@@ -1,0 +1,45 @@
+"""A tree's diagram, to show or to save."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+
+from btlab.tracing.model.outline import outline
+from btlab.tracing.model.trace import Trace
+from btlab.tracing.storage.files import write_whole
+from btlab.trees.engine import Node
+from btlab.trees.errors import TreeError
+from btlab.trees.mistakes import check_child
+from btlab.views.stage.painting import Bundle, png, still
+from btlab.views.tree.diagram import Diagram, boxes_of
+
+
+class Drawing:
+    """What `draw` returns."""
+
+    def __init__(self, tree: Node) -> None:
+        check_child(None, tree, Node, "draw was given")
+        self._tree = tree
+        self._diagram = Diagram(boxes_of(Trace({None: outline(tree)}, None, None, [])))
+
+    @property
+    def svg(self) -> str:
+        """The diagram as SVG text."""
+        return self._diagram.svg
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the diagram to a file whose name ends in .svg or .png."""
+        path = Path(path)
+        suffix = path.suffix.lower()
+        if suffix not in (".svg", ".png"):
+            raise TreeError(f"Cannot tell what to write to {path.name!r}. End it in .svg or .png.")
+        write_whole(path, self.svg.encode() if suffix == ".svg" else png(self._diagram.image()))
+
+    def _repr_mimebundle_(self, **_: object) -> Bundle:
+        # A notebook that is not trusted drops SVG, and falls back on the PNG.
+        data, metadata = still(self._diagram.image(), 2)
+        return {**data, "image/svg+xml": self.svg, "text/plain": repr(self)}, metadata
+
+    def __repr__(self) -> str:
+        return repr(self._tree)
