@@ -242,7 +242,7 @@ def test_demonstrations_run_if_the_lessons_own_answer_needs_them(tmp_path):
 
 @pytest.mark.slow
 def test_a_real_lesson_earns_full_marks_solved_and_none_as_released(tmp_path):
-    lesson = Path(__file__).parents[2] / "tutorials/solutions/04-memory.ipynb"
+    lesson = Path(__file__).parents[3] / "tutorials/solutions/04-memory.ipynb"
     main(["release", str(lesson), "--out", str(tmp_path / "class/blank")])
     (tmp_path / "class/solved.ipynb").write_bytes(lesson.read_bytes())
     main(["grade", f"{tmp_path}/class", "--lesson", str(lesson), "--out", f"{tmp_path}/results"])

@@ -13,7 +13,7 @@ from btlab.cli import main
 from btlab.course.publishing.blanks import blank_code, blank_text
 from btlab.course.publishing.release import student_copy
 
-TUTORIALS = Path(__file__).parents[2] / "tutorials"
+TUTORIALS = Path(__file__).parents[3] / "tutorials"
 LESSONS = sorted(TUTORIALS.glob("solutions/*.ipynb"))
 ANSWER = " = ...  # Your answer here"
 RAISE = "raise NotImplementedError  # Your code here"
