@@ -109,6 +109,7 @@ def _table(heads: list[str], rows: list[list[str]]) -> str:
 
 
 def _page(title: str, parts: list[str]) -> bytes:
+    style = asset("course/grading/grades.css")
     head = [SIGNATURE, '<meta name="viewport" content="width=device-width">']
-    head += [f"<title>{escape(title)}</title>", f"<style>{asset('grades.css')}</style>"]
+    head += [f"<title>{escape(title)}</title>", f"<style>{style}</style>"]
     return "\n".join([*head, f"<h1>{escape(title)}</h1>", *parts, ""]).encode(errors="replace")
