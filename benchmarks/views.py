@@ -6,7 +6,7 @@ from statistics import median
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.lab import QUIET, Lab, find_chromium, serve
+from tests.lab import QUIET, Lab, find_chromium, serve
 
 PROBES = Path(__file__).with_name("probes.js").read_text()
 IMPORTS = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})\n"

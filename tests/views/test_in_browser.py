@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import wait_until
+from tests.lab import wait_until
 
 pytestmark = pytest.mark.slow
 

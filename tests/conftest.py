@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from btlab.course.start import copy_course
-from tests.browser.lab import QUIET, Lab, find_chromium, serve
+from tests.lab import QUIET, Lab, find_chromium, serve
 
 
 @pytest.fixture(scope="session")

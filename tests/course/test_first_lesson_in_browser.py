@@ -5,7 +5,7 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import wait_until
+from tests.lab import wait_until
 
 pytestmark = pytest.mark.slow
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import ROOT, View, wait_until
+from tests.lab import ROOT, View, wait_until
 
 pytestmark = pytest.mark.slow
 

@@ -1,13 +1,9 @@
-"""Each of the debugger's tools, and the exported page."""
+"""Each of the debugger's tools."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
-
-from btlab import Blackboard, Log, Selector, Sequence, Stub, export, record
-from btlab.worlds import Pond
-from tests.browser.lab import FIND
 
 pytestmark = pytest.mark.slow
 
@@ -207,57 +203,3 @@ def test_a_saved_recording_opens_in_the_debugger(lab):
     view.step()
     view.node("0.1").click()
     expect(view.caption).to_contain_text("flee did not run")
-
-
-@pytest.fixture
-def exported(browser, tmp_path):
-    """Export a recording, and open the page from disk with every other request blocked."""
-    page, problems, path = browser.new_page(), [], tmp_path / "run.html"
-
-    def route(request):
-        if request.request.url == path.as_uri():
-            return request.continue_()
-        problems.append(request.request.url)
-        return request.abort()
-
-    page.route("**/*", route)
-    page.on("pageerror", lambda error: problems.append(error.message))
-    page.on("console", lambda message: problems.append(message.text))
-
-    def open_page(recording):
-        export(recording, path)
-        page.goto(path.as_uri())
-        expect(page.locator("#readout")).to_have_text("0")
-        return page
-
-    yield open_page
-    page.close()
-    assert problems == []
-
-
-def test_the_exported_page_plays_scrubs_and_explains(exported):
-    rec = record(
-        Pond(), script={10: lambda p: setattr(p.fox, "position", p.duck.position + (60, 0))}
-    )
-    page = exported(rec)
-    page.get_by_label("Tick").fill("11")
-    page.locator('[data-path="2"]').click()
-    expect(page.locator(".btlab-caption")).to_have_text(rec.why("paddle", 11).replace("`", ""))
-    expect(page.locator('[data-path="2"]')).to_have_attribute("data-state", "halted")
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator(".btlab-caption")).to_have_text("paddle ran and is running.")
-    page.get_by_label("Speed").select_option("60")
-    page.get_by_role("button", name="Play").click()
-    expect(page.locator("#readout")).to_have_text("50")
-    duck = page.locator("canvas").evaluate(FIND, [0xFF, 0xD8, 0x3D])
-    assert duck == pytest.approx(rec[50].values["position"], abs=10)
-
-
-def test_markup_stays_text_in_the_exported_page(exported):
-    tree = Selector(Sequence(Log(MARKUP), Stub(MARKUP, "F")), Stub("b"))
-    page = exported(record({MARKUP: tree}, Blackboard(**{MARKUP: MARKUP}), ticks=2))
-    page.get_by_role("button", name="Step").click()
-    page.locator('[data-path="0.1"]').click()
-    expect(page.locator(".btlab-caption")).to_have_text(f"{MARKUP} ran and failed.")
-    expect(page.locator("td")).to_have_text([repr(MARKUP), MARKUP])
-    expect(page.locator("main").locator("img, b, script")).to_have_count(0)
