@@ -3,20 +3,27 @@
 import tempfile
 from pathlib import Path
 from statistics import median
+from urllib.parse import quote
 
 from playwright.sync_api import expect, sync_playwright
 
 from tests.lab import QUIET, Lab, find_chromium, serve
 
-PROBES = Path(__file__).with_name("probes.js").read_text()
+PROBES = "data:text/javascript," + quote(Path(__file__).with_name("probes.js").read_text())
 IMPORTS = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})\n"
 IMPORTS += (
     "from btlab import *; from btlab.worlds import *; from benchmarks.peers_of_views import *"
 )
 
 
+def probe(lab: Lab, name: str, *arguments: object) -> float:
+    """Call a function of probes.js in the page."""
+    call = "async ([url, name, given]) => (await import(url))[name](...given)"
+    return lab.page.evaluate(call, [PROBES, name, arguments])
+
+
 def frames_a_second(lab: Lab, seconds: int = 5) -> float:
-    return float(lab.page.evaluate("(ms) => probes.countFrames(ms)", seconds * 1000)) / seconds
+    return probe(lab, "countFrames", seconds * 1000) / seconds
 
 
 def flock(lab: Lab) -> None:
@@ -39,19 +46,18 @@ def flock(lab: Lab) -> None:
     late = []
     for _ in range(3):
         view.press("Play")
-        late.append(lab.page.evaluate("probes.framesAfterPause()"))
+        late.append(probe(lab, "framesAfterPause"))
     print(f"frames after Pause, with the page stalled for 200 ms per paint: {late}")
 
 
 def click_to_paint(lab: Lab) -> None:
     view = lab.run(IMPORTS, "debug(large_tree(), ticks=1)", "graphviz_each_tick(large_tree())")
-    time = "([button, pane]) => probes.clickToPaint(button, pane)"
     ours, theirs = [], []
     for _ in range(15):
         view.bring_into_view()
-        ours.append(lab.page.evaluate(time, [".btlab-step", ".btlab-tree"]))
+        ours.append(probe(lab, "clickToPaint", ".btlab-step", ".btlab-tree"))
         lab.page.locator(".peer-step").scroll_into_view_if_needed()
-        theirs.append(lab.page.evaluate(time, [".peer-step", ".peer-tree"]))
+        theirs.append(probe(lab, "clickToPaint", ".peer-step", ".peer-tree"))
     print(
         f"click to paint, 500 nodes: {median(ours):.0f} ms; Graphviz again: {median(theirs):.0f} ms"
     )
@@ -64,7 +70,6 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
         with serve(folder) as address:
             lab = Lab(browser.new_page(viewport={"width": 1280, "height": 720}), folder, address)
-            lab.page.add_script_tag(content=PROBES)
             for measure in (flock, click_to_paint):
                 measure(lab)
                 lab.close()

@@ -37,10 +37,6 @@ STYLES = {
     "skipped": Style("#7b8794", "#e9ecef", [[(-3.6, 0), (3.6, 0)]]),
 }  # fmt: skip
 MARKS = {state: style.path for state, style in STYLES.items()}
-CSS_COLORS = "".join(
-    f'.btlab :is([data-state="{state}"], [data-is="{state}"]) {{ --state: {style.color}; }}\n'
-    for state, style in STYLES.items()
-)
 
 
 class Inks(NamedTuple):

@@ -7,9 +7,9 @@ from hashlib import sha256
 from html import escape
 from urllib.parse import quote
 
+from btlab.assets import asset
 from btlab.course.grading.gradebook import number
 from btlab.course.grading.job import Outcome, Question
-from btlab.views.assets import asset
 
 SIGNATURE = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="btlab grade">'
 SYMBOLS = {"passed": "✓", "failed": "✗", "unanswered": "○"}

@@ -1,5 +1,7 @@
 // Groups a notebook's cells into slides: one begins at each heading, and one ends after each view.
 
+import { make } from "../../views/widgets/dom.js";
+
 const slides = [];
 let ended = true;
 for (const cell of document.querySelectorAll(".jp-Cell")) {
@@ -16,7 +18,7 @@ const place = make("output");
 let at = 0;
 function show(index) {
   at = Math.min(slides.length - 1, Math.max(0, index));
-  slides.forEach((slide, i) => (slide.hidden = i !== at));
+  for (const slide of slides) slide.hidden = slide !== slides[at];
   place.value = `${at + 1} / ${slides.length}`;
   history.replaceState(null, "", `#${at + 1}`);
   scrollTo(0, 0);

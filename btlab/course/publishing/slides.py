@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from btlab.assets import asset
 from btlab.course.notebooks import read_notebook
+from btlab.templates import render
 from btlab.tracing.storage.files import write_whole
 from btlab.trees.errors import TreeError
-from btlab.views.assets import asset
 
 PREAMBLE = "import btlab.views.export.replays as _replays; _replays.register(get_ipython())"
 HEADING_OR_FENCE = re.compile(r"^(?:(```).*?^```|#{1,3} )", re.MULTILINE | re.DOTALL)
@@ -44,12 +45,9 @@ def slides(lesson: Path, out: Path | None = None) -> None:
     )  # type: ignore[no-untyped-call]
     html, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": lesson.stem}})
     page, _, _ = html.rpartition("</body>")
-    style, script = (
-        asset("course/publishing/slides.css"),
-        asset("views/widgets/dom.js", "course/publishing/slides.js"),
-    )
-    show = f'<style>{style}</style><script type="module">{script}</script>'
-    write_whole(out, f"{page}{show}</body></html>".encode())
+    style, script = asset("course/publishing/slides.css"), asset("course/publishing/slides.js")
+    html = render("course/publishing/slides.html", page=page, style=style, script=script)
+    write_whole(out, html.encode())
     print(f"Wrote {out}")
 
 

@@ -1,5 +1,10 @@
 // The editor's page. It draws the state that Python sends, and reports what the user does.
 
+import { TreeView } from "../tree/tree.js";
+import { make, marked, sentence, tellKernel } from "../widgets/dom.js";
+import { Dragger } from "./dragger.js";
+import { Fields } from "./fields.js";
+
 const ARROWS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
 const WITH_CONTROL = { z: "undo", y: "redo", x: "cut", c: "copy", v: "paste" };
 const HINTS = {
@@ -9,9 +14,6 @@ const HINTS = {
 };
 const TOKENS = /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*|\b(?:from|import|lambda|True|False|None)\b|\b[A-Z]\w*(?=\()|\.\.\.)/;
 
-// Splitting on a pattern with one group puts what matched at the odd places.
-const marked = (text, pattern, mark) => text.split(pattern).map((part, i) => (i % 2 ? mark(part) : part));
-const sentence = (text) => marked(text, /`([^`]+)`/, (name) => make("code", {}, name));
 const tokenKind = (token) => (/^["']/.test(token) ? "string" : /^[#.]/.test(token) ? "gap" : /^(True|False|None|[a-z]+)$/.test(token) ? "keyword" : "node");
 
 function commandFor(event) {

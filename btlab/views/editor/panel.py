@@ -6,27 +6,22 @@ from typing import Any
 
 import traitlets
 
+from btlab.assets import asset
 from btlab.formats.parts import Part
 from btlab.tracing.model.trace import parse_path, path_text
 from btlab.trees.leaves import Condition
-from btlab.views.assets import asset
 from btlab.views.editor.draft import has_room, walk
 from btlab.views.editor.editor import Editor
 from btlab.views.editor.fields import Field, modifier_fields, setting_fields
 from btlab.views.editor.gestures import Gestures
-from btlab.views.widgets.base import Component, Message, box, script, set_visible
+from btlab.views.widgets.base import Component, Message, box, set_visible
 from btlab.views.widgets.panel import Panel
 
 SOURCE_WIDTH = 44
 
 
 class EditorComponent(Component):
-    _esm = script(
-        "views/tree/tree.js",
-        "views/editor/editor-drag.js",
-        "views/editor/editor-inspector.js",
-        "views/editor/editor.js",
-    )
+    _esm = asset("views/editor/editor.js")
     _css = asset("views/editor/editor.css")
     palette = traitlets.List().tag(sync=True)  # type: ignore[var-annotated]
     svg = traitlets.Unicode().tag(sync=True)

@@ -9,18 +9,18 @@ from collections.abc import Collection, Iterable
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
-from string import Template
 from typing import Any
 
 from PIL import Image, ImageDraw
 
+from btlab.assets import asset
+from btlab.templates import render
 from btlab.tracing.analysis.explain import explain
 from btlab.tracing.model.trace import Trace, path_text
 from btlab.tracing.model.values import show
 from btlab.tracing.recording import Recording
 from btlab.tracing.storage.files import write_whole
 from btlab.trees.errors import TreeError
-from btlab.views.assets import asset
 from btlab.views.markup import legend_html
 from btlab.views.stage.handles import checked_layers
 from btlab.views.stage.painting import font, side_by_side
@@ -28,7 +28,7 @@ from btlab.views.stage.scene import compose
 from btlab.views.stage.shapes import Shape, Text
 from btlab.views.stage.shot import Shot, shot_of
 from btlab.views.stills import picture
-from btlab.views.theme import CSS_COLORS, FONT, INK, MARKS, STYLES
+from btlab.views.theme import FONT, INK, MARKS, STYLES
 from btlab.views.tree.diagram import Diagram, boxes_of, paint_data
 
 
@@ -74,18 +74,9 @@ def page(recording: Recording, layers: Collection[str], opens_at: int = 0) -> st
     """Return the HTML. The user's text travels only inside the packed data, never as markup."""
     document = PageData(recording, layers).document | {"opensAt": opens_at}
     packed = gzip.compress(json.dumps(document).encode(), 6, mtime=0)
-    return Template(asset("views/export/page.html")).substitute(
-        style=CSS_COLORS
-        + asset("views/widgets/theme.css", "views/tree/tree.css", "views/export/page.css"),
-        script=asset(
-            "views/widgets/dom.js",
-            "views/tree/tree.js",
-            "views/stage/painter.js",
-            "views/export/page.js",
-        ),
-        legend=legend_html(),
-        data=b64encode(packed).decode(),
-    )
+    assets = {"style": asset("views/export/page.css"), "script": asset("views/export/page.js")}
+    data = b64encode(packed).decode()
+    return render("views/export/page.html", legend=legend_html(), data=data, **assets)
 
 
 def _shape_of(trace: Trace | None) -> object:

@@ -1,7 +1,10 @@
 // The exported page. Every picture and sentence was worked out beforehand; this only shows them.
 
+import { paintScene } from "../stage/painter.js";
+import { TreeView } from "../tree/tree.js";
+import { make, sentence } from "../widgets/dom.js";
+
 const find = (selector) => document.querySelector(selector);
-const sentence = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? make("code", {}, part) : part));
 
 async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
@@ -11,10 +14,10 @@ async function unpack(base64) {
 function start({ frames, shared, first, pace, marks, font, warnings, opensAt }) {
   const [slider, play, speed] = ["#tick", "#play", "#speed"].map(find);
   let [at, chosen, drawn, timer] = [0, null, null, null];
-  const tree = new TreeView(find("#tree"), marks, { click: (path) => ((chosen = path === chosen ? null : path), show(at)) });
+  const tree = new TreeView(find("#tree"), marks, { click: (path) => show(at, path === chosen ? null : path) });
 
-  function show(index) {
-    at = Math.min(frames.length - 1, Math.max(0, index));
+  function show(index, path = chosen) {
+    [at, chosen] = [Math.min(frames.length - 1, Math.max(0, index)), path];
     const frame = frames[at];
     slider.value = find("#readout").value = first + at;
     find(".btlab-stage").hidden = !frame.size;
@@ -40,7 +43,11 @@ function start({ frames, shared, first, pace, marks, font, warnings, opensAt }) 
     play.textContent = playing ? "Pause" : "Play";
   }
 
-  const go = (index) => (setPlaying(false), show(index));
+  function go(index) {
+    setPlaying(false);
+    show(index);
+  }
+
   const toggle = () => setPlaying(timer === null);
   const keys = { ArrowLeft: () => go(at - 1), ArrowRight: () => go(at + 1), " ": toggle };
   [find("#reset").onclick, find("#back").onclick, find("#step").onclick] = [() => go(0), keys.ArrowLeft, keys.ArrowRight];

@@ -1,6 +1,6 @@
 // Paints a scene's shapes on a plain canvas. A shape with text is a label, and one with a width a line.
 
-function paintScene(canvas, [width, height], shapes, font) {
+export function paintScene(canvas, [width, height], shapes, font) {
   if (canvas.width !== Math.round(width * 2)) [canvas.width, canvas.height] = [width * 2, height * 2].map(Math.round);
   const pen = canvas.getContext("2d");
   pen.setTransform(2, 0, 0, 2, 0, 0);

@@ -1,5 +1,7 @@
 // Mouse, touch and keys on a stage. It also asks for a repaint on appearing, or in a new theme.
 
+import { isDark, tellKernel, whenAttached } from "../widgets/dom.js";
+
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 // ipycanvas would send every one of these to the kernel, and stop the page from scrolling.
 const KEPT_FROM_CANVAS = "mousemove mousedown mouseup mouseout wheel touchstart touchmove touchend";

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Protocol
 
+from btlab.assets import asset
 from btlab.motion.vector import Vector
 from btlab.views.stage.canvas import SceneCanvas
 from btlab.views.stage.shapes import Scene
-from btlab.views.widgets.base import Component, Message, box, script
+from btlab.views.widgets.base import Component, Message, box
 from btlab.views.widgets.panel import Panel
 
 
@@ -23,7 +24,7 @@ class Hand(Protocol):
 
 
 class Pointer(Component):
-    _esm = script("views/stage/pointer.js")
+    _esm = asset("views/stage/pointer.js")
 
 
 class Surface:

@@ -7,17 +7,19 @@ from collections.abc import Callable, Mapping
 import ipywidgets
 import traitlets
 
+from btlab.assets import asset
 from btlab.tracing.recording import Recording
 from btlab.views.player import Player
 from btlab.views.theme import MARKS
 from btlab.views.timeline.charts import timeline_data, window
-from btlab.views.widgets.base import Bound, Component, Guard, box, script, set_visible
+from btlab.views.widgets.base import Bound, Component, Guard, box, set_visible
 
 WIDTHS = (200, 1_000, 10_000)
 
 
 class TimelineComponent(Component):
-    _esm = script("views/timeline/timeline.js")
+    _esm = asset("views/timeline/timeline.js")
+    _css = asset("views/timeline/timeline.css")
     marks = traitlets.Dict(MARKS).tag(sync=True)
     data = traitlets.Dict().tag(sync=True)
     at = traitlets.Int().tag(sync=True)

@@ -1,5 +1,7 @@
 // A lane per leaf and per state machine, and a chart per plotted value. A click goes to that tick.
 
+import { make, tellKernel } from "../widgets/dom.js";
+
 const [LABELS, LANE, CHART, AXIS] = [132, 19, 76, 18];
 const SERIES = ["#0f7fc4", "#d55e00", "#009e73", "#b8569a"];
 const DASHES = ["", "6 3", "2 3", "8 3 2 3"];

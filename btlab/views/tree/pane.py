@@ -7,15 +7,16 @@ from typing import Any
 
 import traitlets
 
+from btlab.assets import asset
 from btlab.tracing.model.trace import Trace, parse_path
 from btlab.trees.trace import Path
 from btlab.views.theme import MARKS
 from btlab.views.tree.diagram import MAX_DRAWN, Box, Diagram, boxes_of, folded_at_first, paint_data
-from btlab.views.widgets.base import Component, Guard, script
+from btlab.views.widgets.base import Component, Guard
 
 
 class TreeComponent(Component):
-    _esm = script("views/tree/tree.js", "views/tree/tree-widget.js")
+    _esm = asset("views/tree/pane.js")
     marks = traitlets.Dict(MARKS).tag(sync=True)
     svg = traitlets.Unicode().tag(sync=True)
     paint = traitlets.Dict().tag(sync=True)

@@ -1,9 +1,11 @@
 // A laid-out tree that can be recoloured, zoomed, panned and folded.
 
+import { make, parentOf } from "../widgets/dom.js";
+
 const SMALLEST_FIT = 0.55;
 const LARGEST_FIT = 1.3;
 
-class TreeView {
+export class TreeView {
   // `on` may have click(path) and fold(path).
   constructor(element, marks, on) {
     Object.assign(this, { element, marks, on, nodes: new Map(), edges: new Map() });
@@ -150,7 +152,7 @@ class TreeView {
   follow() {
     let path = this.painted.follow;
     if (!this.following || path == null || !this.element.classList.contains("btlab-large")) return;
-    while (path && !this.nodes.has(path)) path = path.replace(/\.?\d+$/, "");
+    while (path && !this.nodes.has(path)) path = parentOf(path);
     if (path !== this.followed) this.centre(this.nodes.get((this.followed = path)));
   }
 

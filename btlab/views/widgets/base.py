@@ -8,8 +8,6 @@ from typing import Any
 import anywidget
 import ipywidgets
 
-from btlab.views.assets import asset
-
 Message = dict[str, Any]
 Guard = Callable[[Callable[[], object]], None]
 """Runs a callback and shows its error, which a notebook would otherwise swallow."""
@@ -26,11 +24,6 @@ class Component(anywidget.AnyWidget):
                 guard(lambda: handlers[message["type"]](message))
 
         self.on_msg(receive)
-
-
-def script(*names: str) -> str:
-    """Return the files of the browser's side as one module, after the helpers that all use."""
-    return asset("views/widgets/dom.js", *names)
 
 
 def box(css_class: str, *children: ipywidgets.Widget) -> ipywidgets.Box:

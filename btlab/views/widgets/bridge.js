@@ -1,5 +1,7 @@
 // Ties a whole view to the page: it echoes frames, passes on keys, and says when it has gone.
 
+import { tellKernel, whenAttached } from "./dom.js";
+
 const KEYS = new Set(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", " "]);
 const USES_KEYS = "input, select, textarea, [role=slider], [contenteditable=true], [data-own-keys]";
 

@@ -1,8 +1,8 @@
-// Helpers that every other script here may use. Text only ever goes in as text.
+// Helpers that the scripts share. Text only ever goes in as text.
 
 const SVG_TAGS = new Set(["svg", "g", "circle", "path", "rect", "text", "line", "title"]);
 
-function make(tag, attributes = {}, ...children) {
+export function make(tag, attributes = {}, ...children) {
   const element = SVG_TAGS.has(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
@@ -14,8 +14,14 @@ function make(tag, attributes = {}, ...children) {
   return element;
 }
 
+// Splitting on a pattern with one group puts what matched at the odd places.
+export const marked = (text, pattern, mark) => text.split(pattern).map((part, i) => (i % 2 ? mark(part) : part));
+export const sentence = (text) => marked(text, /`([^`]+)`/, (name) => make("code", {}, name));
+
+export const parentOf = (path) => path.replace(/\.?\d+$/, "");
+
 // A widget is rendered before it is on the page, and so before it has any ancestors.
-function whenAttached(element, action) {
+export function whenAttached(element, action) {
   const observer = new ResizeObserver(() => {
     if (!element.isConnected) return;
     observer.disconnect();
@@ -25,13 +31,13 @@ function whenAttached(element, action) {
 }
 
 // Notebooks name their themes in many ways, but all of them write light text on a dark page.
-function isDark(element) {
+export function isDark(element) {
   const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g).map(Number);
   return red + green + blue > 384;
 }
 
 // Once its kernel has gone, a widget throws on every message. There is no one left to tell.
-function tellKernel(model, message) {
+export function tellKernel(model, message) {
   try {
     model.send(message);
   } catch (error) {

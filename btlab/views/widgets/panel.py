@@ -8,21 +8,15 @@ from typing import Any
 
 import ipywidgets
 
-from btlab.views.assets import asset
+from btlab.assets import asset
 from btlab.views.markup import error_html
-from btlab.views.theme import CSS_COLORS
 from btlab.views.view import View
-from btlab.views.widgets.base import Component, box, script, set_visible, styled
+from btlab.views.widgets.base import Component, box, set_visible, styled
 
 
 class Bridge(Component):
-    _esm = script("views/widgets/bridge.js")
-    _css = CSS_COLORS + asset(
-        "views/widgets/theme.css",
-        "views/tree/tree.css",
-        "views/widgets/widgets.css",
-        "views/debugger/tools.css",
-    )
+    _esm = asset("views/widgets/bridge.js")
+    _css = asset("views/widgets/panel.css")
 
 
 class Panel(ABC):

@@ -1,6 +1,8 @@
 // A row of fields. They are rebuilt only when their kinds change, so that typing keeps its focus.
 
-class Fields {
+import { make } from "../widgets/dom.js";
+
+export class Fields {
   constructor(title, enter) {
     this.enter = enter;
     this.list = make("div");

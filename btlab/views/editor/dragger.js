@@ -1,9 +1,11 @@
 // Dragging a palette entry or a node, with a mark that shows where it would land.
 
+import { make, parentOf } from "../widgets/dom.js";
+
 const DRAG_AFTER = 6;
 const REACH = 90;
 
-class Dragger {
+export class Dragger {
   // `drop(what, place)` is given {entry} or {path}, and {target, side}.
   constructor(root, canvas, tree, drop) {
     Object.assign(this, { root, canvas, tree, drop, roomy: new Set() });
@@ -66,7 +68,6 @@ class Dragger {
     const { target, box, gap } = nearest;
     const withinItself = moving !== undefined && (moving === "" || `${target}.`.startsWith(`${moving}.`));
     if (gap > REACH || withinItself) return null;
-    const parentOf = (path) => path.replace(/\.?\d+$/, "");
     const takes = (path) => this.roomy.has(path) || (moving !== undefined && parentOf(moving) === path);
     const beside = target !== "" && takes(parentOf(target));
     const along = (x - box.left) / box.width;

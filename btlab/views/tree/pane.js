@@ -1,5 +1,8 @@
 // A TreeView that follows a widget's model.
 
+import { tellKernel } from "../widgets/dom.js";
+import { TreeView } from "./tree.js";
+
 function render({ model, el }) {
   const tell = (type) => (path) => tellKernel(model, { type, path });
   const tree = new TreeView(el, model.get("marks"), { click: tell("click"), fold: tell("fold") });
