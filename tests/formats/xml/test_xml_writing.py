@@ -9,7 +9,16 @@ import pytest
 import btlab as bt
 from btlab import FAILURE, RUNNING, SUCCESS, Stub, TreeError
 from btlab.formats import load_xml, to_xml
-from tests.formats.xml_trees import NAV2, SCRIPTS, TESTS, TICKS, file, quietly, random_file, trace
+from tests.formats.xml.xml_trees import (
+    NAV2,
+    SCRIPTS,
+    TESTS,
+    TICKS,
+    file,
+    quietly,
+    random_file,
+    trace,
+)
 from tests.trees.traces import Tracer
 
 A = Stub("A")

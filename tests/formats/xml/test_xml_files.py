@@ -9,7 +9,7 @@ from btlab import SUCCESS, Blackboard, Brain, Stub, TreeError, Wait
 from btlab.cli import main
 from btlab.formats import load_xml, to_xml
 from btlab.tracing.model.outline import outline
-from tests.formats.xml_trees import NAV2, file, quietly, random_file
+from tests.formats.xml.xml_trees import NAV2, file, quietly, random_file
 
 pytestmark = pytest.mark.filterwarnings("error")
 

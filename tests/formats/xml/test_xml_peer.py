@@ -8,7 +8,7 @@ import pytest
 
 import btlab as bt
 from btlab.formats import load_xml, to_xml
-from tests.formats.xml_trees import TESTS, facts, file, quietly, random_file, trace
+from tests.formats.xml.xml_trees import TESTS, facts, file, quietly, random_file, trace
 from tests.trees.test_peers import peer, their_trace
 from tests.trees.traces import player
 
