@@ -1,0 +1,27 @@
+"""Run every notebook under FOLDER, and judge its answers to the exercises that the solved lesson
+checks. This runs students' code with your rights: it is not a sandbox.
+"""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+
+def describe(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="FOLDER", type=Path, help="holds a notebook or a folder per student")
+    add("--lesson", metavar="SOLVED.ipynb", type=Path, required=True, help="the solved lesson")
+    add("--out", metavar="RESULTS", type=Path, required=True, help="the folder for the results")
+    add("--seed", metavar="N", type=int, default=0, help="for the exercises (default: 0)")
+    add("--jobs", metavar="N", type=int, help="notebooks at a time (default: one per core)")
+    per_step = "for one statement or one exercise (default: %(default)s)"
+    add("--timeout", metavar="SECONDS", type=float, default=20, help=per_step)
+    per_notebook = "for one notebook (default: %(default)s)"
+    add("--memory", metavar="MB", type=float, default=1000, help=per_notebook)
+    parser.set_defaults(command=_grade)
+
+
+def _grade(**options: Any) -> None:
+    from btlab.course.grading.batch import grade  # Here, since it loads IPython and psutil.
+
+    grade(**options)
