@@ -1,7 +1,5 @@
 """The exercises of lesson 1, on conditions and actions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import pairwise, product
 from math import dist

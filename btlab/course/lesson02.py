@@ -1,29 +1,14 @@
 """The exercises of lesson 2, on Sequence."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from random import Random
 
-from btlab import (
-    FAILURE,
-    RUNNING,
-    SUCCESS,
-    Action,
-    Always,
-    Condition,
-    Node,
-    Sequence,
-    Sprite,
-    Status,
-    Vector,
-    World,
-    record,
-)
-from btlab.course.checks.exercises import exercise, expect
+from btlab import Action, Always, Condition, Node, Sequence, Sprite, Vector, World, record
+from btlab.course.checks.exercises import exercise, expect, expect_never, first_finish
+from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
 DOORSTEP, INSIDE = Vector(260, 200), Vector(460, 200)
 
@@ -88,15 +73,13 @@ def door(answer: Node, seed: int) -> None:
     """Get through the door."""
     start = 80, Random(seed).randint(100, 300)
     rec = record(hall(answer, start=start), ticks=65)
-    end = rec.first(lambda frame: frame.status in (SUCCESS, FAILURE)) or rec.ticks
+    end = first_finish(rec).tick
     inside = INSIDE.distance_to(rec[end].values["position"]) < 1
-    expect(
-        inside and rec[end].status is SUCCESS,
+    message = (
         f"The tree should run until the robot is at the flag, and then succeed. On tick {end} it "
-        f"answered {rec[end].status}, with the robot {'at' if inside else 'short of'} the flag.",
-        replay=rec,
-        tick=end,
+        f"answered {rec[end].status}, with the robot {'at' if inside else 'short of'} the flag."
     )
+    expect(inside and rec[end].status is SUCCESS, message, replay=rec, tick=end)
     rec = record(hall(answer, has_key=False), ticks=1)
     message = f"With no key the tree should fail. It answered {rec[1].status}."
     expect(rec[1].status is FAILURE, message, replay=rec)
@@ -172,9 +155,10 @@ def cannon(answer: Node, seed: int) -> None:
     balls, quiet = dice.randint(2, 4), dice.randint(5, 8)
     script = {quiet: lambda cannon: setattr(cannon, "target", True)}
     rec = record(answer, Cannon(balls), ticks=40, script=script)
+    end = rec[-1].values
+    message = f"Every shot should hit. It fired {end['mishap']}."
+    expect_never(rec, lambda frame: frame.values["mishap"], message)
     message = "It should load while it waits for a target. The target came, and it was empty."
-    tick, end = rec.first(lambda frame: frame.values["mishap"]), rec[-1].values
-    expect(tick is None, f"Every shot should hit. It fired {end['mishap']}.", replay=rec, tick=tick)
     expect(rec[quiet].values["loaded"], message, replay=rec, tick=quiet)
     expect(end["hits"] == balls, f"All {balls} balls should hit. {end['hits']} did.", replay=rec)
 

@@ -1,26 +1,14 @@
 """The exercises of lesson 3, on Selector."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from btlab import (
-    FAILURE,
-    SUCCESS,
-    Action,
-    Blackboard,
-    Condition,
-    Node,
-    Selector,
-    Sequence,
-    Status,
-    record,
-)
+from btlab import Action, Blackboard, Condition, Node, Selector, Sequence, record
 from btlab.course.checks.exercises import exercise, expect
+from btlab.trees.status import FAILURE, SUCCESS, Status
 from btlab.worlds import Duck, Pond
 
 HUNGER = {"full": 10, "hungry": 65, "starving": 95}

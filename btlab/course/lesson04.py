@@ -1,27 +1,13 @@
 """The exercises of lesson 4, on reactive composites and those with memory."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import pairwise
 from math import dist
 from random import Random
 
-from btlab import (
-    FAILURE,
-    RUNNING,
-    SUCCESS,
-    Action,
-    Condition,
-    MoveTo,
-    Node,
-    Recording,
-    Selector,
-    Sequence,
-    Wait,
-    record,
-)
-from btlab.course.checks.exercises import exercise, expect
+from btlab import Action, Condition, MoveTo, Node, Recording, Selector, Sequence, Wait, record
+from btlab.course.checks.exercises import exercise, expect, expect_never
+from btlab.trees.status import FAILURE, RUNNING, SUCCESS
 from btlab.worlds import Robot, Warehouse
 
 BAY, WALL, OUT_OF_THE_WAY = (220, 355), (450, 300), (560, 350)
@@ -110,10 +96,9 @@ def charge(answer: Node, seed: int) -> None:
     dice = Random(seed)
     world = Warehouse(answer, seed=seed, battery=dice.randint(23, 26))
     rec = pester(world, range(dice.randint(3, 8), 200, 18), ticks=340)
-    values = [frame.values for frame in rec]
-    battery = [each["battery"] for each in values]
-    empty = battery.index(0) if 0 in battery else None
-    expect(empty is None, "The battery should never run flat. It did.", replay=rec, tick=empty)
+    battery = [frame.values["battery"] for frame in rec]
+    message = "The battery should never run flat. It did."
+    expect_never(rec, lambda frame: frame.values["battery"] == 0, message)
 
     plugged_in, full = False, None
     for tick, (before, after) in enumerate(pairwise(battery), 1):
@@ -129,7 +114,7 @@ def charge(answer: Node, seed: int) -> None:
             return
     expect(full, f"The battery should reach 100%. Its best was {max(battery):.0f}%.", replay=rec)
     expect(
-        full is None or values[-1]["delivered"] > values[full]["delivered"],
+        full is None or rec[-1].values["delivered"] > rec[full].values["delivered"],
         "Once it is full, the robot should go back to work. It delivered nothing more.",
         replay=rec,
     )

@@ -1,26 +1,11 @@
 """The exercises of lesson 5, on halting."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from random import Random
 
-from btlab import (
-    FAILURE,
-    RUNNING,
-    SUCCESS,
-    Action,
-    Condition,
-    Effect,
-    Node,
-    Recording,
-    Selector,
-    Sequence,
-    Status,
-    Wait,
-    record,
-)
-from btlab.course.checks.exercises import exercise, expect
+from btlab import Action, Condition, Effect, Node, Recording, Selector, Sequence, Wait, record
+from btlab.course.checks.exercises import exercise, expect, expect_never, first_finish
+from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.worlds import Siege, Tank
 from btlab.worlds.siege import fire_and_hope
 
@@ -82,7 +67,7 @@ def tap(answer: Node, seed: int) -> None:
         ("When the doorbell rings", Kitchen(size), ring, size - 2, SUCCESS),
     ]:
         rec = record(tree, kitchen, ticks=12, script=script, loop=False)
-        end = rec.first(lambda frame: frame.status in (SUCCESS, FAILURE)) or rec.ticks
+        end = first_finish(rec).tick
         got = rec[end].values
         expect(
             (got["turned_on"], got["turned_off"], got["tap"]) == (1, 1, "off"),
@@ -91,13 +76,11 @@ def tap(answer: Node, seed: int) -> None:
             replay=rec,
             tick=end,
         )
-        expect(
-            (rec[end].status, got["water"]) == (status, water),
+        message = (
             f"{story}, the tree should end in {status} with {water} ticks of water. "
-            f"It answered {rec[end].status} with {got['water']}.",
-            replay=rec,
-            tick=end,
+            f"It answered {rec[end].status} with {got['water']}."
         )
+        expect((rec[end].status, got["water"]) == (status, water), message, replay=rec, tick=end)
 
 
 POST, MISSES = (300, 310), 2
@@ -144,10 +127,8 @@ def shot(answer: Node, seed: int) -> None:
         landed = tank["shots"] > MISSES and tank["flight"] == tank["shot_ticks"] - 1
         message = "The wall should open only when a shell hits it. It opened before any had."
         expect(landed, message, replay=rec, tick=opened)
-    alarms = [frame for frame in rec if frame.values["under_fire"]]
-    hanging = next((frame.tick for frame in alarms if frame.values["flight"]), None)
     message = "Under fire, the tank should give up its shot. The shell is still in the air."
-    expect(hanging is None, message, replay=rec, tick=hanging)
-    moved = next((frame.tick for frame in alarms if any(frame.values["velocity"])), None)
-    expect(moved is None, "Under fire, it should keep still. It moved.", replay=rec, tick=moved)
+    expect_never(rec, lambda f: f.values["under_fire"] and f.values["flight"], message)
+    message = "Under fire, it should keep still. It moved."
+    expect_never(rec, lambda f: f.values["under_fire"] and any(f.values["velocity"]), message)
     expect(rec[-1].values["inside"], "The tank should end up inside. It did not.", replay=rec)

@@ -4,29 +4,20 @@ from collections.abc import Callable, Generator
 from itertools import product
 from random import Random
 
-from btlab.course.checks.exercises import exercise, expect
-from btlab.tracing.recording import Recording, record
-from btlab.trees.blackboard import Blackboard
-from btlab.trees.brain import Brain
-from btlab.trees.composites import Parallel, Sequence
+from btlab import Blackboard, Brain, Node, Parallel, Run, Sequence, record
+from btlab.course.checks.exercises import exercise, expect, first_finish
 from btlab.trees.decorators import Invert, Retry, Timeout
-from btlab.trees.engine import Node, Run
-from btlab.trees.leaves import Action, Stub
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
+from btlab.trees.leaves import LETTERS, Action, Stub
+from btlab.trees.status import FAILURE, SUCCESS, Status
 
 Job = Generator[None, None, bool]
 
 
 def _job(ticks: int, works: bool) -> Job:
+    """Take `ticks` ticks, and then succeed if `works`."""
     for _ in range(ticks - 1):
         yield
     return works
-
-
-def _verdict(rec: Recording) -> tuple[Status | None, int]:
-    """Return the tree's first SUCCESS or FAILURE and its tick, or else its last answer."""
-    end = rec.first(lambda frame: frame.status in (SUCCESS, FAILURE)) or rec.ticks
-    return rec[end].status, end
 
 
 def dock(robot: Blackboard) -> Job:
@@ -59,16 +50,14 @@ def three_tries(answer: Node, seed: int) -> None:
     for story in stories + [[mishap, mishap, "works"] for mishap in bad]:
         robot = Blackboard(tries=0, luck=[tries[each] for each in story])
         rec = record(answer, robot, ticks=20, loop=False)
-        status, end = _verdict(rec)
+        end = first_finish(rec)
         wanted, count = SUCCESS if len(story) <= 3 else FAILURE, min(len(story), 3)
-        made = rec[end].values["tries"]
-        expect(
-            (status, made) == (wanted, count),
+        made = end.values["tries"]
+        message = (
             f"Try by try, docking {', then '.join(story)}. The tree should answer {wanted} on "
-            f"try {count}, and it answered {status} on try {made}.",
-            replay=rec,
-            tick=end,
+            f"try {count}, and it answered {end.status} on try {made}."
         )
+        expect((end.status, made) == (wanted, count), message, replay=rec, tick=end.tick)
 
 
 def camera(robot: Blackboard) -> Job:
@@ -108,7 +97,7 @@ def two_of_three(answer: Node, seed: int) -> None:
     for dry in product([True, False], repeat=3):
         needs, most = random.sample(range(2, 9), 3), sum(dry) >= 2
         rec = record(answer, Blackboard(needs=needs, dry=dry), ticks=10, loop=False)
-        status, end = _verdict(rec)
+        end = first_finish(rec)
         wanted = SUCCESS if most else FAILURE
         settled = sorted(tick for tick, says in zip(needs, dry, strict=True) if says is most)[1]
         reports = ", ".join(
@@ -116,11 +105,11 @@ def two_of_three(answer: Node, seed: int) -> None:
             for name, says, tick in zip(["camera", "scales", "probe"], dry, needs, strict=True)
         )
         expect(
-            (status, end) == (wanted, settled),
+            (end.status, end.tick) == (wanted, settled),
             f"{reports}. That settles it as {wanted} on tick {settled}, but the tree answered "
-            f"{status} on tick {end}.",
+            f"{end.status} on tick {end.tick}.",
             replay=rec,
-            tick=min(end, settled),
+            tick=min(end.tick, settled),
         )
 
 
@@ -156,19 +145,19 @@ def take_turns(answer: Callable[..., Node], seed: int) -> None:
         expect(isinstance(rota, Node), f"`Rota(...)` should make a node, and made {rota!r}.")
         turns = [(name, letter) for name, go in zip(names, goes, strict=True) for letter in go] * 2
         Brain(rota).tick()  # Another agent's use of the same node must leave no mark on it.
-        _follow(rota, names, turns)
+        _expect_turns(rota, names, turns)
         # The alarm halts the second child, one tick into its turn.
         calm = len(goes[0]) + 1
         alarm = Sequence(Stub("no alarm", "S" * calm + "FS"), rota)
-        _follow(alarm, names, [*turns[:calm], ("", "F"), *turns[calm:]])
+        _expect_turns(alarm, names, [*turns[:calm], ("", "F"), *turns[calm:]])
 
 
-def _follow(tree: Node, names: list[str], turns: list[tuple[str, str]]) -> None:
+def _expect_turns(tree: Node, names: list[str], turns: list[tuple[str, str]]) -> None:
     """Expect each tick to go to one named child, or to none, and to get that child's answer."""
     rec = record(tree, ticks=len(turns))
     for frame, (name, letter) in zip(rec[1:], turns, strict=True):
         ran = [each for each in names if frame.state_of(each) not in ("idle", "halted")]
-        wanted = {"S": SUCCESS, "F": FAILURE, "R": RUNNING}[letter]
+        wanted = LETTERS[letter]
         if name and (ran != [name] or frame.status is not wanted):
             ticked = ", ".join(f"`{each}`" for each in ran) or "nothing"
             message = (

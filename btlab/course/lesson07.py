@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 from random import Random
 
+from btlab import Vector
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion.vector import Vector, finite_vector
+from btlab.motion.vector import finite_vector
 
 
 def _place(random: Random) -> Vector:

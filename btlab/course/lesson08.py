@@ -4,15 +4,10 @@ import math
 from collections.abc import Callable
 from random import Random
 
+from btlab import RUNNING, Action, Sprite, Status, TreeError, Vector, World, record, steering
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion import steering
-from btlab.motion.sprite import Sprite
-from btlab.motion.vector import ZERO, Vector, finite_vector
-from btlab.motion.world import World
-from btlab.tracing.recording import record
-from btlab.trees.errors import TreeError, positive
-from btlab.trees.leaves import Action
-from btlab.trees.status import RUNNING, Status
+from btlab.motion.vector import ZERO, finite_vector
+from btlab.trees.errors import positive
 
 _TARGET = Vector(300, 200)
 

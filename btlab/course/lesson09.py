@@ -4,13 +4,9 @@ from collections.abc import Callable
 from random import Random
 from statistics import mean
 
+from btlab import Effect, Sprite, Vector, World, record, steering
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion import steering
-from btlab.motion.sprite import Sprite
-from btlab.motion.vector import Point, Vector
-from btlab.motion.world import World
-from btlab.tracing.recording import record
-from btlab.trees.leaves import Effect
+from btlab.motion.vector import Point
 
 Aim = Callable[[Sprite, Sprite], Vector]
 Pilot = Callable[[Sprite, Vector], Vector]
@@ -27,15 +23,15 @@ def chase(aim: Aim, seed: int = 0) -> World:
     random, world = Random(seed), World(edges="open")
     world.ground = "grass"
     side = random.choice([-1, 1])
-    run = Vector.polar(3, degrees=90 - side * random.uniform(85, 95))
+    dash = Vector.polar(3, degrees=90 - side * random.uniform(85, 95))
 
     def hunt(fox: Sprite) -> None:
         fox.push(steering.seek(fox, Vector(*aim(fox, fox.world["hare"]))), "seek")
 
     x, y = 300 - side * 250, random.uniform(280, 360)
     world.add(Sprite((x, y), name="fox", look="fox", max_speed=4), Effect(hunt))
-    hare = Sprite((x, 60), run, name="hare", max_speed=3)
-    world.add(hare, Effect(lambda hare: hare.move(run), name="run"))
+    hare = Sprite((x, 60), dash, name="hare", max_speed=3)
+    world.add(hare, Effect(lambda hare: hare.move(dash), name="run"))
     return world
 
 
@@ -91,6 +87,7 @@ def maze(pilot: Pilot, seed: int = 0) -> World:
 
 
 def _mishap(world: World) -> str | None:
+    """Step a maze until the mouse has the cheese, or say what went wrong."""
     while world["mouse"].position.distance_to(world["cheese"].position) > 15:
         if world.ticks == 300:
             return "had not reached the cheese after 300 ticks"
@@ -141,6 +138,7 @@ def aviary(rules: Rules, seed: int = 0) -> World:
 
 
 def _flaw(world: World) -> str | None:
+    """Step an aviary for 300 ticks, and say what is wrong with the flock, if anything."""
     speeds, orders, gaps = [], [], []
     boids = world.sprites
     while world.ticks < 300:

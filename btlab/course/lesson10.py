@@ -1,18 +1,12 @@
 """The exercises of lesson 10, on trees and state machines."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from random import Random
 
-from btlab.course.checks.exercises import exercise, expect
-from btlab.motion.vector import Vector
-from btlab.tracing.recording import record
-from btlab.trees.composites import Selector, Sequence
-from btlab.trees.decorators import Timeout
-from btlab.trees.engine import Node
+from btlab import Node, Selector, Sequence, StateMachine, Timeout, Transition, Vector, record
+from btlab.course.checks.exercises import exercise, expect, expect_never
+from btlab.tracing.frame import Frame
 from btlab.trees.leaves import Action, Condition, Set, Wait
-from btlab.trees.machine import StateMachine, Transition
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS
 from btlab.worlds.pond import Duck, Pond
 from btlab.worlds.siege import Siege, Tank
@@ -52,9 +46,8 @@ def seek(answer: Node, seed: int) -> None:
     alarm = Condition(lambda tank: raid <= tank.world.ticks < raid + 6, name="air raid")
     tree = Selector(Sequence(alarm, Wait(name="hide")), answer)
     rec = record(Siege(tree, tank=ColdTank(name="tank")), ticks=100)
-    again = rec.first(lambda frame: frame.values["starts"] > 1)
-    expect(again is None, "The engine was started a second time.", replay=rec, tick=again)
-    there = rec.first(lambda frame: Tank.arrival * 1.5 > _to_go(frame.values["position"]))
+    expect_never(rec, lambda f: f.values["starts"] > 1, "The engine was started a second time.")
+    there = rec.first(_has_arrived)
     expect(there, "The tank should reach its last waypoint, and did not.", replay=rec)
     for frame in rec[1 : there or 0]:
         message = f"The tank is on its way, so expected RUNNING, and got {frame.status}."
@@ -64,8 +57,8 @@ def seek(answer: Node, seed: int) -> None:
         expect(frame.status is SUCCESS, message, replay=rec, tick=frame.tick)
 
 
-def _to_go(position: list[float]) -> float:
-    return Vector(*position).distance_to(Tank.waypoints[-1])
+def _has_arrived(frame: Frame) -> bool:
+    return Vector(*frame.values["position"]).distance_to(Tank.waypoints[-1]) < Tank.arrival * 1.5
 
 
 class Rockfall(Siege):
@@ -74,13 +67,15 @@ class Rockfall(Siege):
     def __init__(self, tree: Node, *, seed: int = 0) -> None:
         super().__init__(tree, seed=seed, obstacles=())
         first, second = self.random.randint(2, 4), self.random.randint(14, 16)
-        self._falls = [range(first, first + 6), range(second, second + self.random.randint(18, 24))]
+        self.falls = [range(first, first + 6), range(second, second + self.random.randint(18, 24))]
 
     def update(self) -> None:
-        if not any(self.ticks in fall for fall in self._falls):
+        if not any(self.ticks in fall for fall in self.falls):
             self.obstacles = ()
         elif not self.obstacles:
-            x, y = self.tank.position + (self.tank._waypoint() - self.tank.position).with_length(36)
+            tank = self.tank
+            waypoint = Vector(*tank.waypoints[min(tank.next_waypoint, len(tank.waypoints) - 1)])
+            x, y = tank.position + (waypoint - tank.position).with_length(36)
             self.obstacles = [box(x - 16, y - 16, x + 16, y + 16)]
 
 
@@ -102,14 +97,14 @@ def blocked(answer: Node, seed: int) -> None:
     """Make it fail when blocked"""
     world = Rockfall(answer, seed=seed)
     rec = record(world, ticks=100)
-    for fall in world._falls:
+    for fall in world.falls:
         for waited, tick in enumerate(fall):
             want, got = RUNNING if waited < PATIENCE else FAILURE, rec[tick].status
             message = f"On tick {waited + 1} behind a rock, expected {want}, and got {got}."
             expect(got is want or abs(waited - PATIENCE) <= 1, message, replay=rec, tick=tick)
             still = rec[tick].values["position"] == rec[tick - 1].values["position"]
             expect(still, "The tank should stand still, and drove on.", replay=rec, tick=tick)
-    done = rec[-1].status is SUCCESS and _to_go(rec[-1].values["position"]) < Tank.arrival * 1.5
+    done = rec[-1].status is SUCCESS and _has_arrived(rec[-1])
     expect(done, "With the way clear it should arrive and succeed, and did not.", replay=rec)
 
 
@@ -146,12 +141,12 @@ class Nights(Pond):
 
     def __init__(self, tree: Node, *, seed: int = 0) -> None:
         super().__init__(tree, seed=seed, duck=_NightDuck(name="duck"), fox_hunts=False)
-        self._woken = self.random.choice([0, 80]) + self.random.randint(36, 44)
-        self._calls = [self.random.randint(5, 15), self._woken, self._woken + 25]
+        woken = self.random.choice([0, 80]) + self.random.randint(36, 44)
+        self.calls = [self.random.randint(5, 15), woken, woken + 25]
 
     def update(self) -> None:
         super().update()
-        calling = any(0 <= self.ticks - call < 5 for call in self._calls)
+        calling = any(0 <= self.ticks - call < 5 for call in self.calls)
         self["fox"].position = self.duck.position + (45, 0) if calling else (-300, -300)
 
 
@@ -180,7 +175,7 @@ _ASLEEP = Sequence(Condition(is_night), SLEEP)
 def modes(answer: Node, seed: int) -> None:
     """A mode machine that picks trees"""
     world = Nights(answer, seed=seed)
-    rec, woken = record(world, ticks=200), world._woken
+    rec, woken = record(world, ticks=200), world.calls[1]
     wanted = ["sleep" if frame.values["night"] else "swim" for frame in rec]
     for tick in range(woken, woken - woken % 80 + 80):
         wanted[tick] = "panic" if tick < woken + PANIC_TICKS else "swim"

@@ -1,19 +1,12 @@
 """The exercises of lesson 11, on plans, runs and blackboards."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import pairwise
 from random import Random
 
+from btlab import LazySequence, Node, Repeat, Selector, Sequence, TreeError, record
 from btlab.course.checks.exercises import exercise, expect
 from btlab.motion.vector import Point, Vector
-from btlab.tracing.recording import record
-from btlab.trees.composites import Selector, Sequence
-from btlab.trees.decorators import Repeat
-from btlab.trees.dynamic import LazySequence
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError
 from btlab.trees.leaves import Action, Condition, Set, Wait
 from btlab.worlds.patrol import Patrol, Sentry, all_posts, post
 
@@ -21,6 +14,7 @@ Claim = Callable[[Sentry], str | None]
 
 
 def _ring(tree: Node, random: Random, posts: int, sentries: int = 1) -> Patrol:
+    """Return a patrol with no intruders, whose posts stand in a circle."""
     turn = random.uniform(0, 360)
     points = [Vector.polar(140, degrees=turn + 360 * n / posts) + (300, 200) for n in range(posts)]
     fast = Sentry(max_speed=20, home=None)

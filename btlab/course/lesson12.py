@@ -1,20 +1,14 @@
 """The exercises of lesson 12, on designing backwards from the goal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import pairwise
 from random import Random
 
-from btlab.course.checks.exercises import exercise, expect
-from btlab.motion.sprite import Sprite
-from btlab.tracing.recording import Recording, record
-from btlab.trees.composites import Selector, Sequence
-from btlab.trees.engine import Node
-from btlab.trees.leaves import Action, Condition
+from btlab import Action, Condition, Node, Recording, Selector, Sequence, Sprite, record
+from btlab.course.checks.exercises import exercise, expect, expect_never
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.worlds.siege import Siege, Tank
-from btlab.worlds.warehouse import Robot, Warehouse
+from btlab.worlds.warehouse import REACH, Robot, Warehouse
 
 DISTURBANCES = 50
 GAP = 8
@@ -30,8 +24,8 @@ class Runner(Robot):
     arrived = False
     needless = False
 
-    def _fetch(self, thing: Sprite) -> Status:
-        status = super()._fetch(thing)
+    def fetch_key(self) -> Status:
+        status = super().fetch_key()
         self.needless = status is not SUCCESS and (self.door_is_open() or self.at_goal())
         return status
 
@@ -65,24 +59,23 @@ def _prop_door(world: Warehouse) -> None:
 
 
 def _expect_good_sense(rec: Recording, since: int = 0) -> None:
-    needless = rec.first(lambda frame: frame.values["needless"])
-    expect(needless is None, "It went for a key that it had no use for.", replay=rec, tick=needless)
-    failed = rec.first(lambda frame: frame.status is FAILURE)
-    expect(failed is None, "There is still a way, yet the tree failed.", replay=rec, tick=failed)
-    early = rec.first(lambda frame: frame.status is SUCCESS and not frame.values["arrived"])
-    expect(early is None, "The tree succeeded away from the goal.", replay=rec, tick=early)
+    """Expect no needless trip, no false answer, and a success on tick `since` or later."""
+    expect_never(rec, lambda f: f.values["needless"], "It went for a key that it had no use for.")
+    expect_never(rec, lambda f: f.status is FAILURE, "There is still a way, yet the tree failed.")
+    message = "The tree succeeded away from the goal."
+    expect_never(rec, lambda f: f.status is SUCCESS and not f.values["arrived"], message)
     done = any(frame.status is SUCCESS for frame in rec[since:])
     expect(done, "Left in peace, it should reach the goal and succeed. It did not.", replay=rec)
 
 
-_LIST = Sequence(*map(Action, STEPS), memory=True)
+_STEP_BY_STEP = Sequence(*map(Action, STEPS), memory=True)
 
 
 @exercise(
     variable="to_goal",
     hints=["Begin with at_goal. Which action makes it true, and what does that action need?"],
     wrong={
-        "A list of steps never looks back at what it has done.": _LIST,
+        "A list of steps never looks back at what it has done.": _STEP_BY_STEP,
         "The key is needed only while the door is shut.": Sequence(*map(Action, STEPS)),
     },
     leaves=LEAVES,
@@ -110,12 +103,13 @@ class Haunted(Warehouse):
 
     def update(self) -> None:
         if self.ticks % GAP == 0 and 0 < self.ticks <= DISTURBANCES * GAP:
-            self.random.choice(self._tricks())(self)
+            self.random.choice(self._fair_disturbances())(self)
         super().update()
 
-    def _tricks(self) -> list[Callable[[Warehouse], None]]:
+    def _fair_disturbances(self) -> list[Callable[[Warehouse], None]]:
         robot = self.robot
-        may_charge = (robot.is_low() and not robot.at_goal()) or robot._is_at(self.charger)
+        at_charger = robot.position.distance_to(self.charger.position) < REACH
+        may_charge = (robot.is_low() and not robot.at_goal()) or at_charger
         if self.ticks % (12 * GAP) == 0 and not (may_charge or robot.is_low()):
             return [drain_battery]
         if self.ticks % (7 * GAP) == 0 and not self.door.is_open:
@@ -125,7 +119,7 @@ class Haunted(Warehouse):
 
 
 _CHARGE = Condition(Robot.is_low), Action(Robot.recharge)
-_PERSIST = Selector(Action(Robot.go_to_goal), Sequence(*map(Action, STEPS)))
+_GO_TO_GOAL = Selector(Action(Robot.go_to_goal), Sequence(*map(Action, STEPS)))
 
 
 @exercise(
@@ -133,12 +127,12 @@ _PERSIST = Selector(Action(Robot.go_to_goal), Sequence(*map(Action, STEPS)))
     points=2,
     hints=["Every action needs charge, so see to it before them all. Lesson 4 charged to full."],
     wrong={
-        "Charge is a precondition of every action.": _PERSIST,
+        "Charge is a precondition of every action.": _GO_TO_GOAL,
         "A reactive branch stops charging as soon as the battery is not low.": Selector(
-            Sequence(*_CHARGE), _PERSIST
+            Sequence(*_CHARGE), _GO_TO_GOAL
         ),
         "A full battery is a need, and not the goal.": Selector(
-            Sequence(*_CHARGE, memory=True), _PERSIST
+            Sequence(*_CHARGE, memory=True), _GO_TO_GOAL
         ),
     },
     leaves=[*LEAVES, Robot.is_low, Robot.is_full, Robot.recharge],
@@ -147,8 +141,7 @@ _PERSIST = Selector(Action(Robot.go_to_goal), Sequence(*map(Action, STEPS)))
 def survive(answer: Node, seed: int) -> None:
     """Survive 50 disturbances"""
     rec = record(Haunted(answer, seed=seed), ticks=DISTURBANCES * GAP + 180)
-    flat = rec.first(lambda frame: frame.values["battery"] <= 0)
-    expect(flat is None, "The battery ran flat.", replay=rec, tick=flat)
+    expect_never(rec, lambda frame: frame.values["battery"] <= 0, "The battery ran flat.")
     charging = False
     for tick, (old, new) in enumerate(pairwise(frame.values["battery"] for frame in rec), 1):
         message = f"It should charge to 100, and left the charger at {old:.0f}."
@@ -225,7 +218,6 @@ def inside(answer: Node, seed: int) -> None:
     """Make the tank's SUCCESS mean inside"""
     for misses in range(3):
         rec = record(assault(answer, seed=seed + misses, misses=misses), ticks=100 + 55 * misses)
-        lie = rec.first(lambda frame: (frame.status is SUCCESS) != frame.values["inside"])
         message = "The tree should succeed when the tank is inside, and only then."
-        expect(lie is None, message, replay=rec, tick=lie)
+        expect_never(rec, lambda f: (f.status is SUCCESS) != f.values["inside"], message)
         expect(rec[-1].values["inside"], "The tank should be inside by now.", replay=rec)

@@ -3,19 +3,14 @@
 The example is from chapter 9 of Colledanchise and Ögren, Behavior Trees in Robotics and AI.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator
 from itertools import pairwise, product
 from math import ceil, isclose, prod
 from random import Random
 from typing import NamedTuple
 
+from btlab import Action, Node, Sprite, World
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion.sprite import Sprite
-from btlab.motion.world import World
-from btlab.trees.engine import Node
-from btlab.trees.leaves import Action
 
 
 class Odds(NamedTuple):
@@ -90,11 +85,11 @@ def _every_case(children: list[Odds], stop_on: bool) -> Odds:
     return Odds(chance[True], time[True] / chance[True], time[False] / chance[False])
 
 
-def _sums(children: list[Odds]) -> Odds:
+def _adds_times(children: list[Odds]) -> Odds:
     return _every_case(children, False)._replace(to_fail=sum(child.to_fail for child in children))
 
 
-def _undivided(children: list[Odds]) -> Odds:
+def _forgets_to_divide(children: list[Odds]) -> Odds:
     odds = _every_case(children, False)
     return odds._replace(to_fail=odds.to_fail * (1 - odds.p))
 
@@ -104,8 +99,8 @@ def _undivided(children: list[Odds]) -> Odds:
     points=2,
     hints=["A Sequence fails at child k if all before it succeed, and then child k fails."],
     wrong={
-        "A Sequence stops at its first failure, so the failure times do not add up.": _sums,
-        "A mean over the failures alone is divided by the chance of failing.": _undivided,
+        "A Sequence stops at its first failure, so the failure times do not add up.": _adds_times,
+        "A mean over the failures alone is divided by the chance of failing.": _forgets_to_divide,
     },
 )
 def table(answer: Callable[[list[Odds]], Odds], seed: int) -> None:

@@ -1,17 +1,10 @@
 """The exercises of lesson 14, the arena."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from random import Random
 
+from btlab import Action, Condition, Node, Recording, Selector, Sequence, Sprite, Vector, record
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion.sprite import Sprite
-from btlab.motion.vector import Vector
-from btlab.tracing.recording import Recording, record
-from btlab.trees.composites import Selector, Sequence
-from btlab.trees.engine import Node
-from btlab.trees.leaves import Action, Condition
 from btlab.worlds import Arena, Player
 from btlab.worlds.arena.opponents import BANK_SIX, CHASE, FILL_UP, GO_HOME, HIDE, SIP
 from btlab.worlds.arena.pieces import touching

@@ -15,7 +15,7 @@ from btlab.trees.leaves import Always, Log, Wait
 HARMLESS = (Always, Log, Wait)
 
 
-def trespass(tree: Node, leaves: Sequence[object]) -> str | None:
+def why_not_allowed(tree: Node, leaves: Sequence[object]) -> str | None:
     """Return a sentence on the first part of a tree that is not built on `leaves`, if any is."""
     given = [node for leaf in leaves if isinstance(leaf, Node) for node in walk(leaf)]
     functions = [_bare(leaf) for leaf in leaves] + [fn for node in given for fn in _functions(node)]

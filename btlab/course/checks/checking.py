@@ -1,13 +1,11 @@
 """Trying an answer against an exercise."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import wraps
 from inspect import isroutine
 from reprlib import repr as brief
 
-from btlab.course.checks.allowed import trespass
+from btlab.course.checks.allowed import why_not_allowed
 from btlab.course.checks.exercises import FAILURES, Exercise, Failure, Unmet
 from btlab.course.checks.result import Result
 from btlab.tracing.model.values import plain
@@ -25,6 +23,15 @@ def check(exercise: Exercise, answer: object, *, seed: int = 0) -> Result:
     """Try an answer, and return what came of it. A notebook shows that as feedback.
 
     A wrong answer raises nothing. Use `.passed`, or `.require()` to turn it into an error.
+
+    Args:
+        exercise: What the answer must do: one of a lesson's exercises, or one made by `@exercise`.
+        answer: The tree, function or value to try. `...` and None count as unanswered.
+        seed: Chooses the scenarios. The same seed always gives the same result.
+
+    >>> from btlab.course import lesson01
+    >>> check(lesson01.snack, ...).status
+    'unanswered'
     """
     if not isinstance(exercise, Exercise):
         raise TreeError(
@@ -35,22 +42,23 @@ def check(exercise: Exercise, answer: object, *, seed: int = 0) -> Result:
 
 
 def judge(exercise: Exercise, answer: object, seed: int = 0) -> Result:
+    """Do the work of `check`. The grader calls this, since it replaces `check` itself."""
     try:
         if answer is ... or answer is None:
             raise NotImplementedError
-        if problem := _unfit(exercise, answer):
+        if problem := _why_ruled_out(exercise, answer):
             return Result(exercise, "failed", Failure(None, problem))
-        failures = _try(exercise, answer, seed)
+        failures = _failures_of(exercise, answer, seed)
     except NotImplementedError:
         return Result(exercise, "unanswered")
     if not failures:
         return Result(exercise, "passed")
-    misconception = _recognise(exercise, answer, failures, seed)
-    return Result(exercise, "failed", _shortest(failures), misconception)
+    misconception = _find_misconception(exercise, answer, failures, seed)
+    return Result(exercise, "failed", _soonest(failures), misconception)
 
 
-def _unfit(exercise: Exercise, answer: object) -> str | None:
-    """Say what rules an answer out before it has run."""
+def _why_ruled_out(exercise: Exercise, answer: object) -> str | None:
+    """Say what rules an answer out before it is tried."""
     examples = list(exercise.wrong.values())
     if exercise.leaves is not None or (examples and all(isinstance(x, Node) for x in examples)):
         try:
@@ -61,12 +69,12 @@ def _unfit(exercise: Exercise, answer: object) -> str | None:
         got = "a tree" if isinstance(answer, Node) else brief(answer)
         return f"`{exercise.variable}` should be a function or a class, and is {got}."
     if exercise.leaves is not None and isinstance(answer, Node):
-        return trespass(answer, exercise.leaves)
+        return why_not_allowed(answer, exercise.leaves)
     return None
 
 
-def _try(exercise: Exercise, answer: object, seed: int) -> list[Failure]:
-    """Run the scenarios, up to the first failure that has no replay or is an error."""
+def _failures_of(exercise: Exercise, answer: object, seed: int) -> list[Failure]:
+    """Try the scenarios, up to the first failure that has no replay or is an error."""
     failures: list[Failure] = []
     token = FAILURES.set(failures)
     try:
@@ -79,7 +87,8 @@ def _try(exercise: Exercise, answer: object, seed: int) -> list[Failure]:
                 raise
             except BaseException as error:  # An answer may even call exit().
                 # An error after a failure may be only the exercise tripping over that failure.
-                if len(failures) == before or (_is_theirs(error) and not isinstance(error, Unmet)):
+                in_a_tick = hasattr(error, "btlab_recording") and not isinstance(error, Unmet)
+                if len(failures) == before or in_a_tick:
                     failures.append(_from_error(error))
                 break
     finally:
@@ -87,33 +96,30 @@ def _try(exercise: Exercise, answer: object, seed: int) -> list[Failure]:
     return failures
 
 
-def _is_theirs(error: BaseException) -> bool:
-    return "btlab_recording" in vars(error)
-
-
 def _from_error(error: BaseException) -> Failure:
     message, where = error_text(error)
-    replay = vars(error).get("btlab_recording")
+    replay = getattr(error, "btlab_recording", None)
     return Failure(type(error), message, replay, replay.ticks if replay else None, where)
 
 
-def _shortest(failures: list[Failure]) -> Failure:
+def _soonest(failures: list[Failure]) -> Failure:
+    """Return the failure to show: the first if it has no replay, or else the soonest."""
     if failures[0].replay is None:
         return failures[0]
     return min((f for f in failures if f.replay is not None), key=lambda f: f.tick or 0)
 
 
-def _recognise(
+def _find_misconception(
     exercise: Exercise, answer: object, failures: list[Failure], seed: int
 ) -> str | None:
     """Return the misconception whose answer fails just as this one does, or with its symptoms."""
     similar = []
     for misconception, wrong in exercise.wrong.items():
         with suppress(NotImplementedError):
-            theirs = _try(exercise, wrong, seed)
-            if _exactly(theirs) == _exactly(failures) and (
-                not failures[0].is_bare
-                or _conduct(exercise, wrong, seed) == _conduct(exercise, answer, seed)
+            theirs = _failures_of(exercise, wrong, seed)
+            if _fingerprint(theirs) == _fingerprint(failures) and (
+                not failures[0].is_fixed_text
+                or _return_values(exercise, wrong, seed) == _return_values(exercise, answer, seed)
             ):
                 return misconception
             if theirs and (symptoms := _symptoms(theirs))[1] and symptoms == _symptoms(failures):
@@ -121,15 +127,15 @@ def _recognise(
     return similar[0] if len(similar) == 1 else None
 
 
-def _exactly(failures: list[Failure]) -> list[object]:
-    """An exercise may have one expectation only, so how each replay ended counts too."""
+def _fingerprint(failures: list[Failure]) -> list[object]:
+    """Return what to compare. An exercise may have one expectation only, so values count too."""
     return [
         (site, tick, replay[tick].values if replay and tick else message)
         for site, message, replay, tick, *_ in failures
     ]
 
 
-def _conduct(exercise: Exercise, answer: object, seed: int) -> object:
+def _return_values(exercise: Exercise, answer: object, seed: int) -> object:
     """Return what a function answers when it is tried, or a plain value itself."""
     if not isroutine(answer):
         return None if callable(answer) or isinstance(answer, Node) else plain(answer)
@@ -141,11 +147,12 @@ def _conduct(exercise: Exercise, answer: object, seed: int) -> object:
         results.append(plain(result))
         return result
 
-    _try(exercise, spy, seed)
+    _failures_of(exercise, spy, seed)
     return results
 
 
 def _symptoms(failures: list[Failure]) -> tuple[set[object], set[str]]:
-    replay = _shortest(failures).replay
+    """Return the expectations that failed, and the kinds of warning that the replay has."""
+    replay = _soonest(failures).replay
     kinds = {warning.kind for warning in replay.warnings} if replay else set()
     return {failure.site for failure in failures}, kinds

@@ -1,7 +1,5 @@
 """Writing an exercise: a function that tries an answer out, and says what it expects."""
 
-from __future__ import annotations
-
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -9,15 +7,20 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from btlab.tracing.frame import Frame
 from btlab.tracing.recording import Recording
 from btlab.trees.errors import TreeError, finite, whole
+from btlab.trees.status import FAILURE, SUCCESS
 
 Trial = Callable[[Any, int], object]
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """What `@exercise` makes, and `check` takes."""
+    """What `@exercise` makes, and `check` takes.
+
+    `trial` is the decorated function. The other fields are the parameters of `exercise`.
+    """
 
     trial: Trial
     variable: str
@@ -29,10 +32,12 @@ class Exercise:
 
     @property
     def name(self) -> str:
+        """The function's name, which heads the exercise's column in a gradebook."""
         return self.trial.__name__
 
     @property
     def module(self) -> str:
+        """The name of the module that defines it."""
         return self.trial.__module__
 
     @property
@@ -53,11 +58,30 @@ def exercise(
     leaves: Iterable[object] | None = None,
     scenarios: int = 3,
 ) -> Callable[[Trial], Exercise]:
-    """Turn a function of `(answer, seed)` into an exercise. It is called with `scenarios` seeds.
+    """Turn a function of `(answer, seed)` into an exercise.
 
-    `variable` names the answer in the student's notebook, and is by default the function's name.
-    `wrong` maps a sentence on each misconception to an answer that has it. `leaves` lists the only
-    functions, nodes and classes of node that an answer may be built on.
+    The function tries the answer out and calls `expect`. The first line of its docstring is the
+    exercise's title.
+
+    Args:
+        *bare: Leave this empty. It catches `@exercise` written without brackets, to explain that.
+        variable: The answer's name in the student's notebook, where the grader looks for it. By
+            default, the function's name.
+        points: What a right answer earns. Any other answer earns 0.
+        hints: Sentences that the student can unfold when an answer fails.
+        wrong: Maps a sentence about a misconception to an answer that has it. A student whose
+            answer fails in the same way is shown the sentence.
+        leaves: The only functions, nodes and classes of node that a tree may be built on. By
+            default, any are allowed.
+        scenarios: How many times the function is called, each time with another seed.
+
+    >>> from btlab.course import check
+    >>> @exercise(points=2)
+    ... def double(answer, seed):
+    ...     "Double a number."
+    ...     expect(answer(seed) == 2 * seed, f"Twice {seed} is not {answer(seed)}.")
+    >>> check(double, lambda x: x + x).score
+    2
     """
     if bare:
         raise TreeError('Give @exercise its brackets and keywords: @exercise(variable="tree").')
@@ -73,15 +97,10 @@ def exercise(
         if not str(name).isidentifier():
             raise TreeError(f"{owner} has variable={name!r}. Use the name of a Python variable.")
         finite(owner, "points", points)
-        return Exercise(
-            trial,
-            name,
-            points,
-            (hints,) if isinstance(hints, str) else tuple(hints),
-            dict(wrong or {}),
-            None if leaves is None else tuple(leaves),
-            whole(owner, "scenarios", scenarios, 1),
-        )
+        count = whole(owner, "scenarios", scenarios, 1)
+        sentences = (hints,) if isinstance(hints, str) else tuple(hints)
+        given = None if leaves is None else tuple(leaves)
+        return Exercise(trial, name, points, sentences, dict(wrong or {}), given, count)
 
     return decorate
 
@@ -95,35 +114,57 @@ class Failure(NamedTuple):
     replay: Recording | None = None
     tick: int | None = None
     where: str = ""
-    is_bare: bool = False
+    is_fixed_text: bool = False
     """It has a fixed message and no replay, so says nothing of what the answer did."""
 
 
 class Unmet(AssertionError):
-    """Ends a trial."""
+    """Raised by an expectation that did not hold, to end the exercise's function."""
 
 
 FAILURES: ContextVar[list[Failure]] = ContextVar("failures")
+"""Where `expect` puts its failures while `check` tries an answer."""
 
 
 def expect(
     condition: object, message: str, *, replay: Recording | None = None, tick: int | None = None
 ) -> None:
-    """Fail the answer unless `condition` is true. The message says what was wanted, and what came.
+    """Fail the answer unless `condition` is true.
 
     A failure with a `replay` lets the exercise carry on, so that `check` can open whichever
-    scenario goes wrong soonest, at its `tick`. Any other ends it, with an AssertionError.
+    scenario goes wrong soonest. Any other failure ends it, with an AssertionError.
+
+    Args:
+        condition: True if the answer did what was wanted.
+        message: What the student reads otherwise. Say what was wanted, and what the answer did.
+        replay: The recording that shows the failure, which is opened in the debugger.
+        tick: The tick at which the replay opens. By default, its last.
     """
-    if condition:
-        return
+    if not condition:
+        _fail(message, replay, tick)
+
+
+def expect_never(replay: Recording, is_wrong: Callable[[Frame], object], message: str) -> None:
+    """Fail the answer at the first frame of `replay` for which `is_wrong` is true, if any is."""
+    if (tick := replay.first(is_wrong)) is not None:
+        _fail(message, replay, tick)
+
+
+def first_finish(recording: Recording) -> Frame:
+    """Return the first frame in which the tree succeeded or failed, or else the last frame."""
+    return recording[recording.first(lambda frame: frame.status in (SUCCESS, FAILURE)) or -1]
+
+
+def _fail(message: str, replay: Recording | None, tick: int | None) -> None:
+    """Note a failure, under the line of the exercise that called `expect` or `expect_never`."""
     if replay is not None and not isinstance(replay, Recording):
         raise TreeError(f"expect has replay={replay!r}. Give it what record() returned.")
     if replay is not None:
         tick = replay.ticks if tick is None else min(max(tick, replay.store.oldest), replay.ticks)
-    caller, failures = sys._getframe(1), FAILURES.get(None)
+    caller, failures = sys._getframe(2), FAILURES.get(None)
     if failures is not None:
         site = caller.f_code.co_name, caller.f_lineno
-        is_bare = replay is None and message in caller.f_code.co_consts
-        failures.append(Failure(site, message, replay, tick, is_bare=is_bare))
+        is_fixed_text = replay is None and message in caller.f_code.co_consts
+        failures.append(Failure(site, message, replay, tick, is_fixed_text=is_fixed_text))
     if failures is None or replay is None:
         raise Unmet(message)

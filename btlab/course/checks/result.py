@@ -1,7 +1,5 @@
 """What came of checking an answer, and how a notebook shows it."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from btlab.course.checks.exercises import Exercise, Failure
@@ -9,16 +7,29 @@ from btlab.views.api import debug
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.feedback import card_html
 
-Outcome = Literal["passed", "failed", "unanswered"]
+Verdict = Literal["passed", "failed", "unanswered"]
 
 
 class Result:
-    """The verdict on an answer. If it failed, `replay` and `tick` say where to look."""
+    """What `check` returns. It is true if the answer passed, and a notebook shows it as feedback.
+
+    Args:
+        exercise: The exercise that the answer was tried against.
+        status: "passed", "failed" or "unanswered".
+        failure: What went wrong, if anything. It gives `message`, `replay`, `tick` and `where`.
+        misconception: The sentence of the known wrong answer that this one behaves like, if any.
+
+    Attributes:
+        message: What was wanted and what the answer did. It is empty after a pass.
+        replay: A recording that shows the failure, or None.
+        tick: The tick of the replay on which things went wrong, or None.
+        where: The line of the student's code that raised an error. Otherwise it is empty.
+    """
 
     def __init__(
         self,
         exercise: Exercise,
-        status: Outcome,
+        status: Verdict,
         failure: Failure | None = None,
         misconception: str | None = None,
     ) -> None:
