@@ -1,7 +1,7 @@
 // The editor's page. It draws the state that Python sends, and reports what the user does.
 
 import { TreeView } from "../tree/tree.js";
-import { make, marked, sentence, tellKernel } from "../widgets/dom.js";
+import { make, marked, sentence, set, tellKernel } from "../widgets/dom.js";
 import { Dragger } from "./dragger.js";
 import { Fields } from "./fields.js";
 
@@ -136,13 +136,10 @@ class EditorPage {
     const [svg, state] = [this.model.get("svg"), (this.state = this.model.get("state"))];
     this.el.classList.toggle("btlab-is-running", state.running);
     this.canvas.classList.toggle("btlab-empty", !svg);
-    if (!svg) this.tree.scroller.replaceChildren();
-    else if (svg !== this.svg) this.tree.setSvg(svg);
-    this.svg = svg;
+    this.tree.setSvg(svg);
     this.tree.paint({ rings: { [state.selected]: "chosen" }, follow: state.selected });
     for (const [path, node] of this.tree.nodes) {
-      node.setAttribute("tabindex", -1);
-      node.setAttribute("aria-label", `${node.dataset.name} in the tree`);
+      set(node, { tabindex: -1, "aria-label": `${node.dataset.name} in the tree` });
       node.classList.toggle("btlab-unfinished", state.unfinished.includes(path));
     }
     this.spoken.textContent = svg ? `${this.tree.nodes.get(state.selected)?.dataset.name} is selected` : "";
@@ -159,8 +156,7 @@ class EditorPage {
 
 function render({ model, el }) {
   const page = new EditorPage(model, el);
-  model.on("change:svg", () => page.update());
-  model.on("change:state", () => page.update());
+  for (const trait of ["svg", "state"]) model.on(`change:${trait}`, () => page.update());
   page.update();
 }
 

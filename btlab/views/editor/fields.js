@@ -1,6 +1,6 @@
 // A row of fields. They are rebuilt only when their kinds change, so that typing keeps its focus.
 
-import { make } from "../widgets/dom.js";
+import { make, set } from "../widgets/dom.js";
 
 export class Fields {
   constructor(title, enter) {
@@ -30,8 +30,6 @@ export class Fields {
     const input = form === "choice"
       ? make("select", {}, ...options)
       : make("input", { type: form === "check" ? "checkbox" : "text", spellcheck: false, autocomplete: "off" });
-    input.name = key;
-    input.setAttribute("aria-label", key);
     const commit = () => {
       if (form === "text" && !input.typing) return;
       input.typing = false;
@@ -41,6 +39,6 @@ export class Fields {
     input.addEventListener(form === "text" ? "blur" : "change", commit);
     // JupyterLab keeps Enter from ending the typing by itself.
     input.addEventListener("keydown", (event) => event.key === "Enter" && form === "text" && commit());
-    return input;
+    return set(input, { name: key, "aria-label": key });
   }
 }

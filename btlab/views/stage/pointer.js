@@ -1,6 +1,6 @@
 // Mouse, touch and keys on a stage. It also asks for a repaint on appearing, or in a new theme.
 
-import { isDark, tellKernel, whenAttached } from "../widgets/dom.js";
+import { isDark, set, tellKernel, whenAttached } from "../widgets/dom.js";
 
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 // ipycanvas would send every one of these to the kernel, and stop the page from scrolling.
@@ -60,9 +60,7 @@ function render({ model, el }) {
     const stage = el.closest(".btlab-stage");
     const canvas = stage.querySelector("canvas");
     canvas.removeAttribute("tabindex");
-    stage.tabIndex = 0;
-    stage.setAttribute("role", "application");
-    stage.setAttribute("aria-label", HELP);
+    set(stage, { tabindex: 0, role: "application", "aria-label": HELP });
     for (const type of KEPT_FROM_CANVAS.split(" ")) {
       stage.addEventListener(type, (event) => event.stopPropagation(), { capture: true, passive: true });
     }

@@ -1,6 +1,6 @@
 // A lane per leaf and per state machine, and a chart per plotted value. A click goes to that tick.
 
-import { make, tellKernel } from "../widgets/dom.js";
+import { make, set, tellKernel } from "../widgets/dom.js";
 
 const [LABELS, LANE, CHART, AXIS] = [132, 19, 76, 18];
 const SERIES = ["#0f7fc4", "#d55e00", "#009e73", "#b8569a"];
@@ -61,10 +61,10 @@ function render({ model, el }) {
   const showCursor = () => {
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(model.get("at")));
     const readings = (model.get("data").charts ?? []).flatMap(({ name, series }) =>
-      series.map(([run, values], index) => {
+      series.map(([recording, values], index) => {
         const line = make("line", { x2: 22, y1: 4, y2: 4, class: "series", stroke: SERIES[index], "stroke-dasharray": DASHES[index] });
         const value = values[model.get("at") - model.get("data").first];
-        return make("span", {}, make("svg", { width: 22, height: 8 }, line), `${run} ${name}: ${value == null ? "none" : round(value)}`);
+        return make("span", {}, make("svg", { width: 22, height: 8 }, line), `${recording} ${name}: ${value == null ? "none" : round(value)}`);
       }));
     key.replaceChildren(...readings);
   };
@@ -96,8 +96,7 @@ function render({ model, el }) {
     const tick = Math.min(last, Math.max(first, Math.round(first + (offset - x(first)) / (x(first + 1) - x(first)))));
     if (event.buttons === 1 && offset > LABELS && tick !== model.get("at")) tellKernel(model, { type: "seek", tick });
   };
-  svg.addEventListener("pointerdown", seek);
-  svg.addEventListener("pointermove", seek);
+  set(svg, { onpointerdown: seek, onpointermove: seek });
   model.on("change:data", draw);
   model.on("change:at", showCursor);
   const resizing = new ResizeObserver(() => requestAnimationFrame(draw));

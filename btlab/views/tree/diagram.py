@@ -8,14 +8,14 @@ from collections import deque
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from io import BytesIO
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from xml.etree import ElementTree as XML
 
 import graphviz
 from PIL import Image
 
 from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.trace import Trace, path_text
+from btlab.tracing.model.trace import Trace, parse_path, path_text
 from btlab.trees.trace import Path
 from btlab.views.stage.painting import paint_badges
 from btlab.views.theme import EDGE, FONT, INK, STYLES
@@ -24,6 +24,7 @@ from btlab.views.tree.layout import render
 MAX_DRAWN = 1_000
 MAX_UNFOLDED = 50
 MAX_LINE = 60
+PAD = 10
 
 
 class Box(NamedTuple):
@@ -63,7 +64,7 @@ def folded_at_first(plan: Outline) -> set[Path]:
 
 
 def paint_data(trace: Trace, **paint: object) -> dict[str, object]:
-    """Return what tree.js needs to colour a pass, with every path as text."""
+    """Return what tree.js needs to colour a trace, with every path as text."""
     paint = {"states": trace.states, "follow": next(iter(trace.running_leaves), None), **paint}
     for key, value in paint.items():
         if isinstance(value, Mapping):
@@ -79,30 +80,23 @@ class Diagram:
     def __init__(self, boxes: list[Box]) -> None:
         self.boxes = boxes
 
-    def dot(self, states: Mapping[Path, str] | None = None) -> str:
-        """Return the DOT source, with nodes coloured by `states`."""
+    def dot(self, states: Mapping[Path, str] | None = None, **attributes: str) -> str:
+        """Return the DOT source, with nodes coloured by `states`, and `attributes` on the graph."""
         graph = new_graph(ordering="out", nodesep="0.14", ranksep="0.38", splines="line")
+        graph.attr(**attributes)
         graph.attr("edge", dir="none")
         ids = {box.path: f"n{index}" for index, box in enumerate(self.boxes)}
+        planned = {box.path: len(box.node.children) for box in self.boxes}
         for box in self.boxes:
             state = (states or {}).get(box.path, "idle")
             name, label = ids[box.path], dot_text(_lines(box))
             graph.node(name, label, id=name, **_shape(box), **node_colors(state, box.node.shape))
             if box.path:
                 line = {"color": STYLES[state].color, "penwidth": "2"} if state in STYLES else {}
-                line |= {"style": "dashed"} if box.path[-1] >= self._planned(box.path) else {}
+                line |= {"style": "dashed"} if box.path[-1] >= planned[box.path[:-1]] else {}
                 line |= {"label": dot_text([f" {box.role} "])} if box.role else {}
                 graph.edge(ids[box.path[:-1]], name, id=f"e{name}", headport="n", **line)
-        source: str = graph.source
-        return source
-
-    def _planned(self, path: Path) -> int:
-        """Return how many children the parent of `path` has in the plan."""
-        return len(self._by_path[path[:-1]].node.children)
-
-    @cached_property
-    def _by_path(self) -> dict[Path, Box]:
-        return {box.path: box for box in self.boxes}
+        return str(graph.source)
 
     @cached_property
     def _document(self) -> XML.Element:
@@ -126,22 +120,13 @@ class Diagram:
         """Return a picture on white, with `scale` pixels to a point if that is not too large."""
         width, height = self.size
         scale = min(scale, 8000 / max(width, height))
-        dot = self.dot(states).replace("{", f'{{ dpi={72 * scale:.3f} bgcolor="#ffffff"', 1)
-        image = Image.open(BytesIO(render(dot.replace("bgcolor=transparent", "", 1), "png")))
-        by_text = {path_text(path): state for path, state in (states or {}).items()}
-        badges = [
-            (
-                float(node.attrib["data-right"]) + PAD,
-                float(node.attrib["data-top"]) + height - PAD,
-                s,
-            )
-            for node in self._document.iterfind(".//g[@data-path]")
-            if (s := by_text.get(node.attrib["data-path"], "idle")) in STYLES
-        ]
+        dot = self.dot(states, dpi=f"{72 * scale:.3f}", bgcolor="#ffffff")
+        image, badges = Image.open(BytesIO(render(dot, "png"))), []
+        for node in self._document.iterfind(".//g[@data-path]"):
+            if (state := (states or {}).get(parse_path(node.attrib["data-path"]))) in STYLES:
+                right, top = float(node.attrib["data-right"]), float(node.attrib["data-top"])
+                badges.append((right + PAD, top + height - PAD, state))
         return paint_badges(image.convert("RGB"), badges, image.width / width)
-
-
-PAD = 10
 
 
 def new_graph(**attributes: str) -> graphviz.Digraph:
@@ -173,8 +158,7 @@ def parse_svg(dot: str) -> tuple[XML.Element, dict[str, XML.Element]]:
 def dot_text(lines: list[str]) -> str:
     """Return a DOT label that shows exactly these lines."""
     escaped = [_printable(line).replace("\\", "&#92;&#92;") for line in lines]
-    label: str = graphviz.nohtml(r"\n".join(line or " " for line in escaped))
-    return label
+    return cast(str, graphviz.nohtml(r"\n".join(line or " " for line in escaped)))
 
 
 def _printable(line: str) -> str:

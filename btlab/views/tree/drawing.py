@@ -16,7 +16,11 @@ from btlab.views.tree.diagram import Diagram, boxes_of
 
 
 class Drawing:
-    """What `draw` returns."""
+    """A tree's diagram, which `draw` returns. A notebook shows it as a picture.
+
+    Args:
+        tree: The top node of the tree to draw.
+    """
 
     def __init__(self, tree: Node) -> None:
         check_child(None, tree, Node, "draw was given")
@@ -29,7 +33,11 @@ class Drawing:
         return self._diagram.svg
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the diagram to a file whose name ends in .svg or .png."""
+        """Write the diagram to a file.
+
+        Args:
+            path: The file to write. Its name ends in .svg or .png, which chooses the format.
+        """
         path = Path(path)
         suffix = path.suffix.lower()
         if suffix not in (".svg", ".png"):

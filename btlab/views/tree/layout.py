@@ -18,19 +18,17 @@ def render(dot: str, file_format: str) -> bytes:
     except ImportError:
         return _with_system_graphviz(dot, file_format)
     with _no_stderr():
-        picture: bytes = pygraphviz.AGraph(string=dot).draw(format=file_format, prog="dot")
-    return picture
+        return bytes(pygraphviz.AGraph(string=dot).draw(format=file_format, prog="dot"))
 
 
 def _with_system_graphviz(dot: str, file_format: str) -> bytes:
     try:
-        picture: bytes = graphviz.pipe("dot", file_format, dot.encode(), quiet=True)
+        return bytes(graphviz.pipe("dot", file_format, dot.encode(), quiet=True))
     except graphviz.ExecutableNotFound:
         raise TreeError(
             "Drawing a tree needs Graphviz. Run `pip install pygraphviz`, or install it from "
             "https://graphviz.org/download/ so that `dot` is on the PATH."
         ) from None
-    return picture
 
 
 @contextmanager

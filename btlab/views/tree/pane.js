@@ -6,13 +6,11 @@ import { TreeView } from "./tree.js";
 function render({ model, el }) {
   const tell = (type) => (path) => tellKernel(model, { type, path });
   const tree = new TreeView(el, model.get("marks"), { click: tell("click"), fold: tell("fold") });
-  let shown = "";
   const update = () => {
-    if (model.get("svg") !== shown) tree.setSvg((shown = model.get("svg")));
+    tree.setSvg(model.get("svg"));
     tree.paint(model.get("paint"));
   };
-  model.on("change:svg", update);
-  model.on("change:paint", update);
+  for (const trait of ["svg", "paint"]) model.on(`change:${trait}`, update);
   update();
 }
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import traitlets
 
@@ -11,7 +10,7 @@ from btlab.assets import asset
 from btlab.tracing.model.trace import Trace, parse_path
 from btlab.trees.trace import Path
 from btlab.views.theme import MARKS
-from btlab.views.tree.diagram import MAX_DRAWN, Box, Diagram, boxes_of, folded_at_first, paint_data
+from btlab.views.tree.diagram import MAX_DRAWN, Diagram, boxes_of, folded_at_first, paint_data
 from btlab.views.widgets.base import Component, Guard
 
 
@@ -23,36 +22,31 @@ class TreeComponent(Component):
 
 
 class TreePane:
-    """Shows one pass at a time."""
+    """Shows one trace at a time."""
 
     def __init__(self, guard: Guard, on_click: Callable[[Path], object] | None = None) -> None:
         self.widget = TreeComponent()
-        self.collapsed: set[Path] = set()
+        self._collapsed: set[Path] = set()
+        self._plan: object = None
         self._shape: object = None
-        self._boxes: list[Box] = []
-        self._last: tuple[Trace, dict[str, Any]] | None = None
+        self._show_again: Callable[[], None] = lambda: None
         self.widget.listen(guard, fold=lambda message: self._fold(parse_path(message["path"])))
         if on_click is not None:
             self.widget.listen(guard, click=lambda message: on_click(parse_path(message["path"])))
 
-    def show(self, trace: Trace, **paint: Any) -> None:
-        """Show a pass. `paint` may hold other states, and anything else that tree.js paints."""
-        self._last = trace, paint
+    def show(self, trace: Trace, **paint: object) -> None:
+        """Show a trace. `paint` may hold other states, and anything else that tree.js paints."""
+        self._show_again = lambda: self.show(trace, **paint)
+        if trace.plan is not self._plan:
+            self._plan, self._shape, self._collapsed = trace.plan, None, folded_at_first(trace.plan)
+        opened = next(iter(trace.running_leaves), ()) if trace.plan.size > MAX_DRAWN else ()
+        shape = trace.spawned, set(self._collapsed), opened
         with self.widget.hold_sync():
-            self._lay_out(trace)
+            if shape != self._shape:
+                self.widget.svg = Diagram(boxes_of(trace, self._collapsed, opened)).svg
+                self._shape = shape
             self.widget.paint = paint_data(trace, **paint)
 
-    def _lay_out(self, trace: Trace) -> None:
-        drawn = self._shape is not None and trace.plan is self._boxes[0].node
-        if not drawn:
-            self.collapsed = folded_at_first(trace.plan)
-        wanted = next(iter(trace.running_leaves), ()) if trace.plan.size > MAX_DRAWN else ()
-        shape = [(p, id(node)) for p, node in trace.spawned.items()], set(self.collapsed), wanted
-        if not drawn or shape != self._shape:
-            self._shape, self._boxes = shape, boxes_of(trace, self.collapsed, wanted)
-            self.widget.svg = Diagram(self._boxes).svg
-
     def _fold(self, path: Path) -> None:
-        self.collapsed ^= {path}
-        if self._last:
-            self.show(self._last[0], **self._last[1])
+        self._collapsed ^= {path}
+        self._show_again()

@@ -1,6 +1,6 @@
 // A laid-out tree that can be recoloured, zoomed, panned and folded.
 
-import { make, parentOf } from "../widgets/dom.js";
+import { make, parentOf, set } from "../widgets/dom.js";
 
 const SMALLEST_FIT = 0.55;
 const LARGEST_FIT = 1.3;
@@ -24,12 +24,11 @@ export class TreeView {
       follow.setAttribute("aria-pressed", (this.following = !this.following));
       this.follow();
     });
-    follow.setAttribute("aria-pressed", true);
     return make("div", { class: "btlab-tree-tools" },
       tool("Zoom in", "+", () => this.zoomBy(1.25)),
       tool("Zoom out", "−", () => this.zoomBy(0.8)),
       tool("Fit the tree", "□", () => this.zoomBy(this.fit() / this.scale)),
-      follow);
+      set(follow, { "aria-pressed": true }));
   }
 
   listen() {
@@ -61,17 +60,17 @@ export class TreeView {
   }
 
   setSvg(text) {
+    if (text === this.text) return;
+    this.text = text;
+    if (!text) return this.scroller.replaceChildren();
     const focused = this.scroller.querySelector(":focus")?.dataset.path;
     const parsed = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
-    this.svg = document.adoptNode(parsed);
-    this.svg.setAttribute("role", "group");
+    this.svg = set(document.adoptNode(parsed), { role: "group" });
     [this.width, this.height] = ["width", "height"].map((side) => Number(this.svg.getAttribute(side)));
     const index = (key) => new Map([...this.svg.querySelectorAll(`[data-${key}]`)].map((g) => [g.dataset[key], g]));
     [this.nodes, this.edges] = [index("path"), index("edge")];
     for (const [path, node] of this.nodes) {
-      node.setAttribute("tabindex", 0);
-      node.setAttribute("role", "button");
-      node.setAttribute("aria-label", `${node.dataset.name}, idle`);
+      set(node, { tabindex: 0, role: "button", "aria-label": `${node.dataset.name}, idle` });
       const { left, right, bottom, hidden } = node.dataset;
       if (this.on.fold && (hidden || this.nodes.has(path ? `${path}.0` : "0"))) {
         const at = { class: "fold", transform: `translate(${(+left + +right) / 2} ${+bottom + 2})` };
@@ -105,8 +104,7 @@ export class TreeView {
 
   decorate(node, state, tag, number, ring) {
     const { left, right, top, bottom, name } = node.dataset;
-    node.dataset.state = state;
-    node.setAttribute("aria-label", [name, state, tag].filter(Boolean).join(", "));
+    set(node, { "data-state": state, "aria-label": [name, state, tag].filter(Boolean).join(", ") });
     if (ring) node.dataset.ring = ring;
     else delete node.dataset.ring;
     // Adding and removing elements makes a notebook check all its styles, so these are made once.

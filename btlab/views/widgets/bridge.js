@@ -1,6 +1,6 @@
 // Ties a whole view to the page: it echoes frames, passes on keys, and says when it has gone.
 
-import { tellKernel, whenAttached } from "./dom.js";
+import { set, tellKernel, whenAttached } from "./dom.js";
 
 const KEYS = new Set(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", " "]);
 const USES_KEYS = "input, select, textarea, [role=slider], [contenteditable=true], [data-own-keys]";
@@ -12,10 +12,7 @@ function render({ model, el }) {
 
   whenAttached(el, () => {
     const root = el.closest(".btlab");
-    root.tabIndex = 0;
-    root.setAttribute("role", "group");
-    root.setAttribute("aria-label", "btlab view");
-    root.dataset.lmSuppressShortcuts = "true";
+    set(root, { tabindex: 0, role: "group", "aria-label": "btlab view", "data-lm-suppress-shortcuts": true });
     root.addEventListener("keydown", (event) => {
       const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
       const pressesButton = event.key === " " && event.target.closest("button");
