@@ -25,6 +25,7 @@ from btlab.trees.decorators import (
     Timeout,
     modify,
 )
+from btlab.trees.description import Description
 from btlab.trees.dynamic import LazySequence, Planner, Spawn
 from btlab.trees.engine import Decorator, Node, Run
 from btlab.trees.errors import TreeError
@@ -46,6 +47,7 @@ __all__ = [
     "Condition",
     "Cooldown",
     "Decorator",
+    "Description",
     "Effect",
     "Face",
     "Force",

@@ -17,25 +17,36 @@ from py_trees.common import Status as Theirs
 from py_trees.trees import BehaviourTree
 
 from btlab.formats.pytrees_copy import Copy, Fields
+from btlab.trees import taps
 from btlab.trees.blackboard import Blackboard
+from btlab.trees.composites import FINISHED
+from btlab.trees.decorators import AGAIN, REPEATS, did_not_hold
+from btlab.trees.description import (
+    ALL_AT_ONCE,
+    CONVERTS,
+    PASSES_ON,
+    WHILE_FAILURE,
+    WHILE_SUCCESS,
+    Description,
+)
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import MAX_DEPTH, TreeError
 from btlab.trees.labels import label
 from btlab.trees.status import Status
 from btlab.trees.trace import Note
 
-# For each of their classes: our node whose explanations fit it, and its symbol.
+# For each of their classes: its symbol, and the rule that explains it.
 LIKENESSES: dict[Any, tuple[str, str]] = {
-    composites.Sequence: ("Sequence", "→"),
-    composites.Selector: ("Selector", "?"),
-    composites.Parallel: ("Parallel", "⇉"),
-    decorators.Inverter: ("Invert", "¬"),
-    decorators.Repeat: ("Repeat", "↻"),
-    decorators.Retry: ("Retry", "↺"),
-    decorators.EternalGuard: ("Guard", "⊢"),
-    decorators.OneShot: ("Once", "①"),
-    decorators.Timeout: ("Decorator", "◷"),
-    decorators.Decorator: ("Decorator", "◇"),
+    composites.Sequence: ("→", WHILE_SUCCESS),
+    composites.Selector: ("?", WHILE_FAILURE),
+    composites.Parallel: ("⇉", ALL_AT_ONCE),
+    decorators.Inverter: ("¬", CONVERTS),
+    decorators.Repeat: ("↻", PASSES_ON),
+    decorators.Retry: ("↺", PASSES_ON),
+    decorators.EternalGuard: ("⊢", PASSES_ON),
+    decorators.OneShot: ("①", PASSES_ON),
+    decorators.Timeout: ("◷", CONVERTS),
+    decorators.Decorator: ("◇", CONVERTS),
 }
 
 
@@ -71,17 +82,14 @@ class Mirror(Node):
         children = [Mirror(child, template, agent) for child in behaviour.children]
         super().__init__(*children, name=behaviour.name)
         self._behaviour, self._template, self._agent = behaviour, template, agent
-        cls = type(behaviour)
-        self._type, self._kind, self.symbol = cls.__name__, "Node", "◇" if children else ""
-        for theirs, likeness in LIKENESSES.items():
-            if isinstance(behaviour, theirs) and cls.tick is theirs.tick:
-                self._kind, self.symbol = likeness
-                break
-        self._code = cls.tick if isinstance(behaviour, composites.Composite) else cls.update
-        if not children:
-            self._brackets = "[{}]"
-        if isinstance(behaviour, composites.Sequence | composites.Selector) and behaviour.memory:
-            self.symbol += "*"
+        # A subclass with a tick of its own may not follow the rules of its base class.
+        alike = (
+            c for c in LIKENESSES if isinstance(behaviour, c) and type(behaviour).tick is c.tick
+        )
+        self._like = next(alike, None)
+        self.symbol, self._rule = LIKENESSES.get(self._like, ("◇" if children else "", ""))
+        self._memory = bool(children and getattr(behaviour, "memory", False))
+        self.symbol += "*" * self._memory
         if isinstance(behaviour, decorators.EternalGuard):
             self._condition = getattr(behaviour.condition, "func", behaviour.condition)
             self.when = label(self._condition)
@@ -90,12 +98,26 @@ class Mirror(Node):
         if run.state is None:
             self._copy_for(run)
         link: Link = run.state
+        link.asked.clear()
         with link.copy.installed(run.brain) if link.copy else nullcontext():
             if link.forced:
                 link.behaviour.status, link.forced = Theirs.INVALID, False
             for _ in link.real_tick():
                 pass
-        return link.answer()
+        status = link.answer()
+        self._explain(run, link.asked, status)
+        return status
+
+    def _explain(self, run: Run, asked: list[Run], status: Status) -> None:
+        match self._like:
+            case composites.Parallel:
+                run.passed_over((child for child in run.children if child not in asked), FINISHED)
+            case decorators.Repeat | decorators.Retry if asked and asked[-1].status is not status:
+                run.because(AGAIN if status is Status.RUNNING else "", asked[-1])
+            case decorators.EternalGuard if not asked:
+                run.because(did_not_hold(self.when))
+            case decorators.OneShot if not asked:
+                run.because(REPEATS[status is Status.SUCCESS])
 
     def halt(self, run: Run) -> None:
         # Below the top, py_trees stops its behaviours itself and in its own order.
@@ -130,7 +152,20 @@ class Mirror(Node):
             )
         return {}
 
-    def _detail(self) -> str:
+    def describe_node(self) -> Description:
+        cls = type(self._behaviour)
+        code = cls.tick if issubclass(cls, composites.Composite) else cls.update
+        return Description(
+            detail=self._settings_text(),
+            shape="" if self.children else "action",
+            rule=self._rule,
+            memory=self._memory,
+            functions=() if self._like and code.__module__.startswith("py_trees.") else (code,),
+            gate="test" if self._like in (decorators.EternalGuard, decorators.OneShot) else "",
+            type_name=cls.__name__,
+        )
+
+    def _settings_text(self) -> str:
         match self._behaviour:
             case composites.Parallel(policy=policy):
                 return type(policy).__name__
@@ -140,7 +175,8 @@ class Mirror(Node):
                 return f"{seconds:g} s"
             case decorators.EternalGuard():
                 return self.when
-        return self._type if self.symbol == "◇" and self._type != self.name else ""
+        kind = type(self._behaviour).__name__
+        return kind if self.symbol == "◇" and kind != self.name else ""
 
 
 class Link:
@@ -149,6 +185,8 @@ class Link:
     def __init__(self, behaviour: Behaviour, run: Run, copy: Copy | None = None) -> None:
         self.behaviour, self.run, self.copy = behaviour, run, copy
         self.real_tick, self.forced, self.said = behaviour.tick, False, ""
+        self.asked: list[Run] = []
+        """The children that the behaviour has ticked in its present tick."""
         run.state = self
         vars(behaviour)["tick"] = self.tick
         for child, below in zip(behaviour.children, run.children, strict=True):
@@ -157,7 +195,9 @@ class Link:
     def tick(self) -> Iterator[Behaviour]:
         """What the parent calls in place of the behaviour's own `tick`."""
         status = self.run.tick()
-        if self.run._tick is not Mirror.tick:  # The debugger answered in the behaviour's place.
+        if self.run.parent:
+            self.run.parent.state.asked.append(self.run)
+        if taps.is_forced(self.run):  # The debugger answered in the behaviour's place.
             if self.behaviour.status is Theirs.RUNNING and not self.forced:
                 self.behaviour.stop(Theirs.INVALID)
             self.behaviour.status, self.forced = Theirs[status.name], True
@@ -172,6 +212,6 @@ class Link:
                 "py_trees.common.Status.SUCCESS, FAILURE or RUNNING."
             )
         if not behaviour.children and behaviour.feedback_message not in ("", self.said):
-            self.run._note(Note("logged", f"{behaviour.name}: {behaviour.feedback_message}"))
+            taps.note(self.run, Note("logged", f"{behaviour.name}: {behaviour.feedback_message}"))
         self.said = behaviour.feedback_message
         return Status[behaviour.status.name]

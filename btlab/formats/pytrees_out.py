@@ -10,6 +10,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import OneShotPolicy, ParallelPolicy
 from py_trees.common import Status as Theirs
 
+from btlab.trees import taps
 from btlab.trees.brain import Brain
 from btlab.trees.callback import Callback
 from btlab.trees.composites import Parallel, Selector, Sequence
@@ -25,7 +26,7 @@ def equivalent(node: Node) -> Callable[..., Behaviour] | None:
     """Return what makes py_trees' version of a node from a name and children, if it has one."""
     if type(node).__module__.split(".")[:2] != ["btlab", "trees"]:
         return None
-    if any(child._skippable for child in node.children):
+    if any(map(taps.is_skippable, node.children)):
         return None
     match node:
         case Sequence(shuffle=False):
@@ -66,7 +67,7 @@ class Export:
         check_child(None, tree, Node, "to_py_trees was given")
         self.dt = finite("to_py_trees", "dt", dt)
         self.brain = Brain(tree, agent, seed=seed)
-        self.root = self._convert(self.brain._tops[None])
+        self.root = self._convert(taps.top_run(self.brain, None))
         self._real_tick = self.root.tick
         vars(self.root)["tick"] = self._tick
 
@@ -78,20 +79,15 @@ class Export:
         if isinstance(node, Sequence | Selector | Parallel):
             return make(node.name, children=children)
         if isinstance(node, Guard):
-            return make(node.name, *children, Question(node.when, run))
+            return make(node.name, *children, GuardTest(node.when, run))
         return make(node.name, *children)
 
     def _tick(self) -> Iterator[Behaviour]:
-        brain = self.brain
-        brain.ticks, brain.dt = brain.ticks + 1, self.dt
-        try:
+        with taps.outside_tick(self.brain, self.dt):
             yield from self._real_tick()
-        finally:
-            brain._now = brain._now.after(self.dt)
-            brain._settle()
 
 
-class Question:
+class GuardTest:
     """A Guard's test, as a function of nothing."""
 
     def __init__(self, test: Callback, run: Run) -> None:

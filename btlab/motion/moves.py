@@ -10,6 +10,7 @@ from btlab.motion.obstacles import HAIR
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Point, Vector, finite_vector
 from btlab.trees.callback import Callback, Function
+from btlab.trees.description import Description
 from btlab.trees.engine import Run
 from btlab.trees.errors import TreeError, positive
 from btlab.trees.leaves import Leaf
@@ -51,10 +52,10 @@ class Aimed(Leaf):
         place = self._place(target(run)) if isinstance(target, Callback) else target
         return sprite, sprite.world[place].position if isinstance(place, str) else place
 
-    def _detail(self) -> str:
-        if isinstance(self.target, Vector):
-            return "({:g}, {:g})".format(*self.target)
-        return self.target if isinstance(self.target, str) else self.target.name
+    def _aimed(self, rate: str) -> Description:
+        target = self.target.name if isinstance(self.target, Callback) else self.target
+        where = "({:g}, {:g})".format(*target) if isinstance(target, Vector) else target
+        return super().describe_node().but(detail=where + rate)
 
 
 class MoveTo(Aimed):
@@ -95,8 +96,8 @@ class MoveTo(Aimed):
     def _way(self, sprite: Sprite, target: Vector) -> list[Vector] | None:
         return [sprite.position, target]
 
-    def _detail(self) -> str:
-        return super()._detail() + (f" at {self.speed:g}" if self.speed else "")
+    def describe_node(self) -> Description:
+        return self._aimed(f" at {self.speed:g}" if self.speed else "")
 
 
 class Face(Aimed):
@@ -126,8 +127,8 @@ class Face(Aimed):
         sprite.heading = sprite.heading.rotated(degrees=copysign(most, angle))
         return RUNNING
 
-    def _detail(self) -> str:
-        return super()._detail() + (f" at {self.turn_rate:g}°" if self.turn_rate else "")
+    def describe_node(self) -> Description:
+        return self._aimed(f" at {self.turn_rate:g}°" if self.turn_rate else "")
 
 
 class Navigate(MoveTo):

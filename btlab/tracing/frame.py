@@ -120,7 +120,7 @@ def values_of(agent_state: AgentState) -> Values:
 
 
 def find(trace: Trace, node: NodeKey) -> list[Path]:
-    """Return every path in a pass that a name, a path or a node stands for."""
+    """Return every path in a trace that a name, a path or a node stands for."""
     if isinstance(node, str):
         return trace.named.get(node, [])
     if isinstance(node, Node):
@@ -129,11 +129,7 @@ def find(trace: Trace, node: NodeKey) -> list[Path]:
         raise TreeError(
             f'{node!r} is not a node. Give a name such as "flee" or a path such as (1, 0).'
         )
-    try:
-        trace.node(tuple(node))
-    except IndexError:
-        return []
-    return [tuple(node)]
+    return [tuple(node)] if trace.has(tuple(node)) else []
 
 
 def elsewhere(frame: Frame, node: NodeKey) -> tuple[int | None, Trace, Path]:

@@ -22,6 +22,7 @@ from btlab.tracing.live.simulation import Script, Setup, Simulation, Subject
 from btlab.tracing.model.store import Store
 from btlab.tracing.model.stored import StoredFrame
 from btlab.tracing.storage import saving
+from btlab.trees import taps
 from btlab.trees.brain import Brain
 from btlab.trees.errors import TreeError, suggest, whole
 from btlab.trees.status import Status
@@ -251,5 +252,5 @@ def _follow(brain: Brain) -> Recording:
         if report.ticked:
             recording.store.frames.append(camera.take(camera.last.tick + 1, report.event))
 
-    brain._watch(brain._recorders, add_frame)
+    taps.listen(brain, add_frame)
     return recording

@@ -5,11 +5,15 @@ from __future__ import annotations
 import math
 
 from btlab.trees.decorators import was_skipped
+from btlab.trees.description import ALL_AT_ONCE, BY_TEST, WHILE_FAILURE, WHILE_SUCCESS, Description
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import TreeError, finite, whole
 from btlab.trees.leaves import Condition, Test
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.trees.trace import Note
+
+FINISHED = "{child} had already finished, and {node} ticks only unfinished children"
+FINISHED_OR_SKIPPED = FINISHED.replace("finished,", "finished or been skipped,")
 
 
 class InTurn(Node):
@@ -30,15 +34,16 @@ class InTurn(Node):
             if run.status is not RUNNING:
                 run.state = tuple(run.brain.random.sample(children, len(children)))
             children = run.state
-            run._note(Note("order", " ".join(str(child._index) for child in children)))
+            run._note(Note("order", " ".join(str(child.index) for child in children)))
         if self.memory and run.status is RUNNING:
             for index, child in enumerate(children):
                 if child.status is RUNNING:
                     return children[index:]
         return children
 
-    def _detail(self) -> str:
-        return "shuffled" if self.shuffle else ""
+    def describe_node(self) -> Description:
+        detail = "shuffled" if self.shuffle else ""
+        return Description(detail=detail, shape="control", memory=self.memory)
 
 
 class Sequence(InTurn):
@@ -49,7 +54,7 @@ class Sequence(InTurn):
     """
 
     symbol = "→"
-    _skipped_child_answers = SUCCESS
+    skipped_child_answers = SUCCESS
 
     def tick(self, run: Run) -> Status:
         for child in self._in_turn(run):
@@ -57,6 +62,9 @@ class Sequence(InTurn):
             if status is not SUCCESS:
                 return status
         return SUCCESS
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(rule=WHILE_SUCCESS)
 
 
 class Selector(InTurn):
@@ -67,7 +75,7 @@ class Selector(InTurn):
     """
 
     symbol = "?"
-    _skipped_child_answers = FAILURE
+    skipped_child_answers = FAILURE
 
     def tick(self, run: Run) -> Status:
         for child in self._in_turn(run):
@@ -75,6 +83,9 @@ class Selector(InTurn):
             if status is not FAILURE:
                 return status
         return FAILURE
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(rule=WHILE_FAILURE)
 
 
 class Parallel(Node):
@@ -85,7 +96,7 @@ class Parallel(Node):
     """
 
     symbol = "⇉"
-    _skipped_child_answers = SUCCESS
+    skipped_child_answers = SUCCESS
 
     def __init__(
         self,
@@ -105,6 +116,8 @@ class Parallel(Node):
         for child in run.children:
             if run.status is not RUNNING or child.status is RUNNING:
                 child.tick()
+            elif run.brain._trace is not None:
+                run.passed_over([child], FINISHED_OR_SKIPPED if child.node._skippable else FINISHED)
         answers = [child.status for child in run.children if not was_skipped(child)]
         need = self._needed(len(answers))
         if answers.count(SUCCESS) >= need:
@@ -117,21 +130,24 @@ class Parallel(Node):
             return math.ceil(round(self.percent * taking_part / 100, 9))
         return taking_part if self.need is None else min(self.need, taking_part)
 
-    def _detail(self) -> str:
-        if self.percent is not None:
-            return f"{self.percent:g}%"
-        return "" if self.need is None else f"{self.need} of {len(self.children)}"
+    def describe_node(self) -> Description:
+        need = "" if self.need is None else f"{self.need} of {len(self.children)}"
+        detail = need if self.percent is None else f"{self.percent:g}%"
+        return Description(detail=detail, rule=ALL_AT_ONCE)
 
 
 class Root(Node):
     """Tick every child on every tick: RUNNING if any is, else FAILURE if any is, else SUCCESS."""
 
     symbol = "∅"
-    _skipped_child_answers = SUCCESS
+    skipped_child_answers = SUCCESS
 
     def tick(self, run: Run) -> Status:
         answers = [child.tick() for child in run.children]
         return RUNNING if RUNNING in answers else FAILURE if FAILURE in answers else SUCCESS
+
+    def describe_node(self) -> Description:
+        return Description(rule=ALL_AT_ONCE)
 
 
 class IfElse(Node):
@@ -141,7 +157,6 @@ class IfElse(Node):
     """
 
     symbol = "⋔"
-    _roles = ("if", "then", "else")
 
     def __init__(
         self,
@@ -168,3 +183,6 @@ class IfElse(Node):
         if answer is SUCCESS:
             return branches[0].tick()
         return branches[1].tick() if answer is FAILURE and len(branches) == 2 else answer
+
+    def describe_node(self) -> Description:
+        return Description(roles=("if", "then", "else"), rule=BY_TEST, memory=self.memory)

@@ -6,11 +6,19 @@ from typing import Literal
 
 from btlab.trees import mistakes
 from btlab.trees.callback import Callback, Function
+from btlab.trees.description import CONVERTS, Description
 from btlab.trees.engine import Decorator, Node, Run
 from btlab.trees.errors import TreeError, finite, whole
 from btlab.trees.leaves import Test, as_test
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status, one_of
-from btlab.trees.trace import SKIPPED, Note
+from btlab.trees.trace import SKIPPED
+
+AGAIN = "will run that again"
+REPEATS = [f"{did} before, and only repeats that answer" for did in ("failed", "succeeded")]
+
+
+def did_not_hold(test: str) -> str:
+    return f"found that `{test}` did not hold"
 
 
 class Invert(Decorator):
@@ -21,6 +29,9 @@ class Invert(Decorator):
     def tick(self, run: Run) -> Status:
         status = run.children[0].tick()
         return FAILURE if status is SUCCESS else SUCCESS if status is FAILURE else RUNNING
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(rule=CONVERTS)
 
 
 class Force(Decorator):
@@ -35,8 +46,8 @@ class Force(Decorator):
     def tick(self, run: Run) -> Status:
         return RUNNING if run.children[0].tick() is RUNNING else self.status
 
-    def _detail(self) -> str:
-        return str(self.status)
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=str(self.status), rule=CONVERTS)
 
 
 class Swap(Decorator):
@@ -53,8 +64,8 @@ class Swap(Decorator):
         status = run.children[0].tick()
         return self.new if status is self.old else status
 
-    def _detail(self) -> str:
-        return f"{self.old} to {self.new}"
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=f"{self.old} to {self.new}", rule=CONVERTS)
 
 
 class Repeat(Decorator):
@@ -85,20 +96,23 @@ class Repeat(Decorator):
 
     def tick(self, run: Run) -> Status:
         if self.times == 0:
+            run.because("has nothing to do")
             return SUCCESS
         while (status := run.children[0].tick()) is SUCCESS:
             run.state += 1
             if run.state == self.times or (self.until and self.until.holds(run)):
                 return SUCCESS
             if not self.same_tick:
+                run.because(AGAIN, run.children[0])
                 return RUNNING
             mistakes.check_repeat(run, "The child must answer RUNNING now and then")
         return status
 
-    def _detail(self) -> str:
+    def describe_node(self) -> Description:
         ends = [] if self.times is None else [f"×{self.times}"]
         ends += [f"until {self.until.name}"] if self.until else []
-        return (" or ".join(ends) or "for ever") + (", same tick" if self.same_tick else "")
+        detail = (" or ".join(ends) or "for ever") + (", same tick" if self.same_tick else "")
+        return super().describe_node().but(detail=detail)
 
 
 class Retry(Decorator):
@@ -119,10 +133,14 @@ class Retry(Decorator):
         if status is not FAILURE:
             return status
         run.state += 1
-        return FAILURE if run.state == self.attempts else RUNNING
+        if run.state == self.attempts:
+            return FAILURE
+        run.because(AGAIN, run.children[0])
+        return RUNNING
 
-    def _detail(self) -> str:
-        return "for ever" if self.attempts is None else f"×{self.attempts}"
+    def describe_node(self) -> Description:
+        detail = "for ever" if self.attempts is None else f"×{self.attempts}"
+        return super().describe_node().but(detail=detail)
 
 
 class RepeatWhen(Decorator):
@@ -147,8 +165,8 @@ class RepeatWhen(Decorator):
             return status is self.when
         return self.when.holds(run, status) if self.when.also else self.when.holds(run)
 
-    def _detail(self) -> str:
-        return self.when.name
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=self.when.name)
 
 
 class Timed(Decorator):
@@ -158,8 +176,8 @@ class Timed(Decorator):
         super().__init__(child, name=name)
         self.seconds = finite(repr(self.name), "seconds", seconds)
 
-    def _detail(self) -> str:
-        return f"{self.seconds:g} s"
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=f"{self.seconds:g} s", gate="test")
 
 
 class Timeout(Timed):
@@ -172,6 +190,7 @@ class Timeout(Timed):
 
     def tick(self, run: Run) -> Status:
         if run.brain._now.has_waited(self.seconds, since=run.state):
+            run.because("ran out of time")
             return FAILURE
         return run.children[0].tick()
 
@@ -184,12 +203,15 @@ class Cooldown(Timed):
     def tick(self, run: Run) -> Status:
         now, succeeded = run.brain._now, run.state
         if succeeded is not None and not now.has_waited(self.seconds, since=succeeded):
-            run._note(Note("cooling", f"{self.seconds - now.since(succeeded):g}"))
+            run.because(f"was cooling down for another {self.seconds - now.since(succeeded):g} s")
             return FAILURE
         status = run.children[0].tick()
         if status is SUCCESS:
             run.state = now
         return status
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(gate="pace")
 
 
 class Once(Decorator):
@@ -198,10 +220,15 @@ class Once(Decorator):
     symbol = "①"
 
     def tick(self, run: Run) -> Status:
-        status: Status = run.children[0].tick() if run.state is None else run.state
-        if status is not RUNNING:
+        status: Status = run.state
+        if run.state is not None:
+            run.because(REPEATS[status is SUCCESS])
+        elif (status := run.children[0].tick()) is not RUNNING:
             run.state = status
         return status
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(gate="test")
 
 
 class Guard(Decorator):
@@ -220,10 +247,11 @@ class Guard(Decorator):
     def tick(self, run: Run) -> Status:
         if (self.memory and run.status is RUNNING) or self.when.holds(run):
             return run.children[0].tick()
+        run.because(did_not_hold(self.when.name))
         return FAILURE
 
-    def _detail(self) -> str:
-        return self.when.name
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=self.when.name, gate="test", memory=self.memory)
 
 
 class Skip(Decorator):
@@ -246,11 +274,12 @@ class Skip(Decorator):
         if not was_skipped(run):
             return run.children[0].tick()
         run._note(SKIPPED)
-        carry_on = run.parent.node._skipped_child_answers if run.parent else None
+        run.because(did_not_hold(self.unless.name))
+        carry_on = run.parent.node.skipped_child_answers if run.parent else None
         return SUCCESS if carry_on is None else carry_on
 
-    def _detail(self) -> str:
-        return f"unless {self.unless.name}"
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=f"unless {self.unless.name}", gate="test")
 
 
 def was_skipped(run: Run) -> bool:
@@ -274,8 +303,8 @@ class MapEvent(Decorator):
         finally:
             run.brain._event = event
 
-    def _detail(self) -> str:
-        return self.call.name
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=self.call.name)
 
 
 def modify(

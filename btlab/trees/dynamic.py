@@ -8,11 +8,11 @@ from reprlib import repr as brief
 from types import GeneratorType
 
 from btlab.trees.callback import Callback, Function
+from btlab.trees.description import PASSES_ON, Description
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import TreeError
 from btlab.trees.leaves import Test, as_test
 from btlab.trees.status import RUNNING, SUCCESS, Status
-from btlab.trees.trace import Note
 
 
 class Growing(Node):
@@ -24,8 +24,8 @@ class Growing(Node):
         super().__init__(name=name)
         self.call = Callback(fn, repr(self.name), may_yield=self._may_yield)
 
-    def _detail(self) -> str:
-        return self.call.name
+    def describe_node(self) -> Description:
+        return Description(detail=self.call.name, rule=PASSES_ON, spawns=True)
 
 
 class Spawn(Growing):
@@ -59,11 +59,14 @@ class LazySequence(Growing):
     def tick(self, run: Run) -> Status:
         status = run.children[-1].tick() if run.status is RUNNING else SUCCESS
         nodes: Iterator[Node] = run.state
+        node = None
         if status is SUCCESS:
             for node in nodes:
                 status = run.spawn(node).tick()
                 if status is not SUCCESS:
                     break
+        if node is None and run.status is not RUNNING:
+            run.because("was given no children")
         if status is not RUNNING:
             self._close(run)
         return status
@@ -122,7 +125,7 @@ class Planner(Growing):
         except StopIteration as end:
             node = end.value
         else:
-            run._note(Note("thinking"))
+            run.because("is still thinking")
             return
         run.state.thought, run.state.child = None, run.spawn(node)
 
@@ -130,5 +133,6 @@ class Planner(Growing):
         if run.state.thought is not None:
             run.state.thought.close()
 
-    def _detail(self) -> str:
-        return self.call.name + (f" when {self.when.name}" if self.when else "")
+    def describe_node(self) -> Description:
+        when = f" when {self.when.name}" if self.when else ""
+        return super().describe_node().but(detail=self.call.name + when)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from btlab.trees import mistakes, text
+from btlab.trees.description import PASSES_ON, Description
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.trees.trace import HALTED, Note, blame
 
@@ -24,7 +25,8 @@ class Node:
     children: tuple[Node, ...]
     _frozen = False
     _skippable = False
-    _skipped_child_answers: Status | None = None
+    skipped_child_answers: Status | None = None
+    """What a skipped child answers, so that this node carries on. None forbids a Skip child."""
 
     def __init__(self, *children: Node, name: str | None = None) -> None:
         self.name = type(self).__name__ if name is None else name
@@ -41,9 +43,9 @@ class Node:
     def halt(self, run: Run) -> None:
         """Tidy up after being stopped while RUNNING. The children have been halted already."""
 
-    def _detail(self) -> str:
-        """Return the settings that a drawing shows beside the name."""
-        return ""
+    def describe_node(self) -> Description:
+        """Say how to draw and explain this node: `return super().describe_node().but(...)`."""
+        return Description()
 
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
@@ -71,17 +73,20 @@ class Decorator(Node):
     def tick(self, run: Run) -> Status:
         return run.children[0].tick()
 
+    def describe_node(self) -> Description:
+        return super().describe_node().but(rule=PASSES_ON)
+
 
 class Run:
     """One agent's progress through one node."""
 
     __slots__ = (
-        *("node", "brain", "agent", "parent", "status", "state"),
-        *("_index", "_children", "_start", "_tick", "_busy", "_just_ticked"),
+        *("node", "brain", "agent", "parent", "index", "status", "state"),
+        *("_children", "_start", "_tick", "_busy", "_just_ticked"),
     )
 
     def __init__(self, node: Node, brain: Brain, parent: Run | None = None, index: int = 0) -> None:
-        self.node, self.brain, self.parent, self._index = node, brain, parent, index
+        self.node, self.brain, self.parent, self.index = node, brain, parent, index
         self.agent: Any = brain._agent
         self.status: Status | None = None
         self.state: Any = None
@@ -163,10 +168,36 @@ class Run:
         mistakes.check_spawn(self, node, Node)
         freeze(node)
         runs, planned = self.children, len(self.node.children)
-        child = Run(node, self.brain, self, runs[-1]._index + 1 if runs else 0)
+        child = Run(node, self.brain, self, runs[-1].index + 1 if runs else 0)
         running = [run for run in runs[planned:] if run.status is RUNNING]
         self._children = (*runs[:planned], *running, child)
         return child
+
+    def because(self, phrase: str, child: Run | None = None) -> None:
+        """Tell the recording, if there is one, why the node answers as it does on this tick.
+
+        Args:
+            phrase: Words that follow the node's name, such as "ran out of time". Write `{node}`
+                in it to put the name elsewhere.
+            child: The run of the child whose answer decided, if one did. The explanation then
+                begins with that child's own, and the phrase may be empty.
+        """
+        if self.brain._trace is not None:
+            place = mistakes.check_reason(self, phrase, [] if child is None else [child])
+            self._note(Note("deferred", f"{place}:{phrase}") if place else Note("reason", phrase))
+
+    def passed_over(self, children: Iterable[Run], phrase: str) -> None:
+        """Tell the recording, if there is one, why some children are not ticked on this tick.
+
+        Args:
+            children: Their runs. It does no harm to list a child that is ticked after all.
+            phrase: Words that follow the node's name, such as "had enough votes". Write `{node}`
+                in it to put the name elsewhere, and `{child}` for the child.
+        """
+        if self.brain._trace is None:
+            return
+        if places := mistakes.check_reason(self, phrase, children):
+            self._note(Note("left", f"{places}:{phrase}"))
 
     @property
     def event(self) -> Any:
@@ -176,7 +207,7 @@ class Run:
     @property
     def path(self) -> tuple[int, ...]:
         """The child indices that lead here from the top of the tree."""
-        return () if self.parent is None else (*self.parent.path, self._index)
+        return () if self.parent is None else (*self.parent.path, self.index)
 
     def _note(self, note: Note) -> None:
         if self.brain._trace is not None:

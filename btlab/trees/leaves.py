@@ -9,6 +9,7 @@ from types import GeneratorType
 from btlab.trees import mistakes
 from btlab.trees.blackboard import write
 from btlab.trees.callback import Callback, Function
+from btlab.trees.description import Description
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import TreeError, finite
 from btlab.trees.labels import label
@@ -22,7 +23,8 @@ LETTERS = {"S": SUCCESS, "F": FAILURE, "R": RUNNING}
 class Leaf(Node):
     """A node without children."""
 
-    _brackets = "[{}]"
+    def describe_node(self) -> Description:
+        return Description(shape="action")
 
 
 class Condition(Leaf):
@@ -33,7 +35,6 @@ class Condition(Leaf):
     """
 
     symbol = ""
-    _brackets = "({})"
 
     def __init__(self, fn: Function, *, name: str | None = None) -> None:
         self.call = Callback(fn, called(self, name))
@@ -48,6 +49,9 @@ class Condition(Leaf):
         if answer is True:
             return SUCCESS
         return FAILURE if answer is False or not self.call.truth(answer) else SUCCESS
+
+    def describe_node(self) -> Description:
+        return Description(shape="condition")
 
 
 Test = Function | Condition
@@ -142,8 +146,11 @@ class Stub(Leaf):
         run.state = min(visits + 1, len(self.script) - 1)
         return LETTERS[self.script[visits]]
 
-    def _detail(self) -> str:
-        return self.script
+    def _next_answer(self, run: Run | None) -> Status:
+        return LETTERS[self.script[(run and run.state) or 0]]
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=self.script, next_answer=self._next_answer)
 
 
 class Effect(Leaf):
@@ -172,8 +179,8 @@ class Always(Leaf):
     def tick(self, run: Run) -> Status:
         return self.status
 
-    def _detail(self) -> str:
-        return str(self.status)
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=str(self.status))
 
 
 class Wait(Leaf):
@@ -212,13 +219,13 @@ class Wait(Leaf):
             return SUCCESS
         return RUNNING
 
-    def _detail(self) -> str:
+    def describe_node(self) -> Description:
         ends = [f"until {self.until.name}"] if self.until else []
         if isinstance(self.seconds, tuple):
             ends.insert(0, "{:g} to {:g} s".format(*self.seconds))
         elif self.seconds is not None:
             ends.insert(0, f"{self.seconds:g} s")
-        return " or ".join(ends) or "for ever"
+        return super().describe_node().but(detail=" or ".join(ends) or "for ever")
 
 
 class Set(Leaf):
@@ -237,8 +244,8 @@ class Set(Leaf):
         write(run.agent, self.key, self.call(run) if self.call else _fresh(self.value))
         return SUCCESS
 
-    def _detail(self) -> str:
-        return f"{self.key} = {label(self.value)}"
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=f"{self.key} = {label(self.value)}")
 
 
 def _fresh(value: object) -> object:
@@ -266,8 +273,8 @@ class Log(Leaf):
         run._note(Note("logged", line))
         return SUCCESS
 
-    def _detail(self) -> str:
-        return label(self.text)
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=label(self.text))
 
 
 class SetTree(Leaf):
@@ -283,7 +290,8 @@ class SetTree(Leaf):
 
     def tick(self, run: Run) -> Status:
         run.brain._next = run.brain._known(self.tree)
+        run._note(Note("switched", self.tree))
         return RUNNING
 
-    def _detail(self) -> str:
-        return self.tree
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=self.tree)

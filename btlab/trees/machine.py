@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from reprlib import repr as brief
 
 from btlab.trees.blackboard import read, write
+from btlab.trees.description import PASSES_ON, Description, Machine
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import TreeError, suggest
 from btlab.trees.leaves import Test, as_test
@@ -14,6 +15,11 @@ from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status, one_of
 from btlab.trees.trace import Note
 
 ANY = "*"
+OTHER_STATE = "it belongs to the state `{}`, and {{node}} is in `{}`"
+LEFT = "left `{}` for `{}` when `{}` held"
+JUST_MOVED = "has only just moved to `{}`, which runs from the next tick"
+MOVED = "so {{node}} moved to `{}`"
+FINAL = "is in its final state `{}`"
 
 
 class Transition:
@@ -78,7 +84,6 @@ class StateMachine(Node):
         super().__init__(*nodes.values(), name=name)
         self.transitions, self.stored_in = transitions, stored_in
         self._index = {key: index for index, key in enumerate(nodes)}
-        self._roles = tuple(map(state_name, nodes))
         if stored_in is not None and not isinstance(stored_in, str):
             raise TreeError(f"{self.name!r} has stored_in={stored_in!r}. Name a field, in quotes.")
         for reserved in {None, ANY} & self.states.keys():
@@ -100,23 +105,45 @@ class StateMachine(Node):
     def tick(self, run: Run) -> Status:
         if run.state.last_move:
             run._note(Note("came", run.state.last_move))
-        state = self._current(run)
+        state = first = self._current(run)
+        tested = None
         for transition in self.transitions:
             if transition.when and transition._leaves(state) and transition.when.holds(run):
                 self._halt_states(run)
-                state = self._take(run, transition, state)
+                state, tested = self._take(run, transition, state), transition
                 break
         self._halt_states(run, keep=state)
         self._enter(run, state)
+        if run.brain._trace is not None:
+            self._explain_choice(run, first, state, tested)
         if isinstance(final := self.states[state], Status):
+            run.because(FINAL.format(state_name(state)))
             return final
-        status = run.children[self._index[state]].tick()
+        child = run.children[self._index[state]]
+        status = child.tick()
         for transition in self.transitions:
             if transition.on is status and transition._leaves(state):
-                state = self._take(run, transition, state)
-                self._enter(run, state)
-                return final if isinstance(final := self.states[state], Status) else RUNNING
+                target = self._take(run, transition, state)
+                self._enter(run, target)
+                run.because(MOVED.format(state_name(target)), child)
+                if target not in (first, state):
+                    self._pass_over(run, target, JUST_MOVED.format(state_name(target)))
+                return final if isinstance(final := self.states[target], Status) else RUNNING
         return status
+
+    def _explain_choice(
+        self, run: Run, first: Hashable, state: Hashable, tested: Transition | None
+    ) -> None:
+        here = state_name(state)
+        for other in self._index:
+            if other != state:
+                self._pass_over(run, other, OTHER_STATE.format(state_name(other), here))
+        if tested:
+            self._pass_over(run, first, LEFT.format(state_name(first), here, tested._cause()))
+
+    def _pass_over(self, run: Run, state: Hashable, phrase: str) -> None:
+        if state in self._index:  # A final state has no node.
+            run.passed_over([run.children[self._index[state]]], phrase)
 
     def _current(self, run: Run) -> Hashable:
         state = read(run.agent, self.stored_in) if self.stored_in else run.state.current
@@ -144,8 +171,22 @@ class StateMachine(Node):
             raise TreeError(f"{self.name!r} has no state {state!r}. {suggest(state, self.states)}")
         return state
 
-    def _detail(self) -> str:
-        return f"in {self.stored_in}" if self.stored_in else ""
+    def describe_node(self) -> Description:
+        states = {
+            state_name(key): str(state) if isinstance(state, Status) else None
+            for key, state in self.states.items()
+        }
+        moves = [
+            (state_name(move.source), state_name(move.target), move._cause(), bool(move.when))
+            for move in self.transitions
+        ]
+        return Description(
+            detail=f"in {self.stored_in}" if self.stored_in else "",
+            roles=tuple(map(state_name, self._index)),
+            rule=PASSES_ON,
+            functions=tuple(move.when for move in self.transitions if move.when),
+            machine=Machine(states, moves, self.stored_in),
+        )
 
 
 def state_name(state: Hashable) -> str:

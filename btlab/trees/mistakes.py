@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Iterable
 from reprlib import repr as brief
 from typing import TYPE_CHECKING
 
@@ -46,7 +47,7 @@ def check_child(parent: Node | None, child: object, base: type[Node], blurb: str
         raise TreeError(f"{blurb} {_instead_of_node(child, base)}")
     if not hasattr(child, "_depth"):
         raise _no_super(child)
-    if parent is not None and child._skippable and parent._skipped_child_answers is None:
+    if parent is not None and child._skippable and parent.skipped_child_answers is None:
         raise TreeError(
             f"{child.name!r} can be skipped only by a Sequence, Selector, Parallel or Root, and "
             f"{parent.name!r} is none of those. Use Guard, which fails instead."
@@ -91,6 +92,17 @@ def check_spawn(run: Run, child: Node, base: type[Node]) -> None:
             f"{run.node.name!r} spawned more than {MAX_REPEATS:,} children in one tick, which is "
             "the limit. One of them must answer RUNNING, so that the tick can end."
         )
+
+
+def check_reason(run: Run, phrase: str, children: Iterable[Run]) -> str:
+    """Check what `because` or `passed_over` was given, and return the children's indices."""
+    runs = list(children) if isinstance(children, Iterable) else [None]
+    if not isinstance(phrase, str) or any(getattr(c, "parent", None) is not run for c in runs):
+        raise TreeError(
+            f"{run.node.name!r} gave a reason in the wrong form. Write run.because(phrase, child) "
+            "or run.passed_over([child, ...], phrase), with children from run.children."
+        )
+    return " ".join([str(child.index) for child in runs])
 
 
 def check_repeat(run: Run, advice: str) -> None:

@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from btlab.trees.description import described
+
 if TYPE_CHECKING:
     from btlab.trees.engine import Node
 
 MAX_LINES = 1_000
+BRACKETS = {"condition": "({})", "action": "[{}]"}
 
 
 def indented(tree: Node) -> str:
@@ -23,12 +26,11 @@ def indented(tree: Node) -> str:
 
 
 def _lines(node: Node, first: str, rest: str) -> Iterator[str]:
-    detail = node._detail().replace("\n", ", ")
+    description = described(node)
+    detail, roles = description.detail.replace("\n", ", "), description.roles
     words = " ".join(filter(None, [node.symbol, node.name, detail])).replace("\n", r"\n")
-    brackets = getattr(node, "_brackets", "{}")
-    yield first + brackets.format(words)
-    roles = getattr(node, "_roles", ())
+    yield first + BRACKETS.get(description.shape, "{}").format(words)
     for index, child in enumerate(node.children):
         branch, below = ("└─ ", "   ") if index == len(node.children) - 1 else ("├─ ", "│  ")
-        role = f"{roles[index]}: " if roles else ""
+        role = f"{roles[index]}: " if index < len(roles) else ""
         yield from _lines(child, rest + branch + role, rest + below)

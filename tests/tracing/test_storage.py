@@ -102,7 +102,7 @@ def test_a_file_that_an_editor_saved_again_still_opens(tmp_path, encoding):
         (lambda whole: b"[1, 2]", "JSON, but not a btlab recording"),
         (lambda whole: b"\x80\x04\x95 a pickle", "not a btlab recording"),
         (lambda whole: b"[" * 100_000, "not a btlab recording"),
-        (lambda whole: whole.replace(b'"version":1', b'"version":2'), "version 2.*Upgrade btlab"),
+        (lambda whole: whole.replace(b'"version":1', b'"version":3'), "version 3.*Upgrade btlab"),
         (lambda whole: whole.replace(b'"frames"', b'"flames"'), "'frames' is missing"),
         (lambda whole: whole.replace(b'],"running"', b'],"Running"'), "of no known kind"),
     ],

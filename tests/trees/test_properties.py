@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import btlab
 from btlab import RUNNING, Blackboard, Brain, Decorator, Node, Stub, Wait
 from btlab.trees.brain import walk
-from btlab.trees.trace import entries
+from btlab.trees.trace import in_threes
 from tests.random_trees import Blown, forests, trees
 
 TICKS = 15
@@ -56,8 +56,8 @@ def test_a_running_node_was_just_ticked_by_a_running_parent(tree, fuse):
     for _ in range(TICKS):
         with suppress(Blown):
             brain.tick()
-        ticked = {run for run, old, new in entries(reports[-1].trace) if new is RUNNING}
-        seen |= {run for run, old, new in entries(reports[-1].trace)}
+        ticked = {run for run, old, new in in_threes(reports[-1].trace) if new is RUNNING}
+        seen |= {run for run, old, new in in_threes(reports[-1].trace)}
         for run in seen:
             if run.status is RUNNING:
                 assert run in ticked

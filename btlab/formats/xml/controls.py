@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from btlab.formats.xml.origin import Ported
-from btlab.formats.xml.reasons import decide, defer, leave
+from btlab.trees import taps
 from btlab.trees.composites import Sequence
+from btlab.trees.description import PASSES_ON, WHILE_FAILURE, WHILE_SUCCESS, Description
 from btlab.trees.engine import Node, Run
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.trees.trace import SKIPPED
@@ -18,36 +19,43 @@ class AsyncSequence(Ported):
     """A sequence with memory that ends the tick after each child that succeeds at once."""
 
     symbol = "→*"
-    _skipped_child_answers: Status = SUCCESS
+    skipped_child_answers: Status = SUCCESS
     _pauses, _survives_failure, _survives_halt = True, False, False
 
     def tick(self, run: Run) -> Status:
-        last = run.children[-1]
-        for child in run.children[run.state or 0 :]:
-            run.state, at_once = child._index, child.status is not RUNNING
+        last, place = run.children[-1], run.state or 0
+        resumed = run.children[place].node.name
+        run.passed_over(run.children[:place], f"has memory and resumed at `{resumed}`")
+        for child in run.children[place:]:
+            run.state, at_once = child.index, child.status is not RUNNING
             status = child.tick()
-            if status is not self._skipped_child_answers or child is last:
+            if status is not self.skipped_child_answers or child is last:
                 break
             if self._pauses and at_once and child.state is not SKIPPED:
                 run.state += 1
-                leave(run, run.children[run.state :], "goes on with the next tick")
-                return defer(run, child, RUNNING, "goes on with the next tick")
-        if status is self._skipped_child_answers or not (
+                run.passed_over(run.children[run.state :], "goes on with the next tick")
+                run.because("goes on with the next tick", child)
+                return RUNNING
+        if status is self.skipped_child_answers or not (
             status is RUNNING or self._survives_failure
         ):
             run.state = 0
-        return defer(run, child, status)
+        return status
 
     def halt(self, run: Run) -> None:
         if not self._survives_halt:
             run.state = 0
+
+    def describe_node(self) -> Description:
+        rule = WHILE_SUCCESS if self.skipped_child_answers is SUCCESS else WHILE_FAILURE
+        return super().describe_node().but(rule=rule)
 
 
 class AsyncFallback(AsyncSequence):
     """A selector with memory that ends the tick after each child that fails at once."""
 
     symbol = "?*"
-    _skipped_child_answers = FAILURE
+    skipped_child_answers = FAILURE
 
 
 class SequenceWithMemory(AsyncSequence):
@@ -68,7 +76,7 @@ class Counting(Ported):
     """What the two parallels share. The state holds the answers of the finished children."""
 
     symbol = "⇉"
-    _skipped_child_answers = SUCCESS
+    skipped_child_answers = SUCCESS
 
     def __init__(self, *children: Node, successes: int = -1, failures: int, name: str) -> None:
         super().__init__(*children, name=name)
@@ -81,7 +89,7 @@ class Counting(Ported):
         return count if count >= 0 else max(0, len(self.children) + count + 1)
 
     def _unfinished(self, run: Run) -> list[Run]:
-        leave(run, run.state, "ticks only unfinished children, and this one had finished")
+        run.passed_over(run.state, "ticks only unfinished children, and this one had finished")
         return [child for child in run.children if child not in run.state]
 
     def _ask(self, run: Run, child: Run) -> Status | None:
@@ -106,14 +114,17 @@ class EagerParallel(Counting):
             successes += status is SUCCESS or (status is None and self.successes < 0)
             failures += status is FAILURE
             if successes >= need or failures == fatal or len(self.children) - failures < need:
-                leave(
-                    run, waiting[place:], f"was decided by `{child.node.name}`, which comes first"
+                run.passed_over(
+                    waiting[place:], f"was decided by `{child.node.name}`, which comes first"
                 )
-                return defer(run, child, SUCCESS if successes >= need else FAILURE)
+                run.because("", child)
+                return SUCCESS if successes >= need else FAILURE
         for child in waiting:
             if child.status is RUNNING:
-                return defer(run, child, RUNNING)
-        return decide(run, RUNNING, "is waiting for children that were skipped")
+                run.because("", child)
+                return RUNNING
+        run.because("is waiting for children that were skipped")
+        return RUNNING
 
 
 class ParallelAll(Counting):
@@ -122,10 +133,12 @@ class ParallelAll(Counting):
     def tick(self, run: Run) -> Status:
         running = [child for child in self._unfinished(run) if self._ask(run, child) is RUNNING]
         if running:
-            return defer(run, running[0], RUNNING)
+            run.because("", running[0])
+            return RUNNING
         failures = list(run.state.values()).count(FAILURE)
         status = FAILURE if failures >= self._out_of_all(self.failures) else SUCCESS
-        return decide(run, status, f"saw {failures} of its {len(self.children)} children fail")
+        run.because(f"saw {failures} of its {len(self.children)} children fail")
+        return status
 
 
 class Cases(Node):
@@ -136,27 +149,27 @@ class Cases(Node):
 
     symbol = "⋔"
 
-    def __init__(self, *children: Node, name: str) -> None:
-        super().__init__(*children, name=name)
-        self._roles = ("if", "then") * (len(children) // 2) + ("else",)
+    def describe_node(self) -> Description:
+        roles = ("if", "then") * (len(self.children) // 2) + ("else",)
+        return Description(roles=roles, rule=PASSES_ON)
 
     def tick(self, run: Run) -> Status:
         children = run.children
         chosen = children[-1] if len(children) % 2 else None
         for test, branch in zip(children[::2], children[1::2], strict=False):
             if (answer := test.tick()) is RUNNING:
-                leave(run, children, f"is waiting for `{test.node.name}`")
+                run.passed_over(children, f"is waiting for `{test.node.name}`")
                 for child in children:  # A branch is not ticked meanwhile, but nor is it halted.
-                    child._just_ticked = child.status is RUNNING
-                return defer(run, test, RUNNING)
+                    taps.keep_running(child)
+                return RUNNING
             if answer is SUCCESS:
                 chosen = branch
                 break
         found = f"`{test.node.name}` {'succeeded' if answer is SUCCESS else 'failed'}"
-        leave(
-            run, children, f"chose {f'`{chosen.node.name}`' if chosen else 'nothing'} when {found}"
+        run.passed_over(
+            children, f"chose {f'`{chosen.node.name}`' if chosen else 'nothing'} when {found}"
         )
         for child in children:
             if child is not chosen:
                 child.halt()
-        return defer(run, chosen, chosen.tick()) if chosen else defer(run, test, FAILURE)
+        return chosen.tick() if chosen else FAILURE

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from btlab.formats.xml.origin import Ported
-from btlab.formats.xml.reasons import decide, defer, leave
+from btlab.trees import taps
+from btlab.trees.decorators import AGAIN
+from btlab.trees.description import PASSES_ON, Description
 from btlab.trees.engine import Decorator, Node, Run
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.trees.trace import SKIPPED
@@ -31,15 +33,17 @@ class EagerRepeat(Ported, Decorator):
 
     def tick(self, run: Run) -> Status:
         if self.times == 0:
-            return decide(run, self._again_after, "has a count of 0")
+            run.because("has a count of 0")
+            return self._again_after
         child = run.children[0]
         while True:
             at_once, status = child.status is not RUNNING, child.tick()
             run.state += status is self._again_after
             if status is not self._again_after or run.state == self.times:
-                return defer(run, child, status)
+                return status
             if at_once:
-                return defer(run, child, RUNNING, "will run that again")
+                run.because(AGAIN, child)
+                return RUNNING
 
 
 class EagerRetry(EagerRepeat):
@@ -59,36 +63,44 @@ class Delay(Ported, Decorator):
         self.seconds = seconds
 
     def start(self, run: Run) -> None:
-        run.state = run.brain._now
+        run.state = taps.now(run)
 
     def tick(self, run: Run) -> Status:
-        if not run.brain._now.has_waited(self.seconds, since=run.state):
-            return decide(run, RUNNING, f"is waiting until {self.seconds:g} s have passed")
-        return defer(run, run.children[0], run.children[0].tick())
+        if not taps.now(run).has_waited(self.seconds, since=run.state):
+            run.because(f"is waiting until {self.seconds:g} s have passed")
+            return RUNNING
+        return run.children[0].tick()
 
 
 class Relay(Node):
     """A node through which a skip reaches the control node above. Its state says if one did."""
 
+    def describe_node(self) -> Description:
+        return super().describe_node().but(rule=PASSES_ON)
+
     def _relay(self, run: Run) -> Status:
         child = run.children[-1]
         status = child.tick()
         run.state = SKIPPED if child.state is SKIPPED else None
-        return defer(run, child, status)
+        return status
 
     def _skip(self, run: Run, phrase: str) -> Status:
         run.state, above = SKIPPED, run.parent
-        run._note(SKIPPED)
+        taps.note(run, SKIPPED)
         while above and isinstance(above.node, Relay):
             above = above.parent
-        carry_on = above.node._skipped_child_answers if above else None
-        return decide(run, SUCCESS if carry_on is None else carry_on, phrase)
+        carry_on = above.node.skipped_child_answers if above else None
+        run.because(phrase)
+        return SUCCESS if carry_on is None else carry_on
 
 
 class SubTree(Ported, Relay):
     """Another tree of the file, used as a node."""
 
     symbol = "⊞"
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(is_subtree=True)
 
     def tick(self, run: Run) -> Status:
         return self._relay(run)
@@ -131,9 +143,9 @@ class Gate(Relay):
         test, child = run.children
         run.state = None
         if child.status is RUNNING and not self.reactive:
-            leave(run, [test], "tests only on entry")
+            run.passed_over([test], "tests only on entry")
         elif (answer := test.tick()) is RUNNING:
-            return defer(run, test, RUNNING)
+            return RUNNING
         elif answer is not self.opens_on:
             child.halt()
             found = (
@@ -141,5 +153,6 @@ class Gate(Relay):
             )
             if self.otherwise is None:
                 return self._skip(run, found)
-            return decide(run, self.otherwise, found)
+            run.because(found)
+            return self.otherwise
         return self._relay(run)

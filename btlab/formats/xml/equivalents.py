@@ -5,6 +5,7 @@ from __future__ import annotations
 from btlab.formats.xml.origin import RULES, SCRIPT, Origin
 from btlab.trees.composites import IfElse, Parallel, Selector, Sequence
 from btlab.trees.decorators import Force, Guard, Invert, Once, Repeat, Retry, Swap, Timeout
+from btlab.trees.description import described
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError
 from btlab.trees.leaves import Action, Always, Condition, Effect, Set, Stub, Wait
@@ -18,7 +19,7 @@ def equivalent(node: Node) -> Origin:
     # A subclass of the user's may have rules of its own.
     origin = _built_in(node) if type(node).__module__.startswith("btlab.") else None
     if origin is None:
-        detail = f" ({node._detail()})" if node._detail() else ""
+        detail = f" ({text})" if (text := described(node).detail) else ""
         raise TreeError(
             f"Cannot write {node.name!r}: BehaviorTree.CPP has no equivalent of this "
             f"{type(node).__name__}{detail}. Use other nodes there, or an Action."
@@ -30,7 +31,7 @@ def equivalent(node: Node) -> Origin:
 
 def _leaf(node: Node) -> Origin:
     script = {SCRIPT: node.script} if isinstance(node, Stub) and node.script != "S" else {}
-    is_condition = getattr(node, "_brackets", "") == Condition._brackets
+    is_condition = described(node).shape == "condition"
     return Origin("Condition" if is_condition else "Action", {"name": node.name} | script)
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import inspect
 from contextlib import suppress
-from copy import copy
 from functools import partial
 from reprlib import repr as brief
 
 from btlab.formats.xml.origin import Origin, Ported
+from btlab.trees import taps
+from btlab.trees.description import Description
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError
 from btlab.trees.leaves import Action, Condition, Stub
@@ -17,14 +18,17 @@ from btlab.trees.leaves import Action, Condition, Stub
 class ActionStub(Ported, Stub):
     """A stub that shows its ports."""
 
-    def _detail(self) -> str:
-        return "\n".join(filter(None, [self.script * (self.script != "S"), super()._detail()]))
+    def describe_node(self) -> Description:
+        ported = super().describe_node()
+        lines = [self.script * (self.script != "S"), ported.detail]
+        return ported.but(detail="\n".join(filter(None, lines)))
 
 
 class ConditionStub(ActionStub):
     """A switch: a stub that is drawn as a condition, and that a click turns on or off."""
 
-    _brackets = Condition._brackets
+    def describe_node(self) -> Description:
+        return super().describe_node().but(shape="condition")
 
 
 class PortedAction(Ported, Action):
@@ -44,9 +48,7 @@ def stand_in(given: object, name: str, origin: Origin, is_condition: bool) -> No
     if type(given) is Stub:
         return stub(name, given.script, is_condition)
     if isinstance(given, Node):
-        node = copy(given)
-        vars(node).update(name=name, _frozen=False, _outline=None)
-        return node
+        return taps.renamed(given, name)
     if not callable(given):
         raise TreeError(
             f"leaves has {brief(given)} for {name!r}. Give a function of the agent, or a node "

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from btlab.formats.xml.decorators import Gate
 from btlab.formats.xml.origin import Ported
-from btlab.formats.xml.reasons import decide, defer, leave
-from btlab.trees import mistakes
+from btlab.trees import mistakes, taps
+from btlab.trees.description import PASSES_ON, WHILE_SUCCESS, Description
 from btlab.trees.engine import Decorator, Node, Run
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
@@ -24,7 +24,7 @@ class PipelineSequence(Ported):
     """Tick the children from the first, and wait only for the furthest that has been RUNNING."""
 
     symbol = "⇛"
-    _skipped_child_answers = SUCCESS
+    skipped_child_answers = SUCCESS
 
     def start(self, run: Run) -> None:
         run.state = Progress()
@@ -34,15 +34,20 @@ class PipelineSequence(Ported):
             status = child.tick()
             if status is FAILURE or (status is RUNNING and place >= run.state.place):
                 run.state.place = place
-                return defer(run, child, status)
-        return defer(run, child, SUCCESS)
+                break
+        else:
+            status = SUCCESS
+        run.because("", child)
+        return status
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(rule=WHILE_SUCCESS)
 
 
 class RecoveryNode(Ported):
     """When the first child fails, run the second and try again, up to `retries` times."""
 
     symbol = "↺"
-    _roles = ("try", "recover")
 
     def __init__(self, task: Node, recovery: Node, retries: int, *, name: str) -> None:
         super().__init__(task, recovery, name=name)
@@ -55,17 +60,20 @@ class RecoveryNode(Ported):
         task, recovery = run.children
         while True:
             if recovery.status is RUNNING:
-                leave(run, [task], "was recovering from an earlier failure")
+                run.passed_over([task], "was recovering from an earlier failure")
             elif (status := task.tick()) is not FAILURE:
-                leave(run, [recovery], f"recovers only when `{task.node.name}` fails")
-                return defer(run, task, status)
+                run.passed_over([recovery], f"recovers only when `{task.node.name}` fails")
+                return status
             elif run.state >= self.retries:
-                leave(run, [recovery], "has no retries left")
-                return defer(run, task, FAILURE)
+                run.passed_over([recovery], "has no retries left")
+                return FAILURE
             if (status := recovery.tick()) is not SUCCESS:
-                return defer(run, recovery, status)
+                return status
             run.state += 1
             mistakes.check_repeat(run, "One of its children must answer RUNNING")
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(roles=("try", "recover"), rule=PASSES_ON)
 
 
 class RoundRobin(Ported):
@@ -83,21 +91,27 @@ class RoundRobin(Ported):
     def tick(self, run: Run) -> Status:
         turn = run.state = run.state or Progress()
         first = run.children[turn.place].node.name
-        leave(run, run.children, f"takes its children in turn, and it was the turn of `{first}`")
+        run.passed_over(
+            run.children, f"takes its children in turn, and it was the turn of `{first}`"
+        )
         while True:
             child = run.children[turn.place]
             if (status := child.tick()) is RUNNING:
-                return defer(run, child, RUNNING)
+                return RUNNING
             turn.place = (turn.place + 1) % len(self.children)
             turn.failures = turn.failures + 1 if status is FAILURE else 0
             if turn.failures == len(self.children) or (turn.place == 0 and not self.wraps):
                 run.state = None
-                return defer(run, child, FAILURE, "ends in failure after its last child")
+                run.because("ends in failure after its last child" * (status is SUCCESS), child)
+                return FAILURE
             if status is SUCCESS:
-                return defer(run, child, SUCCESS)
+                return SUCCESS
 
     def halt(self, run: Run) -> None:
         run.state = None
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(rule=PASSES_ON)
 
 
 class RateController(Ported, Decorator):
@@ -113,14 +127,15 @@ class RateController(Ported, Decorator):
         self.hz = hz
 
     def tick(self, run: Run) -> Status:
-        child, now, above = run.children[0], run.brain._now, run.parent
+        child, now, above = run.children[0], taps.now(run), run.parent
         while above and isinstance(above.node, Gate):
             above = above.parent
         # A pipeline has a new state for each start, which tells this run of it from the last.
         pipeline = above.state if above and isinstance(above.node, PipelineSequence) else None
         limited = pipeline and run.state and run.state[0] is pipeline
         if limited and not now.has_waited(1 / self.hz, since=run.state[1]):
-            return decide(run, RUNNING, f"is resting for {1 / self.hz:g} s after the last success")
+            run.because(f"is resting for {1 / self.hz:g} s after the last success")
+            return RUNNING
         status = child.tick()
         run.state = (pipeline, now) if status is SUCCESS else None
-        return defer(run, child, status)
+        return status

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from btlab.formats.xml.document import Element
+from btlab.trees.description import Description, origin_of
 from btlab.trees.engine import Node
 
 CATEGORIES = ("Action", "Condition", "Control", "Decorator")
@@ -56,10 +57,11 @@ class Origin:
 class Ported(Node):
     """Makes a node show its ID, its ports and the scripts that follow it."""
 
-    _origin: Origin | None = None
+    def describe_node(self) -> Description:
+        return super().describe_node().but(detail=self._ports_text())
 
-    def _detail(self) -> str:
-        if (origin := self._origin) is None:
+    def _ports_text(self) -> str:
+        if (origin := origin_of(self)) is None:
             return ""
         shown = origin.ports | {k: v for k, v in origin.attributes.items() if k in POSTCONDITIONS}
         lines = [origin.id] * (origin.id != self.name)

@@ -195,7 +195,7 @@ class Builder:
     def _check_skips(self, node: Node) -> None:
         """Notice where BehaviorTree.CPP would treat SKIPPED in a way that three answers cannot."""
         skips = [_may_skip(child) for child in node.children]
-        carries_on = node._skipped_child_answers is not None and not all(skips)
+        carries_on = node.skipped_child_answers is not None and not all(skips)
         if any(skips) and not carries_on and not isinstance(node, Relay):
             self.caveats.add("Nodes that cannot pass a child's SKIPPED on", node.name)
 

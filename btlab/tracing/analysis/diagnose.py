@@ -8,10 +8,12 @@ from itertools import pairwise
 from typing import Self
 
 from btlab.tracing.analysis.causes import name
+from btlab.tracing.analysis.rules import rule_of
 from btlab.tracing.model.calls import ANSWERS, Call, flatten
 from btlab.tracing.model.outline import Outline
 from btlab.tracing.model.stored import AgentState
 from btlab.tracing.model.trace import Trace
+from btlab.trees.description import BY_TEST, WHILE_FAILURE, WHILE_SUCCESS
 from btlab.trees.trace import Path
 
 History = Sequence[tuple[int, AgentState]]
@@ -22,10 +24,9 @@ CHATTER = 4, 36
 RESTARTS = 5, 50
 """An action is halted this many times, within this many ticks, and never finishes."""
 STARVED, STARVED_BY_A_TEST = 30, 150
-"""A Selector is ticked this often and never gets past a child that has no test, or that has one."""
+"""A selector is ticked this often and never gets past a child that has no test, or that has one."""
 ORBIT = 720
 """A sprite turns this many degrees, all one way, during one action."""
-TESTS = ("Guard", "Skip", "Cooldown", "Timeout", "Once")
 
 
 class Finding(str):
@@ -52,19 +53,27 @@ class Tally:
         """The ticks on which one child was halted as its parent turned to another."""
         self.redone: dict[tuple[Place, Place], list[int]] = defaultdict(list)
         """Those of them on which the other had only just succeeded, and began again."""
+        self.irregular: set[Place] = set()
+        """The nodes that have departed from their rule, or given reasons of their own."""
+        self.seen: set[int] = set()
+        self.noted: set[tuple[Place, str]] = set()
         succeeded: set[Place] = set()
         for tick, (trace, _, _) in history:
             if trace is not None:
                 succeeded = self._count(tick, trace, succeeded)
 
     def _count(self, tick: int, trace: Trace, succeeded_before: set[Place]) -> set[Place]:
-        succeeded = set()
+        succeeded, first_time = set(), id(trace) not in self.seen
+        self.seen.add(id(trace))
         for call in flatten(trace.calls):
             place = trace.tree, call.path
             if place not in self.nodes:
                 self.nodes[place] = trace.node(call.path)
             if call.what in ANSWERS:
                 self.visits[place] += 1
+                node = self.nodes[place]
+                if first_time and node.rule and (call.because or not rule_of(node, call)):
+                    self.irregular.add(place)
                 if call.what != "running":
                     self.finished.add(place)
                 if call.what == "success":
@@ -76,7 +85,12 @@ class Tally:
                     self.displaced[pair].append(tick)
                     if rival.what == "running" and pair[1] in succeeded_before:
                         self.redone[pair].append(tick)
+            else:
+                self.noted.add((place, call.what))
         return succeeded
+
+    def rule(self, place: Place) -> str:
+        return "" if place in self.irregular else self.nodes[place].rule
 
 
 def _rival(halt: Call) -> Call | None:
@@ -95,16 +109,13 @@ def diagnose(history: History) -> list[Finding]:
 def _forgetful(tally: Tally, explained: list[Place]) -> Iterator[Finding]:
     for (loser, rival), ticks in tally.redone.items():
         parent = _parent(loser)
-        if (
-            len(ticks) > 1
-            and loser not in tally.finished
-            and tally.nodes[parent].kind == "Sequence"
-        ):
+        if len(ticks) > 1 and loser not in tally.finished and tally.rule(parent) == WHILE_SUCCESS:
             explained.append(loser)
             yield Finding(
                 f"{name(tally.nodes[loser])} is restarted and never finishes, because "
                 f"{name(tally.nodes[parent])} goes back and starts {name(tally.nodes[rival])} "
-                "again. Give the Sequence memory=True, so that it resumes where it was.",
+                f"again. Give the {tally.nodes[parent].type} memory=True, so that it resumes "
+                "where it was.",
                 "restart",
                 ticks[0],
             )
@@ -113,8 +124,8 @@ def _forgetful(tally: Tally, explained: list[Place]) -> Iterator[Finding]:
 def _chatter(tally: Tally, explained: list[Place]) -> Iterator[Finding]:
     for (loser, rival), ticks in tally.displaced.items():
         parent, start = _parent(loser), _burst(ticks, *CHATTER)
-        chooses = tally.nodes[parent].kind in ("Selector", "IfElse", "StateMachine")
-        paced = any(node.kind == "Cooldown" for _, node in tally.nodes[rival].walk())
+        chooses = tally.rule(parent) in (WHILE_FAILURE, BY_TEST) or tally.nodes[parent].machine
+        paced = any(node.gate == "pace" for _, node in tally.nodes[rival].walk())
         if chooses and start is not None and not paced and not _under(loser, explained):
             explained += [loser, rival]
             first, second = (_branch(tally.nodes[place]) for place in sorted([loser, rival]))
@@ -130,7 +141,8 @@ def _chatter(tally: Tally, explained: list[Place]) -> Iterator[Finding]:
 def _restarts(tally: Tally, explained: list[Place]) -> Iterator[Finding]:
     for place, ticks in tally.halts.items():
         node, start = tally.nodes[place], _burst(ticks, *RESTARTS)
-        futile = place not in tally.finished and node.shape == "action" and node.kind != "SetTree"
+        done = place in tally.finished or (place, "switched") in tally.noted
+        futile = node.shape == "action" and not done
         if futile and start is not None and not _under(place, explained):
             yield Finding(
                 f"{name(node)} is restarted {len(ticks)} times and never finishes. Let it run to "
@@ -143,10 +155,11 @@ def _restarts(tally: Tally, explained: list[Place]) -> Iterator[Finding]:
 def _starved(tally: Tally, last_tick: int) -> Iterator[Finding]:
     for (tree, path), node in tally.nodes.items():
         reached = [i for i in range(len(node.children)) if tally.visits[tree, (*path, i)]]
-        if node.kind != "Selector" or node.settings.get("shuffle") or not reached:
+        shuffled = ((tree, path), "order") in tally.noted
+        if tally.rule((tree, path)) != WHILE_FAILURE or shuffled or not reached:
             continue
         hog, *starved = node.children[reached[-1] :]
-        tested = any(n.shape == "condition" or n.kind in TESTS for _, n in hog.walk())
+        tested = any(n.shape == "condition" or n.gate for _, n in hog.walk())
         visits = tally.visits[tree, (*path, reached[-1])]
         if starved and visits >= (STARVED_BY_A_TEST if tested else STARVED):
             yield Finding(

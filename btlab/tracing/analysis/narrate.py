@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from btlab.tracing.analysis.causes import name, own_reason
+from btlab.tracing.analysis.causes import name, own_reason, told
+from btlab.tracing.analysis.rules import CARRIES_ON, resumed, rule_of
 from btlab.tracing.model.calls import ANSWERS, Call
 from btlab.tracing.model.trace import Trace
 from btlab.trees.trace import Path
@@ -25,22 +26,23 @@ class NodeStep(NamedTuple):
 
 def narrate(trace: Trace) -> list[NodeStep]:
     numbers = count(1)
-    return [step for call in trace.calls for step in _told(trace, call, numbers)]
+    return [step for call in trace.calls for step in _steps(trace, call, numbers)]
 
 
-def _told(trace: Trace, call: Call, numbers: Iterator[int]) -> Iterator[NodeStep]:
+def _steps(trace: Trace, call: Call, numbers: Iterator[int]) -> Iterator[NodeStep]:
     node = trace.node(call.path)
     number = next(numbers) if call.what in ANSWERS else 0
     if number and any(inner.path != call.path for inner in call.inside):
         yield NodeStep(call.path, "visiting", number, f"{name(node)} {_opening(trace, call)}.")
     for inner in call.inside:
-        yield from _told(trace, inner, numbers)
+        yield from _steps(trace, inner, numbers)
     if call.what == "halted":
         yield NodeStep(call.path, "halted", 0, f"{name(node)} was RUNNING, and is halted.")
     elif call.what == "raised":
         yield NodeStep(call.path, "visiting", 0, f"{name(node)} raises an error.")
     elif call.notes("skipped"):
-        yield NodeStep(call.path, "skipped", number, f"{name(node)} {own_reason(trace, call)}.")
+        said = told(own_reason(trace, call) or "is skipped", name(node))
+        yield NodeStep(call.path, "skipped", number, f"{said}.")
     elif number:
         yield NodeStep(call.path, call.what, number, f"{name(node)} {_closing(trace, call)}.")
 
@@ -50,7 +52,7 @@ def _opening(trace: Trace, call: Call) -> str:
     if not call.ticked:
         return f"{begins}, and asks no child"
     first = call.ticked[0]
-    resumes = trace.node(call.path).settings.get("memory") and not call.fresh and not first.fresh
+    resumes = resumed(trace.node(call.path), call)
     return f"{'resumes at' if resumes else f'{begins}, and asks'} {name(trace.node(first.path))}"
 
 
@@ -59,10 +61,9 @@ def _closing(trace: Trace, call: Call) -> str:
     if call.notes("forced"):
         return f"is forced to answer {answer}"
     if own := own_reason(trace, call):
-        return f"answers {answer}: it {own}"
-    if node.kind in ("Sequence", "Selector"):
-        went_on = "success" if node.kind == "Sequence" else "failure"
-        if call.what == went_on:
+        return f"answers {answer}: {told(own, 'it')}"
+    if (rule := rule_of(node, call)) in CARRIES_ON and not call.because:
+        if call.what == CARRIES_ON[rule]:
             return f"has no child left to ask, and answers {answer}"
         return f"stops at {name(trace.node(call.ticked[-1].path))}, and answers {answer} too"
     started = call.fresh and call.what == "running" and not call.ticked

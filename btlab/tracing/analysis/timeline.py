@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from btlab.tracing.model.outline import Outline
 from btlab.tracing.model.stored import AgentState
-from btlab.tracing.model.trace import Trace
+from btlab.tracing.model.trace import Identity, Trace
 from btlab.trees.trace import Path
 
 
@@ -31,7 +31,7 @@ class Lane(NamedTuple):
 
 def lanes(agents: Iterable[tuple[int, AgentState]]) -> list[Lane]:
     """Return the lanes from left to right. Idle ticks have no span."""
-    found: dict[object, Lane] = {}
+    found: dict[Identity, Lane] = {}
     trees: list[str | None] = []
     for tick, (trace, _, _) in agents:
         if trace is None:
@@ -39,13 +39,10 @@ def lanes(agents: Iterable[tuple[int, AgentState]]) -> list[Lane]:
         if trace.tree not in trees:
             trees.append(trace.tree)
             for path, node in filter(_has_lane, trace.plan.walk()):
-                found[trace.tree, path] = _lane(trace, path, node)
+                found[Identity(trace.tree, path)] = _lane(trace, path, node)
         for path, state, fresh in _happenings(trace):
-            key: object = trace.tree, path
-            if key not in found:
-                node = trace.node(path)
-                key = trace.tree, node.title
-                found.setdefault(key, _lane(trace, path, node))
+            if (key := trace.identity(path)) not in found:
+                found[key] = _lane(trace, path, trace.node(path))
             spans = found[key].spans
             if spans and spans[-1][1:] == (tick - 1, state) and not fresh:
                 spans[-1] = spans[-1]._replace(last=tick)
@@ -55,17 +52,17 @@ def lanes(agents: Iterable[tuple[int, AgentState]]) -> list[Lane]:
 
 
 def _lane(trace: Trace, path: Path, node: Outline) -> Lane:
-    return Lane(node.title, trace.tree, path, node.kind == "StateMachine", [])
+    return Lane(node.title, trace.tree, path, bool(node.machine), [])
 
 
 def _has_lane(item: tuple[Path, Outline]) -> bool:
-    return item[1].shape != "control" or item[1].kind == "StateMachine"
+    return item[1].shape != "control" or bool(item[1].machine)
 
 
 def _happenings(trace: Trace) -> Iterator[tuple[Path, str, bool]]:
     """Yield each lane's path and state, and whether a new span must begin."""
-    started = {step.path for step in trace.entries if step.what == "running" and step.fresh}
-    modes = {step.path: step.detail for step in trace.entries if step.what == "in"}
+    started = {entry.path for entry in trace.entries if entry.what == "running" and entry.fresh}
+    modes = {entry.path: entry.detail for entry in trace.entries if entry.what == "in"}
     for path, state in trace.states.items():
         if path in modes:
             yield path, modes[path], False

@@ -12,6 +12,7 @@ from btlab.tracing.model.outline import outline
 from btlab.tracing.model.stored import ABSENT, SOLE_AGENT, AgentState, Body, StoredFrame, Terrain
 from btlab.tracing.model.trace import Trace
 from btlab.tracing.model.values import Values, fields_of, plain
+from btlab.trees import taps
 from btlab.trees.brain import Brain
 from btlab.trees.errors import finite
 from btlab.trees.status import RUNNING
@@ -25,10 +26,10 @@ class Follower:
 
     def __init__(self, brain: Brain) -> None:
         self.brain = brain
-        self.plans = {name: outline(tree) for name, tree in brain._trees.items()}
+        self.plans = {name: outline(tree) for name, tree in taps.trees_of(brain).items()}
         self.reports: list[Report] = []
         self.last = Trace(self.plans, brain.tree, None, [])
-        brain._watch(brain._recorders, self.reports.append)
+        taps.listen(brain, self.reports.append)
 
     def take(self) -> Trace:
         """Return all that the brain has done since this was last called."""
@@ -38,7 +39,7 @@ class Follower:
                 tree, top, status = report.tree, report.top, report.status
                 break
         else:
-            tree, top = brain.tree, brain._tops[brain.tree]
+            tree, top = brain.tree, taps.top_run(brain, brain.tree)
             status = RUNNING if brain.paused else None
         raw = reports[0].trace if len(reports) == 1 else [x for r in reports for x in r.trace]
         reports.clear()

@@ -1,4 +1,4 @@
-"""Runs work on a copy of the agent or world, so that running a cell again gives the same result."""
+"""A recording works on a copy of the agent or world, so a cell can be run again."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from functools import lru_cache, partial
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
+from btlab.trees import taps
 from btlab.trees.brain import Brain, walk
-from btlab.trees.callback import Callback
-from btlab.trees.engine import Node
+from btlab.trees.code import functions_of, is_built_in
 from btlab.trees.errors import TreeError
 from btlab.trees.labels import label
 
@@ -20,10 +20,11 @@ Memo = dict[int, Any]
 
 def check_trees(brains: Iterable[Brain], memo: Memo) -> None:
     """Refuse trees whose functions would go on using something that has just been copied."""
-    trees = {id(tree): tree for brain in brains for tree in brain._trees.values()}
+    trees = {id(tree): tree for brain in brains for tree in taps.trees_of(brain).values()}
     for tree in trees.values():
         for node in walk(tree):
-            for fn in _functions(node):
+            cls = type(node)
+            for fn in (cls.start, cls.tick, cls.halt, *functions_of(node)):
                 check_function(fn, repr(node.name), memo)
 
 
@@ -38,13 +39,6 @@ def check_function(fn: object, owner: str, memo: Memo) -> None:
             )
 
 
-def _functions(node: Node) -> Iterator[object]:
-    yield from (type(node).start, type(node).tick, type(node).halt)
-    moves = getattr(node, "transitions", ())
-    for value in [*vars(node).values(), *(getattr(move, "when", None) for move in moves)]:
-        yield value.fn if isinstance(value, Callback) else value
-
-
 def _held_by(fn: object, seen: set[int]) -> Iterator[tuple[str, object]]:
     """Yield what a function can reach other than through its parameters, helpers included."""
     if id(fn) in seen:
@@ -54,7 +48,7 @@ def _held_by(fn: object, seen: set[int]) -> Iterator[tuple[str, object]]:
     if isinstance(fn, partial):
         held = {label(value): value for value in (fn.func, *fn.args)} | fn.keywords
     elif isinstance(fn, FunctionType):
-        if not (fn.__module__ or "").startswith("btlab."):
+        if not is_built_in(fn):
             held = _variables(fn)
     elif callable(fn) and hasattr(fn, "__self__"):
         held = {label(fn): fn.__self__}

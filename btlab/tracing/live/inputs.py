@@ -1,4 +1,4 @@
-"""What a person can do to a run by hand. Each is plain data, so that a replay can do it again."""
+"""What a person can do to a simulation by hand. Each is data, which a replay can repeat."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from btlab.motion.world import World
 from btlab.tracing.frame import Frame, NodeKey, elsewhere, key_text
 from btlab.tracing.live.simulation import Simulation, brains_of
 from btlab.tracing.model.values import fields_of
+from btlab.trees import taps
 from btlab.trees.blackboard import read, write
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import TreeError, suggest
@@ -128,21 +129,20 @@ class ForcedAnswer:
 
     def run_in(self, simulation: Simulation) -> Run | None:
         brain = brains_of(simulation.subject).get(self.agent)
-        run = brain._tops[self.tree] if brain else None
+        run = taps.top_run(brain, self.tree) if brain else None
         for index in self.path:
-            run = next((c for c in run.children if c._index == index), None) if run else None
+            run = next((c for c in run.children if c.index == index), None) if run else None
         return run
 
     def __call__(self, simulation: Simulation) -> None:
         if run := self.run_in(simulation):  # A spawned leaf may be gone by now.
-            hook: Any = type(run.node).tick if self.status is None else self._answer
-            run._tick = hook
+            taps.force(run, None if self.status is None else self._answer)
 
     def _answer(self, node: Node, run: Run) -> Status:
         assert self.status is not None
         if run.status is RUNNING and self.status is not RUNNING:
             node.halt(run)  # Its real work was cut short.
-        run._note(Note("forced"))
+        taps.note(run, Note("forced"))
         return self.status
 
 

@@ -1,4 +1,4 @@
-"""A tick's flat list of steps, nested again into who called whom."""
+"""A tick's flat list of entries, nested again into who called whom."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from typing import NamedTuple
 from btlab.trees.trace import Path
 
 ANSWERS = ("success", "failure", "running")
+REASONS = ("reason", "deferred", "left")
+"""The notes that `run.because` and `run.passed_over` make."""
 
 
 class Entry(NamedTuple):
@@ -23,7 +25,7 @@ class Entry(NamedTuple):
 
 @dataclass(eq=False)
 class Call:
-    """A step, with all that happened inside it: its notes, and its children's ticks and halts."""
+    """An entry, with all that happened inside it: its notes, and its children's ticks and halts."""
 
     path: Path
     what: str
@@ -40,12 +42,35 @@ class Call:
     def notes(self, what: str) -> list[str]:
         return [call.detail for call in self.inside if call.what == what and call.path == self.path]
 
+    @property
+    def because(self) -> tuple[str, str] | None:
+        """What the node last told `run.because`: a child's index, or "", and the phrase."""
+        for note in reversed(self.inside):
+            if note.what in ("reason", "deferred") and note.path == self.path:
+                if note.what == "reason":
+                    return "", note.detail
+                index, _, phrase = note.detail.partition(":")
+                return index, phrase
+        return None
 
-def nest(steps: Iterable[Entry]) -> list[Call]:
+    @property
+    def decided_by(self) -> Call | None:
+        """The child's tick that the node named as the cause of its answer."""
+        index, _ = self.because or ("", "")
+        return next((c for c in reversed(self.ticked) if str(c.path[-1]) == index), None)
+
+    @property
+    def passed_over(self) -> dict[int, str]:
+        """What the node last told `run.passed_over` of each child, by the child's index."""
+        notes = (note.partition(":") for note in self.notes("left"))
+        return {int(i): phrase for indices, _, phrase in notes for i in indices.split()}
+
+
+def nest(entries: Iterable[Entry]) -> list[Call]:
     """Return the outermost calls."""
     done: list[Call] = []
-    for step in steps:
-        call, start = Call(*step, inside=[]), len(done)
+    for entry in entries:
+        call, start = Call(*entry, inside=[]), len(done)
         while start and _belongs(done[start - 1], call):
             start -= 1
         call.inside, done[start:] = done[start:], [call]

@@ -10,34 +10,40 @@ from textwrap import dedent
 from typing import Any
 
 from btlab.tracing.model.values import Values, plain
+from btlab.trees import taps
 from btlab.trees.callback import Callback
-from btlab.trees.composites import InTurn
-from btlab.trees.dynamic import Growing
+from btlab.trees.code import calls_spawn, functions_of, is_built_in
+from btlab.trees.description import described, origin_of
 from btlab.trees.engine import Node
 from btlab.trees.labels import lambda_source
-from btlab.trees.leaves import Condition
-from btlab.trees.machine import StateMachine, state_name
-from btlab.trees.status import Status
 from btlab.trees.trace import Path
+
+STORED = (
+    *("name", "type", "symbol", "detail", "shape", "settings", "roles"),
+    *("rule", "memory", "spawns", "gate", "is_subtree", "machine"),
+)
+"""The fields of an outline that a file holds as they are."""
 
 
 @dataclass(frozen=True)
 class Outline:
-    """What can be said of a node without running it."""
+    """What can be said of a node without running it: its Description, as plain data."""
 
     name: str
     type: str
-    """The name of the node's class."""
-    kind: str
-    """The built-in class whose rules the node follows, or "Node" if it has rules of its own."""
     symbol: str
     detail: str
     shape: str
-    """One of "condition", "action" and "control"."""
     settings: Values
     roles: tuple[str, ...]
     children: tuple[Outline, ...]
     size: int
+    rule: str = ""
+    memory: bool = False
+    spawns: bool = False
+    gate: str = ""
+    is_subtree: bool = False
+    machine: Values | None = None
     node: Node | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -54,8 +60,8 @@ class Outline:
         """The code of the node's functions, or of its class if that is the user's own."""
         if self.node is None:
             return ""
-        parts = [value.fn for value in vars(self.node).values() if isinstance(value, Callback)]
-        parts += [getattr(self.node, "_code", type(self.node).tick)] if self.kind == "Node" else []
+        tick = type(self.node).tick
+        parts = functions_of(self.node) + ([] if is_built_in(tick) else [tick])
         return "\n".join(filter(None, map(_source, parts)))
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, Outline]]:
@@ -69,56 +75,41 @@ class Outline:
 
 def outline(node: Node) -> Outline:
     """Describe a tree. One that a brain has frozen is described only once."""
-    known: Outline | None = getattr(node, "_outline", None)
-    if known is not None:
-        return known
+    return taps.outline_once(node, _outline)
 
-    control = node.children or isinstance(node, InTurn | Growing)
-    asks = getattr(node, "_brackets", "") == Condition._brackets
-    described = Outline(
+
+def _outline(node: Node) -> Outline:
+    about = described(node)
+    cls: type = type(node)
+    spawns = bool(about.spawns) or calls_spawn(cls)
+    machine = plain(about.machine._asdict()) if about.machine else None
+    return Outline(
         name=node.name,
-        # A node that stands for another library's says itself what it is, and what it is like.
-        type=getattr(node, "_type", type(node).__name__),
-        kind=getattr(node, "_kind", None) or _kind(type(node)),
+        type=str(about.type_name or cls.__name__),
         symbol=str(node.symbol),
-        detail=node._detail(),
-        shape="condition" if asks else "control" if control else "action",
-        settings=_settings(node),
-        roles=tuple(getattr(node, "_roles", ()))[: len(node.children)],
+        detail=about.detail,
+        shape=about.shape or ("control" if node.children or spawns else "action"),
+        settings=machine or _settings(node),
+        roles=tuple(map(str, about.roles[: len(node.children)])),
         children=tuple(map(outline, node.children)),
-        size=node._size,
+        size=taps.size_and_depth(node)[0],
+        rule=about.rule or "",
+        memory=bool(about.memory),
+        spawns=spawns,
+        gate=about.gate or "",
+        is_subtree=bool(about.is_subtree),
+        machine=machine,
         node=node,
     )
-    if node._frozen:
-        object.__setattr__(node, "_outline", described)
-    return described
-
-
-def _kind(cls: type[Node]) -> str:
-    ours = (base for base in cls.__mro__ if base.__module__.startswith("btlab."))
-    built_in = next(base for base in ours if not base.__module__.startswith("btlab.formats."))
-    same_rules = all(getattr(cls, hook) is getattr(built_in, hook) for hook in ("start", "tick"))
-    return built_in.__name__ if same_rules else "Node"
 
 
 def _settings(node: Node) -> Values:
-    if isinstance(node, StateMachine):
-        states = {state_name(key): state for key, state in node.states.items()}
-        return {
-            "states": {
-                name: str(s) if isinstance(s, Status) else None for name, s in states.items()
-            },
-            "transitions": [
-                [state_name(move.source), state_name(move.target), move._cause(), bool(move.when)]
-                for move in node.transitions
-            ],
-            "stored_in": node.stored_in,
-        }
+    ports = origin.ports if (origin := origin_of(node)) else {}
     return {
         key: value.name if isinstance(value, Callback) else plain(value)
         for key, value in vars(node).items()
         if key[0] != "_" and key not in ("name", "children", "symbol", "call") and value is not None
-    } | {f"port {key}": text for key, text in getattr(node, "_ports", {}).items()}
+    } | {f"port {key}": text for key, text in ports.items()}
 
 
 def _source(fn: Any) -> str:

@@ -1,11 +1,12 @@
-"""One pass through one tree: which nodes it visited, in what order, and how each answered."""
+"""One tick of one tree: which nodes it visited, in what order, and how each answered."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
-from btlab.tracing.model.calls import ANSWERS, Call, Entry, nest
+from btlab.tracing.model.calls import ANSWERS, REASONS, Call, Entry, nest
 from btlab.tracing.model.outline import Outline, outline
 from btlab.trees.engine import Run
 from btlab.trees.status import RUNNING, Status
@@ -14,6 +15,15 @@ from btlab.trees.trace import Note, Path, RawTrace, in_threes
 STATES = (*ANSWERS, "halted", "skipped", "idle")
 
 Plans = Mapping[str | None, Outline]
+
+
+class Identity(NamedTuple):
+    """Which node this is. A path alone will not do: trees switch, and spawned nodes come and go."""
+
+    tree: str | None
+    path: Path | None
+    """None for a spawned node, whose path changes with each spawn. It goes by its title."""
+    title: str = ""
 
 
 class Trace:
@@ -44,11 +54,11 @@ class Trace:
 
     @cached_property
     def spawned(self) -> dict[Path, Outline]:
-        """The children that took part in this pass and are not in the plan."""
+        """The children that took part in this tick and are not in the plan."""
         return {
             run.path: outline(run.node)
             for run in self.raw[::3]
-            if run.parent and run._index >= len(run.parent.node.children) and self._is_ours(run)
+            if run.parent and run.index >= len(run.parent.node.children) and self._is_ours(run)
         }
 
     def _is_ours(self, run: Run) -> bool:
@@ -78,7 +88,7 @@ class Trace:
         return states
 
     def _just_below(self, place: int) -> Iterator[Path]:
-        """Yield the nodes that a node had ticked or halted, in its call, before this step."""
+        """Yield the nodes that a node had ticked or halted, in its call, before this entry."""
         top = self.entries[place].path
         while place and (path := self.entries[place - 1].path) != top and path[: len(top)] == top:
             yield path
@@ -86,7 +96,7 @@ class Trace:
 
     @cached_property
     def calls(self) -> list[Call]:
-        """The pass as nested calls: the top node's, and any halts before or after it."""
+        """The tick as nested calls: the top node's, and any halts before or after it."""
         return nest(self.entries)
 
     def state(self, path: Path) -> str:
@@ -98,6 +108,19 @@ class Trace:
         for depth, index in enumerate(path, 1):
             node = self.spawned.get(path[:depth]) or node.children[index]
         return node
+
+    def has(self, path: Path) -> bool:
+        try:
+            self.node(path)
+        except IndexError:
+            return False
+        return True
+
+    def identity(self, path: Path) -> Identity:
+        """Return what tells the node at a path from every other, on any tick."""
+        if not any(top == path[: len(top)] for top in self.spawned):
+            return Identity(self.tree, path)
+        return Identity(self.tree, None, self.node(path).title)
 
     def children(self, path: Path, node: Outline) -> list[tuple[Path, Outline]]:
         """Return a node's planned children, and then its spawned ones."""
@@ -136,7 +159,8 @@ class Trace:
 
     def _facts(self) -> tuple[object, ...]:
         spawned = tuple((path, node.title) for path, node in self.spawned.items())
-        return self.tree, self.status, tuple(self.entries), spawned
+        happened = tuple(entry for entry in self.entries if entry.what not in REASONS)
+        return self.tree, self.status, happened, spawned
 
 
 def path_text(path: Path) -> str:

@@ -1,172 +1,133 @@
-"""Checking a recording's JSON as it is turned back into moments, so that nothing fails later."""
+"""Turning a recording's JSON back into frames.
+
+The schema checks each value. What it cannot see, such as an index that leads nowhere, is checked
+here, so that nothing fails later.
+"""
 
 from __future__ import annotations
 
-import math
 from array import array
-from reprlib import repr as brief
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from btlab.motion.vector import Vector
 from btlab.tracing.analysis.explain import explain
 from btlab.tracing.analysis.narrate import narrate
 from btlab.tracing.model.calls import Entry
-from btlab.tracing.model.outline import Outline
+from btlab.tracing.model.outline import STORED, Outline
 from btlab.tracing.model.stored import AgentState, Body, StoredFrame, Terrain
-from btlab.tracing.model.trace import Plans, Trace
-from btlab.tracing.model.values import Values, plain
+from btlab.tracing.model.trace import Trace
+from btlab.tracing.model.values import plain
+from btlab.tracing.storage import schema, version1
 from btlab.trees.errors import MAX_DEPTH, MAX_NODES
+from btlab.trees.machine import ANY
 from btlab.trees.status import Status
-from btlab.trees.trace import Path
 
-NONE = type(None)
-WORDS = {
-    *("success", "failure", "running", "halted", "skipped", "raised", "forced", "logged"),
-    *("order", "cooling", "thinking", "in", "took", "came", "reason", "deferred", "left"),
-}
-"""Every answer, and every note that a node can make."""
-
-
-class Damaged(Exception):
-    """A part of the file is not what it should be."""
-
-
-def need(holds: object, what: str) -> None:
-    if not holds:
-        raise Damaged(what)
-
-
-def typed(value: Any, *types: type) -> Any:
-    need(type(value) in types, f"found {brief(value)} where the type should be {types[0].__name__}")
-    return value
-
-
-def number(value: Any, low: float = -math.inf) -> float:
-    need(math.isfinite(typed(value, float, int)) and value >= low, "a number is out of range")
-    return float(value)
-
-
-def row(table: list[Any], index: Any) -> Any:
-    need(0 <= typed(index, int) < len(table), "an index is out of range")
-    return table[index]
-
-
-def points(pairs: Any) -> tuple[Vector, ...]:
-    return tuple(Vector(number(x), number(y)) for x, y in typed(pairs, list))
-
-
-def path_of(indices: Any) -> Path:
-    need(len(typed(indices, list)) < MAX_DEPTH, f"a path passes the depth limit of {MAX_DEPTH}")
-    need(all(typed(index, int) >= 0 for index in indices), "a path is negative")
-    return tuple(indices)
+T = TypeVar("T")
 
 
 class Reader:
+    """Reads the tables in order. A ValueError names the row that is wrong."""
+
     def __init__(self, document: dict[str, Any]) -> None:
-        need(document["version"] == 1, "the version is not a known one")
-        self.document = document
-        self.nodes: list[Outline] = []
+        schema.check(document)
+        self.document, self.is_old = document, document["version"] == 1
+        self.tables: dict[str, list[Any]] = {}
         self.depths: list[int] = []
-        for data in typed(document["nodes"], list):
-            self.add_node(data)
-        self.plans: list[Plans] = [
-            {typed(name, str, NONE): row(self.nodes, index) for name, index in typed(plans, list)}
-            for plans in typed(document["plans"], list)
-        ]
-        self.passes = [self.trace(data) for data in typed(document["passes"], list)]
-        self.values: list[Values] = [
-            {key: plain(value) for key, value in typed(data, dict).items()}
-            for data in typed(document["values"], list)
-        ]
-        self.terrain = [self.place(data) for data in typed(document["scenery"], list)]
+        self.old_kinds: dict[int, str] = {}
+        self.sprite_values: set[int] = set()
 
     def read(self) -> tuple[list[StoredFrame], str]:
-        moments = [self.stored(data) for data in typed(self.document["frames"], list)]
-        first = moments[0].tick
-        need(first >= 0 and all(m.tick == first + i for i, m in enumerate(moments)), "ticks skip")
-        need(len({stored.terrain is None for stored in moments}) == 1, "the world comes and goes")
-        return moments, typed(self.document["focus"], str)
+        self._table("nodes", self._node)
+        self._table("plans", lambda plans: {name: self._row("nodes", i) for name, i in plans})
+        self._table("passes", self._trace)
+        self._table("values", lambda values: {key: plain(value) for key, value in values.items()})
+        self._table("scenery", _terrain)
+        frames = self._table("frames", self._frame)
+        for index in self.sprite_values:
+            schema.check(self.tables["values"][index], f"values[{index}]", "sprite")
+        return frames, self.document["focus"]
 
-    def add_node(self, data: dict[str, Any]) -> None:
-        children = tuple(row(self.nodes, index) for index in typed(data["children"], list))
-        depth = 1 + max((self.depths[index] for index in data["children"]), default=0)
+    def _table(self, table: str, read: Callable[[Any], T]) -> list[T]:
+        rows = self.tables[table] = []
+        for index, data in enumerate(self.document[table]):
+            try:
+                rows.append(read(data))
+            except (LookupError, ValueError) as error:
+                cause = f"{error} is missing" if isinstance(error, KeyError) else error
+                raise ValueError(f"in {table}[{index}], {cause}") from error
+        return rows
+
+    def _row(self, table: str, index: int | None) -> Any:
+        rows = self.tables[table]
+        _need(index is None or index < len(rows), f"there is no {table}[{index}]")
+        return None if index is None else rows[index]
+
+    def _node(self, data: dict[str, Any]) -> Outline:
+        if self.is_old:
+            version1.upgrade_node(data)
+            schema.check(data["machine"], "settings", "machine")
+        children = tuple(self._row("nodes", index) for index in data["children"])
+        self.depths.append(1 + max((self.depths[index] for index in data["children"]), default=0))
         size = 1 + sum(child.size for child in children)
-        need(depth <= MAX_DEPTH, f"a tree passes the depth limit of {MAX_DEPTH}")
-        need(size <= MAX_NODES, f"a tree passes the limit of {MAX_NODES:,} nodes")
-        words = [typed(data[key], str) for key in ("name", "type", "kind", "symbol", "detail")]
-        name, type_name, kind, symbol, detail = words
-        shape, settings = typed(data["shape"], str), plain(typed(data["settings"], dict))
-        roles = tuple(typed(role, str) for role in typed(data["roles"], list))
-        need(shape in ("condition", "action", "control"), "a node has no known shape")
-        if kind == "StateMachine":
-            _check_machine(settings, roles, len(children))
-        node = Outline(
-            name, type_name, kind, symbol, detail, shape, settings, roles, children, size
-        )
-        vars(node)["source"] = typed(data["source"], str)
-        self.nodes.append(node)
-        self.depths.append(depth)
+        _need(self.depths[-1] <= MAX_DEPTH, f"the tree passes the depth limit of {MAX_DEPTH}")
+        _need(size <= MAX_NODES, f"the tree passes the limit of {MAX_NODES:,} nodes")
+        if machine := data["machine"]:
+            states = machine["states"]
+            for source, target, _, _ in machine["transitions"]:
+                _need(source in (*states, ANY) and target in states, "a transition has no state")
+        fields = {key: plain(data[key]) for key in STORED}
+        fields["roles"] = tuple(data["roles"])
+        node = Outline(**fields, children=children, size=size)
+        vars(node)["source"], self.old_kinds[id(node)] = data["source"], data.get("kind", "")
+        return node
 
-    def trace(self, data: dict[str, Any]) -> Trace:
+    def _trace(self, data: dict[str, Any]) -> Trace:
         status = None if data["status"] is None else Status(data["status"])
-        trace = Trace(row(self.plans, data["plans"]), data["tree"], status, [])
-        trace.spawned = {path_of(path): row(self.nodes, index) for path, index in data["spawned"]}
-        trace.entries = [
-            Entry(path_of(path), typed(what, str), typed(detail, str), typed(fresh, bool))
-            for path, what, detail, fresh in data["steps"]
-        ]
-        need(all(step.what in WORDS for step in trace.entries), "a step is of no known kind")
-        # A pass that can be told and explained is whole.
-        need(all(trace.spawned) and trace.plan, "the top node is spawned")
-        narrate(trace)
-        for path in {*trace.spawned, *(step.path for step in trace.entries)}:
-            node = trace.node(path)
-            if node.kind == "StateMachine" or trace.notes("order", path):
-                for child, _ in trace.children(path, node):
-                    explain(trace, child)
+        trace = Trace(self._row("plans", data["plans"]), data["tree"], status, [])
+        _need(trace.tree in trace.plans, f"there is no tree {trace.tree!r}")
+        trace.spawned = {tuple(path): self._row("nodes", i) for path, i in data["spawned"]}
+        trace.entries = [Entry(tuple(path), *rest) for path, *rest in data["steps"]]
+        for path in {*trace.spawned, *(entry.path for entry in trace.entries)}:
+            _need(len(path) < MAX_DEPTH, f"a path passes the depth limit of {MAX_DEPTH}")
+            _need(trace.has(path), f"there is no node at {list(path)}")
+        if self.is_old:
+            trace.entries = list(version1.upgraded_entries(trace, self.old_kinds))
+        narrate(trace)  # A trace that can be told and explained is whole.
+        for path in {entry.path for entry in trace.entries if entry.what == "order"}:
+            for child, _ in trace.children(path, trace.node(path)):
+                explain(trace, child)
         return trace
 
-    def place(self, data: dict[str, Any]) -> Terrain:
-        width, height = (number(side, 1e-9) for side in data["size"])
-        obstacles = tuple(points(corners) for corners in typed(data["obstacles"], list))
-        need(all(len(corners) >= 3 for corners in obstacles), "an obstacle lacks corners")
-        pace = number(data["pace"], 1e-3)
-        return Terrain(Vector(width, height), typed(data["ground"], str), pace, obstacles)
+    def _frame(self, data: dict[str, Any]) -> StoredFrame:
+        agents = {name: self._agent(*agent) for name, agent in data["agents"].items()}
+        blackboard, world = (self._row("values", data[key]) for key in ("blackboard", "world"))
+        terrain = self._row("scenery", data["scenery"])
+        _need(not terrain or all(a.body for a in agents.values()), "a sprite has no position")
+        for last in self.tables["frames"][-1:]:
+            _need(data["tick"] == last.tick + 1, f"the tick should be {last.tick + 1}")
+            _need(bool(terrain) == bool(last.terrain), "the world comes or goes")
+        return StoredFrame(data["tick"], plain(data["event"]), agents, blackboard, world, terrain)
 
-    def stored(self, data: dict[str, Any]) -> StoredFrame:
-        agents = typed(data["agents"], dict)
-        stored = StoredFrame(
-            typed(data["tick"], int),
-            plain(data["event"]),
-            {name: self.agent(*agents[name]) for name in agents},
-            row(self.values, data["blackboard"]),
-            row(self.values, data["world"]),
-            None if data["scenery"] is None else row(self.terrain, data["scenery"]),
-        )
-        bodies = all(agent.body for agent in stored.agents.values())
-        need(bodies or not stored.terrain, "a sprite has no position")
-        return stored
-
-    def agent(self, trace: Any, values: Any, body: Any) -> AgentState:
-        fields = row(self.values, values)
+    def _agent(self, trace: int | None, values: int, body: Any) -> AgentState:
         if body is not None:
             numbers, labels, route, sensing_range = body
-            labels = tuple((typed(kind, str), typed(label, str)) for kind, label in labels)
-            need(len(numbers) == 8 + 2 * len(labels), "a sprite's numbers are incomplete")
-            for key in ("radius", "max_speed"):
-                number(fields[key], 0)
-            need({"look", "color"} <= fields.keys(), "a sprite has no look")
-            body = Body(
-                array("d", map(number, numbers)), labels, points(route), number(sensing_range, 0)
-            )
-        return AgentState(None if trace is None else row(self.passes, trace), fields, body)
+            _need(len(numbers) == 8 + 2 * len(labels), "a sprite's numbers are incomplete")
+            self.sprite_values.add(values)
+            labels = tuple(map(tuple, labels))
+            body = Body(array("d", numbers), labels, _points(route), sensing_range)
+        return AgentState(self._row("passes", trace), self._row("values", values), body)
 
 
-def _check_machine(settings: Values, roles: tuple[str, ...], children: int) -> None:
-    states = typed(settings["states"], dict)
-    need(states and len(roles) == children, "a machine's states are incomplete")
-    for final in states.values():
-        typed(final, str, NONE)
-    for source, target, cause, _ in typed(settings["transitions"], list):
-        need(source in (*states, "*") and target in states, "a transition has no state")
-        typed(cause, str)
+def _need(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)
+
+
+def _points(pairs: list[list[float]]) -> tuple[Vector, ...]:
+    return tuple(Vector(*pair) for pair in pairs)
+
+
+def _terrain(data: dict[str, Any]) -> Terrain:
+    obstacles = tuple(map(_points, data["obstacles"]))
+    return Terrain(Vector(*data["size"]), data["ground"], data["pace"], obstacles)

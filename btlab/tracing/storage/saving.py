@@ -1,7 +1,4 @@
-"""Recordings as JSON files. docs/debugger.md describes the format.
-
-Whatever many frames share is stored once, in a table, and named by its index there.
-"""
+"""Recordings as JSON files. recording.schema.json describes the format."""
 
 from __future__ import annotations
 
@@ -11,26 +8,26 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from btlab.tracing.model.outline import Outline
+from btlab.tracing.model.outline import STORED, Outline
 from btlab.tracing.model.stored import AgentState, StoredFrame
 from btlab.tracing.model.trace import Plans, Trace
 from btlab.tracing.storage.files import write_whole
-from btlab.tracing.storage.loading import Damaged, Reader
+from btlab.tracing.storage.loading import Reader
 from btlab.trees.errors import TreeError
 
-FORMAT, VERSION = "btlab recording", 1
+FORMAT, VERSION = "btlab recording", 2
 MAX_BYTES = 200_000_000
 
 
-def save(moments: Iterable[StoredFrame], focus: str, path: str | PathLike[str]) -> None:
+def save(frames: Iterable[StoredFrame], focus: str, path: str | PathLike[str]) -> None:
     writer = Writer()
-    frames = [writer.stored(stored) for stored in moments]
+    rows = [writer.frame(stored) for stored in frames]
     document = {
         "format": FORMAT,
         "version": VERSION,
         "focus": focus,
         **writer.tables,
-        "frames": frames,
+        "frames": rows,
     }
     content = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
     if len(content) > MAX_BYTES:
@@ -53,9 +50,8 @@ def load(path: str | PathLike[str]) -> tuple[list[StoredFrame], str]:
         )
     try:
         return Reader(document).read()
-    except (Damaged, LookupError, TypeError, ValueError, RecursionError, OverflowError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise TreeError(f"{path} is damaged: {cause}. Save the recording again.") from error
+    except (ValueError, RecursionError, OverflowError) as error:
+        raise TreeError(f"{path} is damaged: {error}. Save the recording again.") from error
 
 
 def _document(path: Path) -> Any:
@@ -71,7 +67,7 @@ def _document(path: Path) -> Any:
             "Record fewer ticks or fewer sprites."
         )
     try:
-        return json.loads(content)
+        return json.loads(content, parse_constant=str)  # NaN becomes text, as it does in `plain`.
     except (ValueError, RecursionError) as error:
         if not content.strip() or FORMAT.encode() in content[:100]:
             raise TreeError(
@@ -98,7 +94,7 @@ class Writer:
             self._by_identity[id(thing)] = where
         return self._by_identity[id(thing)]
 
-    def stored(self, stored: StoredFrame) -> dict[str, Any]:
+    def frame(self, stored: StoredFrame) -> dict[str, Any]:
         return {
             "tick": stored.tick,
             "event": stored.event,
@@ -131,18 +127,7 @@ class Writer:
 
     def node(self, node: Outline) -> int:
         def encode(node: Outline) -> dict[str, Any]:
-            keys = (
-                "name",
-                "type",
-                "kind",
-                "symbol",
-                "detail",
-                "shape",
-                "settings",
-                "roles",
-                "source",
-            )
-            children = [self.node(child) for child in node.children]
-            return {key: getattr(node, key) for key in keys} | {"children": children}
+            fields = {key: getattr(node, key) for key in (*STORED, "source")}
+            return fields | {"children": [self.node(child) for child in node.children]}
 
         return self.index("nodes", node, encode)

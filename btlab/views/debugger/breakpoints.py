@@ -31,7 +31,7 @@ class OnNode:
             raise TreeError(f"A breakpoint cannot wait for {when!r}. {suggest(when, WHEN)}")
         self.node, self.agent = node, frame.recording.focus
         paths = find(frame.trace, node)
-        may_spawn = any(n.shape == "control" and not n.children for _, n in frame.trace.walk())
+        may_spawn = any(n.spawns for plan in frame.trace.plans.values() for _, n in plan.walk())
         if not paths and not may_spawn:
             elsewhere(frame, node)
         title = frame.trace.node(paths[0]).title if paths else getattr(node, "name", node)

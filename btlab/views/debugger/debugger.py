@@ -12,8 +12,8 @@ from btlab.tracing.live.inputs import ForcedAnswer
 from btlab.tracing.live.simulation import Setup
 from btlab.tracing.model.trace import Trace
 from btlab.tracing.recording import Recording
+from btlab.trees.description import described
 from btlab.trees.errors import TreeError, suggest
-from btlab.trees.leaves import LETTERS, Stub
 from btlab.trees.status import Status
 from btlab.trees.trace import Path
 from btlab.views.debugger.breakpoints import Breakpoint, OnAgent, OnNode
@@ -136,17 +136,15 @@ class Debugger(Session):
     def _click(self, path: Path) -> None:
         """Select a node. A stub on the newest tick also moves on to its next answer."""
         with self._action():
-            stub = self._frame.trace.node(path).node
-            sets_answer = isinstance(stub, Stub) and self._is_live
-            self.select(None if path == self._selected_path and not sets_answer else path)
-            if isinstance(stub, Stub) and sets_answer:
-                run = ForcedAnswer.on(self._frame, path, None).run_in(
-                    self._recording.live.simulation
-                )
-                coming = self._forced.get(path, LETTERS[stub.script[run.state or 0 if run else 0]])
-                order = list(Status)
-                answers = 2 if self._frame.trace.node(path).shape == "condition" else 3
-                self.force(path, order[(order.index(coming) + 1) % answers])
+            leaf = self._frame.trace.node(path)
+            next_answer = described(leaf.node).next_answer if leaf.node and self._is_live else None
+            self.select(None if path == self._selected_path and not next_answer else path)
+            if next_answer:
+                simulation = self._recording.live.simulation
+                run = ForcedAnswer.on(self._frame, path, None).run_in(simulation)
+                order = list(Status)[: 2 if leaf.shape == "condition" else 3]
+                coming = list(Status).index(self._forced.get(path, next_answer(run)))
+                self.force(path, order[(coming + 1) % len(order)])
 
     @property
     def _selected_path(self) -> Path | None:

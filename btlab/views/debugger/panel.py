@@ -62,7 +62,7 @@ class DebugPanel(PlayerPanel):
         }
         useful = {
             "what if": view.recording.is_live,
-            "states": any(node.kind == "StateMachine" for node in nodes),
+            "states": any(node.machine for node in nodes),
             "plan": grows or "plan" in view._panels,
             "layers": self.stage is not None,
         }

@@ -76,7 +76,7 @@ def _outline(part: Part, children: tuple[Outline, ...]) -> Outline:
         drawn = outline(bare.assemble([STAND_IN] * max(len(children), part.room[0])))
     except Exception:
         name, shape = part.kind.__name__, "condition" if part.kind is Condition else "action"
-        drawn = Outline(str(part.title), name, name, part.kind.symbol, "", shape, {}, (), (), 1)
+        drawn = Outline(str(part.title), name, part.kind.symbol, "", shape, {}, (), (), 1)
     return replace(
         drawn,
         detail="\n".join(filter(None, [drawn.detail, *_modifiers(part.modifiers)])),

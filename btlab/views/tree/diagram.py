@@ -60,7 +60,7 @@ def boxes_of(trace: Trace, collapsed: Collection[Path] = (), opened: Path = ()) 
 def folded_at_first(plan: Outline) -> set[Path]:
     """Return the subtrees of a large tree, except any that is most of it."""
     nodes = plan.walk() if plan.size > MAX_UNFOLDED else ()
-    return {path for path, node in nodes if node.type == "SubTree" and node.size < plan.size / 2}
+    return {path for path, node in nodes if node.is_subtree and node.size < plan.size / 2}
 
 
 def paint_data(trace: Trace, **paint: object) -> dict[str, object]:
@@ -176,7 +176,7 @@ def node_colors(state: str, shape: str) -> dict[str, str]:
 def _shape(box: Box) -> dict[str, str]:
     if box.node.shape == "condition":
         return {"shape": "ellipse", "style": "filled", "margin": "0.02,0.02"}
-    if box.node.type == "SubTree":
+    if box.node.is_subtree:
         return {"shape": "folder", "style": "filled", "margin": "0.17,0.08"}
     if box.node.shape == "action":
         return {"shape": "box", "style": "filled", "margin": "0.1,0.05"}

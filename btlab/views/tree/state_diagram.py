@@ -17,7 +17,7 @@ MAX_MACHINES = 6
 
 def machines_of(agent: AgentState) -> list[tuple[Path, Outline]]:
     nodes = agent.trace.walk() if agent.trace else ()
-    return [(path, node) for path, node in nodes if node.kind == "StateMachine"][:MAX_MACHINES]
+    return [(path, node) for path, node in nodes if node.machine][:MAX_MACHINES]
 
 
 def state_diagram(agent: AgentState, path: Path, machine: Outline) -> str:
@@ -27,7 +27,7 @@ def state_diagram(agent: AgentState, path: Path, machine: Outline) -> str:
     moves = agent.trace.notes("came", path) + agent.trace.notes("took", path)
     stored = agent.fields.get(str(machine.settings.get("stored_in")))
     live = entered[-1] if entered else str(stored)
-    return _svg(dumps(machine.settings), live, moves[-1].partition(" ")[0] if moves else "")
+    return _svg(dumps(machine.machine), live, moves[-1].partition(" ")[0] if moves else "")
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,52 @@
+"""Whether a node's rule holds for one of its ticks.
+
+A subclass inherits its rule and may then do something else, so a rule is believed only where what
+happened fits it.
+"""
+
+from __future__ import annotations
+
+from btlab.tracing.model.calls import Call
+from btlab.tracing.model.outline import Outline
+from btlab.trees.description import BY_TEST, PASSES_ON, WHILE_FAILURE, WHILE_SUCCESS
+
+CARRIES_ON = {WHILE_SUCCESS: "success", WHILE_FAILURE: "failure"}
+"""For each rule that takes children in turn, the answer after which it asks the next."""
+
+
+def rule_of(node: Outline, call: Call) -> str:
+    """Return the node's rule if this call followed it, and else ""."""
+    ticked = call.ticked
+    if not ticked:
+        return "" if node.children else node.rule
+    agrees = ticked[-1].what == call.what or call.decided_by is not None
+    if node.rule in CARRIES_ON:
+        fits = agrees and _in_turn(node, call, ticked)
+    elif node.rule == BY_TEST:
+        fits = agrees and (ticked[0].path[-1] == 0 or resumed(node, call))
+    else:
+        fits = agrees or node.rule != PASSES_ON
+    return node.rule if fits else ""
+
+
+def resumed(node: Outline, call: Call) -> bool:
+    """Say whether a node with memory went straight to its RUNNING child."""
+    return node.memory and not call.fresh and not call.ticked[0].fresh
+
+
+def order_of(node: Outline, call: Call) -> list[int]:
+    """Return the children's indices in the order of their turns."""
+    shuffled = [int(index) for index in "".join(call.notes("order")[-1:]).split()]
+    return shuffled or list(range(len(node.children)))
+
+
+def _in_turn(node: Outline, call: Call, ticked: list[Call]) -> bool:
+    asked, excused = [child.path[-1] for child in ticked], call.passed_over
+    waiting = [i for i in order_of(node, call) if i not in excused or i in asked]
+    if resumed(node, call) and asked[0] in waiting:
+        waiting = waiting[waiting.index(asked[0]) :]
+    if asked != waiting[: len(asked)]:
+        return False
+    carried_on = [child.what == CARRIES_ON[node.rule] for child in ticked]
+    stopped_rightly = all(carried_on[:-1]) and (asked == waiting or not carried_on[-1])
+    return stopped_rightly or call.decided_by is not None

@@ -1,0 +1,93 @@
+"""How the tools round the engine reach into it. Nodes and agents need none of this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, TypeVar
+
+from btlab.trees.brain import Brain
+from btlab.trees.clock import Instant
+from btlab.trees.engine import Node, Run
+from btlab.trees.status import RUNNING, Status
+from btlab.trees.trace import Note, Report
+
+T = TypeVar("T")
+
+
+def trees_of(brain: Brain) -> Mapping[str | None, Node]:
+    """Return a brain's trees by name. A lone tree has the name None."""
+    return brain._trees
+
+
+def top_run(brain: Brain, tree: str | None) -> Run:
+    return brain._tops[tree]
+
+
+def listen(brain: Brain, listener: Callable[[Report], object]) -> None:
+    """Have a brain keep a trace, and report it after each tick or halt."""
+    brain._watch(brain._recorders, listener)
+
+
+@contextmanager
+def outside_tick(brain: Brain, dt: float) -> Iterator[None]:
+    """Count a tick in which another library calls the brain's runs."""
+    brain.ticks, brain.dt = brain.ticks + 1, dt
+    try:
+        yield
+    finally:
+        brain._now = brain._now.after(dt)
+        brain._settle()
+
+
+def now(run: Run) -> Instant:
+    """Return `brain.time` in a form that can be subtracted without rounding."""
+    return run.brain._now
+
+
+def note(run: Run, fact: Note) -> None:
+    """Put something in the trace that is neither an answer nor a reason."""
+    run._note(fact)
+
+
+def keep_running(run: Run) -> None:
+    """Spare a RUNNING child from the halting rule, though its parent has not ticked it."""
+    run._just_ticked = run.status is RUNNING
+
+
+def force(run: Run, tick: Callable[..., Status] | None) -> None:
+    """Have a run call `tick` in place of its node's, or with None its node's again."""
+    run._tick = tick or type(run.node).tick
+
+
+def is_forced(run: Run) -> bool:
+    return run._tick is not type(run.node).tick
+
+
+def size_and_depth(tree: Node) -> tuple[int, int]:
+    return tree._size, tree._depth
+
+
+def is_skippable(node: Node) -> bool:
+    return node._skippable
+
+
+def attributes_of(node: Node) -> dict[str, Any]:
+    """Return the attributes that a node's constructor gave it."""
+    return {k: v for k, v in vars(node).items() if k not in ("_frozen", "_outline", "_origin")}
+
+
+def renamed(node: Node, name: str) -> Node:
+    """Return a copy of a node under another name."""
+    other = copy(node)
+    vars(other).update(name=name, _frozen=False, _outline=None)
+    return other
+
+
+def outline_once(node: Node, make: Callable[[Node], T]) -> T:
+    """Return `make(node)`, and keep it if the node is frozen and so cannot change."""
+    made: T = vars(node).get("_outline") or make(node)
+    if node._frozen:
+        vars(node)["_outline"] = made
+    return made
