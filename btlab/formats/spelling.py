@@ -16,7 +16,7 @@ from textwrap import fill, indent
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from btlab.trees.callback import _same_method
+from btlab.trees.callback import same_method
 from btlab.trees.labels import lambda_source
 from btlab.trees.status import Status
 
@@ -103,7 +103,7 @@ class Speller:
         first, *rest = dotted.split(".")
         top = getattr(sys.modules.get(module), first, None)
         found: Any = reduce(lambda owner, key: getattr(owner, key, None), rest, top)
-        if not _same_method(value, found) or self.names.setdefault(first, top) is not top:
+        if not same_method(value, found) or self.names.setdefault(first, top) is not top:
             return ""
         if module not in ("__main__", "builtins"):
             steps = module.split(".")

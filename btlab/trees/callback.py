@@ -149,13 +149,13 @@ def override(fn: Function, cls: type) -> Function:
         inner = override(fn.func, cls)
         return fn if inner is fn.func else partial(inner, *fn.args, **fn.keywords)
     name = getattr(fn, "__name__", "")
-    if any(_same_method(fn, vars(base).get(name)) for base in cls.__mro__):
+    if any(same_method(fn, vars(base).get(name)) for base in cls.__mro__):
         method: Function = getattr(cls, name)
         return method
     return fn
 
 
-def _same_method(fn: Function, other: object) -> bool:
+def same_method(fn: Function, other: object) -> bool:
     """Say whether two functions are one, or come from two runs of the cell with their class."""
     if isinstance(fn, FunctionType) and isinstance(other, FunctionType):
         # A wrapper may borrow a method's __qualname__, but its code keeps its own.
