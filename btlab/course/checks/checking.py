@@ -47,14 +47,15 @@ def judge(exercise: Exercise, answer: object, seed: int = 0) -> Result:
         if answer is ... or answer is None:
             raise NotImplementedError
         if problem := _why_ruled_out(exercise, answer):
-            return Result(exercise, "failed", Failure(None, problem))
+            return Result(exercise, "failed", problem)
         failures = _failures_of(exercise, answer, seed)
     except NotImplementedError:
-        return Result(exercise, "unanswered")
+        message = f"Write `{exercise.variable}` in the cell above, and then run this one again."
+        return Result(exercise, "unanswered", message)
     if not failures:
         return Result(exercise, "passed")
-    misconception = _find_misconception(exercise, answer, failures, seed)
-    return Result(exercise, "failed", _soonest(failures), misconception)
+    shown, cause = _soonest(failures), _find_misconception(exercise, answer, failures, seed)
+    return Result(exercise, "failed", shown.message, shown.replay, shown.tick, shown.where, cause)
 
 
 def _why_ruled_out(exercise: Exercise, answer: object) -> str | None:

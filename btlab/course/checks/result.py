@@ -1,42 +1,43 @@
 """What came of checking an answer, and how a notebook shows it."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from btlab.course.checks.exercises import Exercise, Failure
+from btlab.course.checks.exercises import Exercise
+from btlab.tracing.recording import Recording
 from btlab.views.api import debug
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.feedback import card_html
 
-Verdict = Literal["passed", "failed", "unanswered"]
 
-
+@dataclass(eq=False, repr=False)
 class Result:
     """What `check` returns. It is true if the answer passed, and a notebook shows it as feedback.
 
     Args:
         exercise: The exercise that the answer was tried against.
         status: "passed", "failed" or "unanswered".
-        failure: What went wrong, if anything. It gives `message`, `replay`, `tick` and `where`.
-        misconception: The sentence of the known wrong answer that this one behaves like, if any.
-
-    Attributes:
-        message: What was wanted and what the answer did. It is empty after a pass.
-        replay: A recording that shows the failure, or None.
-        tick: The tick of the replay on which things went wrong, or None.
-        where: The line of the student's code that raised an error. Otherwise it is empty.
+        message: What was wanted, and what the answer did.
+        replay: A recording that shows the failure.
+        tick: The tick of the replay on which it went wrong.
+        where: The line of the student's code that raised an error.
+        misconception: The likely cause of the failure.
     """
 
-    def __init__(
-        self,
-        exercise: Exercise,
-        status: Verdict,
-        failure: Failure | None = None,
-        misconception: str | None = None,
-    ) -> None:
-        self.exercise, self.status, self.misconception = exercise, status, misconception
-        waiting = f"Write `{exercise.variable}` in the cell above, and then run this one again."
-        default = Failure(None, waiting if status == "unanswered" else "")
-        _, self.message, self.replay, self.tick, self.where, _ = failure or default
+    exercise: Exercise
+    """The exercise that the answer was tried against."""
+    status: Literal["passed", "failed", "unanswered"]
+    """One of "passed", "failed" and "unanswered"."""
+    message: str = ""
+    """What was wanted, and what the answer did. It is empty after a pass."""
+    replay: Recording | None = None
+    """A recording that shows the failure, if the exercise gave one."""
+    tick: int | None = None
+    """The tick of the replay on which it went wrong."""
+    where: str = ""
+    """The line of the student's code that raised an error, if one did."""
+    misconception: str | None = None
+    """The sentence of the known wrong answer that this answer behaves like, if there is one."""
 
     @property
     def passed(self) -> bool:
@@ -62,23 +63,18 @@ class Result:
         return f"{words[self.status]}: {self.exercise.title}"
 
     def __repr__(self) -> str:
-        return "\n".join(
-            filter(None, [self._heading, self.message, self.where, self.misconception])
-        )
+        lines = self._heading, self.message, self.where, self.misconception
+        return "\n".join(filter(None, lines))
 
     def _html(self) -> str:
         lines = [self.message, self.misconception and f"A likely cause: {self.misconception}"]
         if self.replay:
             lines.append(f"The replay below opens on tick {self.tick}. Click a node to ask why.")
         points = self.exercise.points
-        return card_html(
-            self.status,
-            self._heading,
-            f"{self.score:g} of {points:g} point{'s' * (points != 1)}",
-            [line for line in lines if line],
-            self.where,
-            self.exercise.hints if self.status == "failed" else (),
-        )
+        score = f"{self.score:g} of {points:g} point{'s' * (points != 1)}"
+        hints = self.exercise.hints if self.status == "failed" else ()
+        sentences = [line for line in lines if line]
+        return card_html(self.status, self._heading, score, sentences, self.where, hints)
 
     def _debugger(self) -> Debugger | None:
         if self.replay is None:

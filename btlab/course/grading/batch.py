@@ -40,15 +40,14 @@ def grade(
     submissions = find_submissions(folder, lesson, out)
     pool = ThreadPoolExecutor(jobs)
     try:
-        job = set_job(lesson, seed, limits)
-        demos = find_demos(job, limits)
+        job = _make_job(lesson, seed, limits)
+        demos = _find_demos(job, limits)
         make_folder(out / "feedback")
         futures = {
-            name: pool.submit(mark, each, job, demos, limits) for name, each in submissions.items()
+            name: pool.submit(_mark, each, job, demos, limits) for name, each in submissions.items()
         }
-        for future in tqdm(
-            as_completed(futures.values()), "Grading", len(futures), unit="notebook"
-        ):
+        finished = as_completed(futures.values())
+        for future in tqdm(finished, "Grading", len(futures), unit="notebook"):
             future.result()
     except KeyboardInterrupt:
         sys.exit(f"Interrupted. Any earlier results in {out} are as they were.")
@@ -65,12 +64,12 @@ def grade(
     print(f"Graded {len(outcomes) - len(troubled)} of {len(outcomes)}. See {out / 'report.html'}")
 
 
-def set_job(lesson: Path, seed: int, limits: Limits) -> Job:
+def _make_job(lesson: Path, seed: int, limits: Limits) -> Job:
     """Return the job of the solved lesson, once it has shown that full marks can be had."""
     job = Job(read_cells(lesson), [], str(lesson.parent), seed)
     search = Marking(job, limits)
     outcome = search.run()
-    job = replace(job, questions=list(dict.fromkeys(search.found)))
+    job = replace(job, exercises=list(dict.fromkeys(search.found)))
     # A check that is never reached would drop its exercise from the gradebook without a word.
     checking = {f"Cell {cell.number}" for cell in job.cells if "check(" in cell.source}
     if outcome.status != "graded" or checking & {step.split(",")[0] for step in outcome.problems}:
@@ -78,39 +77,39 @@ def set_job(lesson: Path, seed: int, limits: Limits) -> Job:
             f"{lesson.name} does not get through its checks. Mend it, or raise --timeout or "
             "--memory." + _problems(outcome, outcome.status.partition(": ")[2])
         )
-    if not job.questions:
+    if not job.exercises:
         raise TreeError(
             f"{lesson.name} checks no exercise. Name a solved lesson that calls check."
             + _problems(outcome)
         )
-    for question in job.questions:
-        if question.module == "__main__":
+    for exercise in job.exercises:
+        if exercise.module == "__main__":
             raise TreeError(
-                f"The exercise {question.name} is defined in {lesson.name}, where students could "
+                f"The exercise {exercise.name} is defined in {lesson.name}, where students could "
                 "change it. Move it to a .py file beside the lesson."
             )
     # A student's right answer may be slower than the teacher's.
     outcome = Marking(job, replace(limits, seconds=limits.seconds / 2)).run()
-    for question, result in outcome.marks.items():
-        if result.status != "passed":
+    for exercise, mark in outcome.marks.items():
+        if mark.status != "passed":
             raise TreeError(
-                f"{lesson.name} does not earn full marks on seed {seed}: {question.name} is "
-                f"marked {result.status}. Name the solved lesson, and mend its answer or choose "
+                f"{lesson.name} does not earn full marks on seed {seed}: {exercise.name} is "
+                f"marked {mark.status}. Name the solved lesson, and mend its answer or choose "
                 "another --seed. It has half of --timeout for each step."
-                + _problems(outcome, result.message)
+                + _problems(outcome, mark.message)
             )
     return job
 
 
-def find_demos(job: Job, limits: Limits) -> Demos:
+def _find_demos(job: Job, limits: Limits) -> Demos:
     """Return the lesson's demonstrations, or none if its own answers turn out to need them."""
     demos = Demos(job.cells)
     outcome = Marking(_job_for(job.cells, job, demos), limits).run()
     return demos if all(each.status == "passed" for each in outcome.marks.values()) else Demos()
 
 
-def mark(submission: Submission, job: Job, demos: Demos, limits: Limits) -> Outcome:
-    """Return how one submission does on the lesson's questions."""
+def _mark(submission: Submission, job: Job, demos: Demos, limits: Limits) -> Outcome:
+    """Return how one submission does on the lesson's exercises."""
     if submission.notebook is None:
         return Outcome("missing: The folder holds no notebook.")
     try:
@@ -121,7 +120,7 @@ def mark(submission: Submission, job: Job, demos: Demos, limits: Limits) -> Outc
 
 
 def _job_for(cells: list[Cell], job: Job, demos: Demos) -> Job:
-    skip = demos.unused(cells, (question.variable for question in job.questions))
+    skip = demos.unused(cells, (exercise.variable for exercise in job.exercises))
     return replace(job, cells=cells, skip=skip)
 
 
@@ -132,8 +131,8 @@ def _problems(outcome: Outcome, message: str = "") -> str:
 def _publish(outcomes: Mapping[str, Outcome], job: Job, lesson: str, out: Path) -> None:
     # The gradebook is first because Excel may have it locked, and then nothing else changes.
     files = {
-        out / "grades.csv": gradebook(outcomes, job.questions, job.seed),
-        out / "report.html": pages.report(lesson, outcomes, job.questions, job.seed),
+        out / "grades.csv": gradebook(outcomes, job),
+        out / "report.html": pages.report(lesson, outcomes, job),
     }
     for student, name in pages.page_names(outcomes).items():
         files[out / "feedback" / name] = pages.feedback(lesson, student, outcomes[student])

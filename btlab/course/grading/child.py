@@ -14,7 +14,7 @@ import sys
 import threading
 import time
 from dataclasses import asdict, fields
-from functools import cached_property
+from functools import cache
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 
@@ -23,8 +23,7 @@ import psutil
 import btlab.course
 from btlab.course.checks import checking
 from btlab.course.checks.exercises import Exercise
-from btlab.course.checks.result import Result
-from btlab.course.grading.job import Cell, Job, Mark, Question
+from btlab.course.grading.job import Cell, ExerciseInfo, Job, Mark
 from btlab.course.grading.shell import Shell
 
 
@@ -32,60 +31,57 @@ class Unjudged:
     """What a notebook's own `check` returns. It costs nothing unless the notebook reads it."""
 
     def __init__(self, exercise: Exercise, answer: object, seed: int) -> None:
-        self._call = exercise, answer, seed
-
-    @cached_property
-    def _result(self) -> Result:
-        return checking.judge(*self._call)
+        self._result = cache(lambda: checking.judge(exercise, answer, seed))
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("_"):
             raise AttributeError(name)
-        return getattr(self._result, name)
+        return getattr(self._result(), name)
 
     def __bool__(self) -> bool:
-        return bool(self._result)
+        return bool(self._result())
 
     def require(self) -> None:
         pass
 
 
-class Sitting:
-    """A run through a notebook, which judges every value that an exercise's variable takes."""
+class NotebookRunner:
+    """Executes a notebook, and judges every value that an exercise's variable takes.
+
+    While `searching`, it judges nothing, and reports which exercises the notebook checks.
+    """
 
     def __init__(self, job: Job, log: Path, megabytes: float) -> None:
         self.job, self.log, self.megabytes = job, log, megabytes
-        self.shell, self.process = Shell(), psutil.Process()
-        self.stuck: dict[Question, object] = {}
+        self.shell, self.process, self.searching = Shell(), psutil.Process(), not job.exercises
+        self.stopped_on: dict[ExerciseInfo, object] = {}
+        """Answers on which an earlier child was stopped, which are not judged at the end."""
         for module in (btlab.course, checking):
             vars(module)["check"] = self.check
         # The teacher's modules are loaded before the student's folder can be seen.
         sys.path.append(job.lesson_folder)
-        self.open = {question: _exercise(question) for question in job.questions}
-        sys.path.insert(-1 if job.questions else len(sys.path), str(Path.cwd()))
+        self.unpassed = {info: _import_exercise(info.module, info.name) for info in job.exercises}
+        sys.path.insert(-1 if job.exercises else len(sys.path), str(Path.cwd()))
 
     def run(self) -> None:
         """Run from top to bottom, and then in other orders while marks are still to be had."""
         cells = self.job.cells
         failed = self.run_cells(cells)
-        if not self.job.questions:
+        if self.searching:
             return
-        while self.open and failed:  # A cell may need one that stands below it.
+        while self.unpassed and failed:  # A cell may need one that stands below it.
             before, failed = failed, self.run_cells(failed)
             if failed == before:
                 break
         self.judge_again()
-        as_run = sorted((cell for cell in cells if cell.count), key=lambda cell: cell.count or 0)
-        if self.open and as_run != [cell for cell in cells if cell.count]:
-            self.run_cells(as_run)
+        executed = [cell for cell in cells if cell.count]
+        as_executed = sorted(executed, key=lambda cell: cell.count or 0)
+        if self.unpassed and as_executed != executed:
+            self.run_cells(as_executed)
 
     def run_cells(self, cells: list[Cell]) -> list[Cell]:
         """Run cells until every exercise has passed, and return those that raised."""
-        return [
-            cell
-            for cell in cells
-            if (self.open or not self.job.questions) and not self.run_cell(cell)
-        ]
+        return [c for c in cells if (self.unpassed or self.searching) and not self.run_cell(c)]
 
     def run_cell(self, cell: Cell) -> bool:
         """Run a cell's statements, going on past errors, and judge the answers that they bind."""
@@ -110,49 +106,49 @@ class Sitting:
                 except BaseException as error:
                     self.report(problem=f"{line} {_raised(error)}")
                     fine = False
-            for question, answer in self.answers().items():
-                if answer is not before[question]:
-                    answers.append((question, answer, step))
-        for question, answer, step in answers:
-            self.judge(question, answer, step)
+            for info, answer in self.answers().items():
+                if answer is not before[info]:
+                    answers.append((info, answer, step))
+        for info, answer, step in answers:
+            self.judge(info, answer, step)
         return fine
 
-    def answers(self) -> dict[Question, object]:
-        return {question: self.shell.names.get(question.variable) for question in self.open}
+    def answers(self) -> dict[ExerciseInfo, object]:
+        return {info: self.shell.names.get(info.variable) for info in self.unpassed}
 
     def judge_again(self) -> None:
         """Judge the final answers, since a later cell may have defined or changed what they use."""
-        for question, answer in self.answers().items():
-            if answer is not self.stuck.get(question):
-                self.judge(question, answer, "at the end")
+        for info, answer in self.answers().items():
+            if answer is not self.stopped_on.get(info):
+                self.judge(info, answer, "at the end")
 
-    def judge(self, question: Question, answer: object, when: str) -> None:
-        if question not in self.open:
+    def judge(self, info: ExerciseInfo, answer: object, when: str) -> None:
+        if info not in self.unpassed:
             return
-        if not self.begin(f"{question.module}.{question.name} {when}", "Your answer", question):
-            self.stuck[question] = answer
+        if not self.begin(f"{info.module}.{info.name} {when}", "Your answer", info):
+            self.stopped_on[info] = answer
             return
-        result = checking.judge(self.open[question], answer, self.job.seed)
+        result = checking.judge(self.unpassed[info], answer, self.job.seed)
         texts = (str(text or "") for text in (result.message, result.misconception, result.where))
         mark = Mark(result.status, result.score, *texts)
         if result.status == "unanswered":
-            mark = Mark(message=f"The notebook has no answer in `{question.variable}`.")
+            mark = Mark(message=f"The notebook has no answer in `{info.variable}`.")
         self.report(mark=asdict(mark))
         if result.passed:
-            del self.open[question]
+            del self.unpassed[info]
 
     def check(self, exercise: Exercise, answer: object, *, seed: int = 0) -> Unjudged:
-        if not self.job.questions:
-            self.report(found={key.name: getattr(exercise, key.name) for key in fields(Question)})
+        if self.searching:
+            self.report(found={f.name: getattr(exercise, f.name) for f in fields(ExerciseInfo)})
         return Unjudged(exercise, answer, seed)
 
-    def begin(self, step: str, place: str, question: Question | None = None) -> bool:
+    def begin(self, step: str, place: str, info: ExerciseInfo | None = None) -> bool:
         """Announce a step, unless it stopped an earlier child."""
         while self.process.memory_info().rss / 1e6 > self.megabytes:
             time.sleep(0.1)  # The parent is about to notice, and must blame the step that did it.
         if step in self.job.skip:
             return False
-        self.report(step=step, place=place, question=question and asdict(question))
+        self.report(step=step, place=place, info=info and asdict(info))
         return True
 
     def report(self, **event: object) -> None:
@@ -160,14 +156,11 @@ class Sitting:
             file.write(json.dumps(event) + "\n")
 
 
-def _exercise(question: Question) -> Exercise:
-    for value in vars(import_module(question.module)).values():
-        if isinstance(value, Exercise) and (value.module, value.name) == (
-            question.module,
-            question.name,
-        ):
+def _import_exercise(module: str, name: str) -> Exercise:
+    for value in vars(import_module(module)).values():
+        if isinstance(value, Exercise) and (value.module, value.name) == (module, name):
             return value
-    raise LookupError(f"{question.name} is not at the top level of the module {question.module}")
+    raise LookupError(f"{name} is not at the top level of the module {module}")
 
 
 def _raised(error: BaseException) -> str:
@@ -198,10 +191,10 @@ def main() -> None:
     log = Path(sys.argv[2])
     random.seed(job.seed)
     try:
-        sitting = Sitting(job, log, megabytes)
+        runner = NotebookRunner(job, log, megabytes)
     except Exception as error:
         log.write_text(json.dumps({"problem": f"Loading the exercises {_raised(error)}"}) + "\n")
         raise
-    sitting.run()
-    sitting.report(done=True)
+    runner.run()
+    runner.report(done=True)
     os._exit(0)  # A thread that the notebook started must not keep the process alive.

@@ -2,26 +2,27 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib.metadata import version
 
-from btlab.course.grading.job import Outcome, Question
+from btlab.course.grading.job import Job, Outcome
 
 BEFORE, AFTER = ["student", "status", "total", "out_of"], ["seed", "version"]
 
 
-def gradebook(outcomes: Mapping[str, Outcome], questions: Sequence[Question], seed: int) -> bytes:
+def gradebook(outcomes: Mapping[str, Outcome], job: Job) -> bytes:
     """Return the file, with the byte-order mark by which Excel knows UTF-8."""
-    names = [*BEFORE, *AFTER, *(question.name for question in questions)]
-    columns = [q.name if names.count(q.name) == 1 else f"{q.module}.{q.name}" for q in questions]
-    out_of, made_by = sum(question.points for question in questions), version("btlab")
+    exercises = job.exercises
+    names = [*BEFORE, *AFTER, *(exercise.name for exercise in exercises)]
+    columns = [x.name if names.count(x.name) == 1 else f"{x.module}.{x.name}" for x in exercises]
+    out_of, made_by = sum(exercise.points for exercise in exercises), version("btlab")
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow([*BEFORE, *columns, *AFTER])
     for student, outcome in outcomes.items():
-        scores = [outcome.marks[q].score if outcome.marks else None for q in questions]
+        scores = [outcome.marks[x].score if outcome.marks else None for x in exercises]
         numbers = map(number, [outcome.total, out_of, *scores])
-        writer.writerow([_as_text(student), outcome.status, *numbers, seed, made_by])
+        writer.writerow([_as_text(student), outcome.status, *numbers, job.seed, made_by])
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 

@@ -17,8 +17,8 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Question:
-    """An exercise that the lesson checks, known by name so that the parent need not import it."""
+class ExerciseInfo:
+    """What the parent knows of an exercise that the lesson checks, without importing it."""
 
     module: str
     name: str
@@ -29,10 +29,14 @@ class Question:
 
 @dataclass(frozen=True)
 class Job:
-    """Cells to run, and questions to judge. With no questions, the child looks for them."""
+    """Cells to run, and exercises to judge. With no exercises, the child looks for them.
+
+    `skip` names the steps to leave out. A step is parsing a cell, running one of its statements,
+    or judging one answer.
+    """
 
     cells: list[Cell]
-    questions: list[Question]
+    exercises: list[ExerciseInfo]
     lesson_folder: str
     seed: int
     skip: list[str] = field(default_factory=list)
@@ -49,7 +53,7 @@ class Mark:
     where: str = ""
 
     @property
-    def merit(self) -> tuple[float, bool, bool, bool]:
+    def rank(self) -> tuple[float, bool, bool, bool]:
         """What ranks a student's attempts: the score, and then how much there is to say."""
         answered = self.status != "unanswered"
         return self.score, self.status == "passed", answered, bool(self.misconception)
@@ -60,7 +64,7 @@ class Outcome:
     """How one submission went. `problems` are by step, and `status` ends with any reason."""
 
     status: str = "graded"
-    marks: dict[Question, Mark] = field(default_factory=dict)
+    marks: dict[ExerciseInfo, Mark] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -22,8 +22,9 @@ from btlab.course.grading.job import Job
 # With -P, a student's random.py or btlab.py cannot stand in for the real one.
 COMMAND = [sys.executable, "-P", "-c", "from btlab.course.grading.child import main; main()"]
 SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "Agg", "OMP_NUM_THREADS": "1"}
-# Limits are on CPU time, so that a busy machine gives the same marks. Waiting uses none.
-PATIENCE = 3
+# Limits are on CPU time, so that a busy machine gives the same marks. Waiting uses none, so a
+# step is also stopped after this many times its limit on the clock.
+WAITING_FACTOR = 3
 START_UP = 60.0
 
 
@@ -37,22 +38,22 @@ class Limits:
 
 
 def run_child(
-    job: Job, scratch: Path, limits: Limits, deadline: float, hear: Callable[[Any], None]
+    job: Job, scratch: Path, limits: Limits, deadline: float, on_report: Callable[[Any], None]
 ) -> str | None:
-    """Pass each of a child's reports to `hear`, and return why it stopped, unless it finished."""
-    order, log = scratch.with_name("job"), scratch.with_name("log")
-    order.write_bytes(pickle.dumps((job, limits.megabytes)))
+    """Pass a child's reports to `on_report`, and return why it stopped, unless it finished."""
+    job_file, log = scratch.with_name("job"), scratch.with_name("log")
+    job_file.write_bytes(pickle.dumps((job, limits.megabytes)))
     log.write_bytes(b"")
-    with log.open("rb") as reports, _start(order, log, scratch) as child:
+    with log.open("rb") as reports, _start(job_file, log, scratch) as child:
         family: set[psutil.Process] = {child}
-        looks = count()
+        polls = count()
         seconds, since, cpu_before, unread = START_UP, time.monotonic(), 0.0, b""
         try:
             while True:
                 with suppress(psutil.TimeoutExpired):
                     child.wait(0.1)
                 ended = child.poll() is not None
-                if next(looks) % 10 == 1:  # This reads every process on the machine.
+                if next(polls) % 10 == 1:  # This reads every process on the machine.
                     with suppress(psutil.Error):
                         family.update(child.children(recursive=True))
                 cpu, megabytes = _usage(family)
@@ -62,14 +63,14 @@ def run_child(
                         return None
                     if "step" in event:
                         seconds, since, cpu_before = limits.seconds, time.monotonic(), cpu
-                    hear(event)
+                    on_report(event)
                 now = time.monotonic()
                 if ended:
                     return "made Python exit or crash"
                 # After a report, the reading may belong to the step before.
                 if megabytes > limits.megabytes and not lines:
                     return f"took more than {limits.megabytes:g} MB of memory"
-                if cpu - cpu_before > seconds or now - since > PATIENCE * seconds:
+                if cpu - cpu_before > seconds or now - since > WAITING_FACTOR * seconds:
                     return f"took more than {seconds:g} s"
                 if now > deadline or limits.cancelled.is_set():
                     return "was cut short"
@@ -77,9 +78,9 @@ def run_child(
             _kill(child, family)
 
 
-def _start(order: Path, log: Path, scratch: Path) -> psutil.Popen:
+def _start(job_file: Path, log: Path, scratch: Path) -> psutil.Popen:
     return psutil.Popen(
-        [*COMMAND, order, log],
+        [*COMMAND, job_file, log],
         cwd=scratch,
         env=os.environ | SETTINGS,
         stdin=subprocess.PIPE,
@@ -100,7 +101,7 @@ def _usage(family: set[psutil.Process]) -> tuple[float, float]:
 
 
 def _kill(child: psutil.Popen, family: set[psutil.Process]) -> None:
-    if sys.platform != "win32":  # This also reaches what the child started since the last look.
+    if sys.platform != "win32":  # This also reaches what the child started since the last poll.
         with suppress(OSError):
             os.killpg(child.pid, signal.SIGKILL)
     for process in family:

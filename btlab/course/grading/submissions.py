@@ -22,13 +22,12 @@ def find_submissions(folder: Path, lesson: Path, out: Path) -> dict[str, Submiss
         raise TreeError(f"{folder} is not a folder. Name the folder that holds the submissions.")
     found: list[tuple[str, Path, Submission]] = []
     for entry in sorted(folder.iterdir()):
-        if _is_clutter(entry.name) or entry.resolve() == lesson:
+        if is_clutter(entry.name) or entry.resolve() == lesson:
             continue
         if not entry.is_dir():
             if _is_notebook(entry.name):
-                found.append(
-                    (entry.name[: entry.name.lower().rindex(".ipynb")], entry, Submission(entry))
-                )
+                name = entry.name[: entry.name.lower().rindex(".ipynb")]
+                found.append((name, entry, Submission(entry)))
             continue
         every = _notebooks_under(entry)
         notebooks = [path for path in every if path.resolve() != lesson]
@@ -53,19 +52,20 @@ def find_submissions(folder: Path, lesson: Path, out: Path) -> dict[str, Submiss
 def _notebooks_under(folder: Path) -> list[Path]:
     found = []
     for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not _is_clutter(name)]
+        folders[:] = [name for name in folders if not is_clutter(name)]
         found += [Path(parent, name) for name in files if _is_notebook(name)]
     return sorted(found)
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
+    """Say whether a file or folder is hidden, or was left behind by macOS or Python."""
     return name.startswith(".") or name in ("__MACOSX", "__pycache__")
 
 
 def _is_notebook(name: str) -> bool:
     # Browsers and editors add an ending of their own.
     endings = (".ipynb", ".ipynb.json", ".ipynb.txt")
-    return name.lower().endswith(endings) and not _is_clutter(name)
+    return name.lower().endswith(endings) and not is_clutter(name)
 
 
 def _readable(name: str) -> str:

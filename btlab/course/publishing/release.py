@@ -12,11 +12,11 @@ from btlab.tracing.storage.files import write_whole
 from btlab.trees.errors import TreeError
 
 # The target of [text](../x), [text](<../x y>), [label]: ../x, href="../x" or src="../x".
-CLIMBING = re.compile(
+UPWARD_LINK = re.compile(
     r"""(\]\(\s*|^ *\[[^]]+\]:\s*)(\.\./[^\s)#?]*)|(\]\(<|\b(?:href|src)=["'])(\.\./[^>"'#?]*)""",
     re.M,
 )
-TRACES_OF_A_RUN = ("collapsed", "ExecuteTime", "execution", "scrolled", "trusted")
+EXECUTION_METADATA = ("collapsed", "ExecuteTime", "execution", "scrolled", "trusted")
 
 
 def release(sources: Sequence[Path], out: Path) -> None:
@@ -53,7 +53,7 @@ def student_copy(source: Path, out: Path) -> bytes:
                 cell.source = _relink(blank_text(cell.source), source.parent, out)
         except TreeError as error:
             raise TreeError(f"In cell {number} of {source.name}, {error}") from error
-        for key in TRACES_OF_A_RUN:
+        for key in EXECUTION_METADATA:
             cell.metadata.pop(key, None)
         for name in list(cell.get("attachments", ())):
             if f"attachment:{name}" not in unquote(cell.source):
@@ -94,4 +94,4 @@ def _relink(text: str, folder: Path, out: Path) -> str:
         relative = Path(os.path.relpath(target, out.resolve()))
         return (link[1] or link[3]) + quote(relative.as_posix())
 
-    return CLIMBING.sub(moved, text)
+    return UPWARD_LINK.sub(moved, text)

@@ -15,7 +15,7 @@ import pytest
 
 from btlab.cli import main
 from btlab.course.grading.demos import Demos
-from btlab.course.grading.job import Cell, Job, Question
+from btlab.course.grading.job import Cell, ExerciseInfo, Job
 from btlab.course.grading.marking import Marking
 from btlab.course.grading.process import Limits
 
@@ -253,20 +253,20 @@ def test_a_real_lesson_earns_full_marks_solved_and_none_as_released(tmp_path):
 
 def test_a_notebook_that_uses_up_all_its_time_keeps_what_it_earned(tmp_path, monkeypatch):
     set_up(tmp_path)
-    limits, hear = Limits(20, 1000), Marking.hear
+    limits, on_report = Limits(20, 1000), Marking.on_report
 
     def run_out_after_a_mark(marking, event):
-        hear(marking, event)
+        on_report(marking, event)
         if "mark" in event:
             limits.cancelled.set()
 
-    monkeypatch.setattr(Marking, "hear", run_out_after_a_mark)
-    questions = [
-        Question("sums", "doubling", "double", "", 1),
-        Question("sums", "halving", "half", "", 2.5),
+    monkeypatch.setattr(Marking, "on_report", run_out_after_a_mark)
+    exercises = [
+        ExerciseInfo("sums", "doubling", "double", "", 1),
+        ExerciseInfo("sums", "halving", "half", "", 2.5),
     ]
     cells = [Cell(1, DOUBLE), Cell(2, STUBBORN), Cell(3, HALF)]
-    outcome = Marking(Job(cells, questions, str(tmp_path / "teacher"), 0), limits).run()
+    outcome = Marking(Job(cells, exercises, str(tmp_path / "teacher"), 0), limits).run()
     assert (outcome.status, outcome.total) == ("unfinished: the notebook took more than 600 s", 1)
 
 
