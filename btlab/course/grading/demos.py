@@ -1,6 +1,6 @@
 """Finding the lesson's demonstrations, which need not be run again for every student.
 
-Most of a lesson's time goes on recordings that no answer uses. They run on copies, so leaving one
+Most of a lesson's time goes on recordings that no answer uses. They work on copies, so leaving one
 out changes nothing but the names that it binds.
 """
 

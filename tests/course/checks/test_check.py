@@ -20,6 +20,7 @@ from btlab import (
     record,
 )
 from btlab.course import check, exercise, expect
+from btlab.formats import from_py_trees
 from btlab.trees import watchdog
 
 
@@ -220,3 +221,9 @@ def test_a_fixed_message_does_not_pin_a_misconception_on_every_wrong_answer():
 
     assert check(double, lambda x: x * x).misconception == "That is the square."
     assert check(double, abs).misconception is None
+
+
+def test_a_py_trees_leaf_that_was_not_given_is_refused_by_its_name():
+    py_trees = pytest.importorskip("py_trees")
+    answer = from_py_trees(py_trees.behaviours.Running("dawdle"))
+    assert check(held, answer).message.startswith("`dawdle` is not one of the given leaves")
