@@ -61,6 +61,11 @@ class Aimed(Leaf):
 class MoveTo(Aimed):
     """Go straight to `target` at `speed`, or else at top speed, and succeed once there.
 
+    Args:
+        target: A point, a sprite, a sprite's name, or a function of the agent that returns one.
+        speed: The distance to go per unit of time.
+        name: What drawings and explanations call it.
+
     >>> MoveTo((100, 50), speed=4)
     [⊙ MoveTo (100, 50) at 4]
     """
@@ -103,6 +108,11 @@ class MoveTo(Aimed):
 class Face(Aimed):
     """Turn the short way to `target`, by `turn_rate` degrees per unit of time or else at once.
 
+    Args:
+        target: A point, a sprite, a sprite's name, or a function of the agent that returns one.
+        turn_rate: The most degrees to turn per unit of time.
+        name: What drawings and explanations call it.
+
     >>> Face("fox", turn_rate=15)
     [∠ Face fox at 15°]
     """
@@ -133,6 +143,11 @@ class Face(Aimed):
 
 class Navigate(MoveTo):
     """Go round the obstacles to `target`, and succeed once there, or fail if there is no route.
+
+    Args:
+        target: A point, a sprite, a sprite's name, or a function of the agent that returns one.
+        speed: The distance to go per unit of time. By default it is the sprite's top speed.
+        name: What drawings and explanations call it.
 
     >>> Navigate("bread")
     [↝ Navigate bread]

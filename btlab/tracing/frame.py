@@ -22,7 +22,12 @@ NodeKey = str | Path | Node
 
 
 class Frame:
-    """What happened on one tick, and how things stood after it."""
+    """What happened on one tick, and how things stood after it.
+
+    Args:
+        recording: The recording that it is read from.
+        moment: What the recording has stored for the tick.
+    """
 
     def __init__(self, recording: Recording, moment: StoredFrame) -> None:
         self.recording, self.stored = recording, moment
@@ -71,7 +76,8 @@ class Frame:
     def state_of(self, node: NodeKey) -> str:
         """Say how a node fared: "success", "failure", "running", "halted", "skipped" or "idle".
 
-        A node is given by its name, or by its path where names repeat.
+        Args:
+            node: The node's name, its path such as (1, 0), or the node itself.
         """
         path = self.path_of(node)
         if path is None:
@@ -90,7 +96,11 @@ class Frame:
         return self.agent_state.trace
 
     def path_of(self, node: NodeKey) -> Path | None:
-        """Return a node's path in this tick's tree, or None if it is not there."""
+        """Return a node's path in this tick's tree, or None if it is not there.
+
+        Args:
+            node: The node's name, its path such as (1, 0), or the node itself.
+        """
         paths = find(self.trace, node)
         if len(paths) > 1:
             raise TreeError(

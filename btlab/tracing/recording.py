@@ -30,7 +30,13 @@ from btlab.trees.trace import Report
 
 
 class Recording:
-    """Everything that happened, tick by tick. `recording[12]` is the frame for tick 12."""
+    """Everything that happened, tick by tick. `recording[12]` is the frame for tick 12.
+
+    Args:
+        moments: The stored frames. `record` and `Recording.load` supply these three arguments.
+        simulation: What can run further ticks, if anything can.
+        keep: How many of the newest frames to keep. With None it keeps all.
+    """
 
     def __init__(
         self,
@@ -38,7 +44,6 @@ class Recording:
         simulation: Simulation | None = None,
         keep: int | None = None,
     ) -> None:
-        """Use `record` to make a recording."""
         self.store = Store(moments, keep)
         """The stored frames, for views to read."""
         self._recorder = None if simulation is None else Recorder(simulation, self.store)
@@ -83,11 +88,19 @@ class Recording:
         return len(self.store.frames)
 
     def first(self, test: Callable[[Frame], object]) -> int | None:
-        """Return the first tick whose frame passes `test`, or None. Frame 0 counts."""
+        """Return the first tick whose frame passes `test`, or None. Frame 0 counts.
+
+        Args:
+            test: A function of a frame.
+        """
         return next((frame.tick for frame in self if test(frame)), None)
 
     def of(self, sprite: str) -> Recording:
-        """Return the same recording from another sprite's point of view."""
+        """Return the same recording from another sprite's point of view.
+
+        Args:
+            sprite: The sprite's name.
+        """
         if not self.store.has_agent(sprite):
             names = self.store[-1].agents
             raise TreeError(f"There is no sprite named {sprite!r}. {suggest(sprite, names)}")
@@ -97,6 +110,10 @@ class Recording:
 
     def why(self, node: NodeKey, tick: int = -1) -> Explanation:
         """Say why a node answered as it did on a tick, was halted, or did not run.
+
+        Args:
+            node: The node's name, its path such as (1, 0), or the node itself.
+            tick: The tick to explain. By default it is the last.
 
         >>> from btlab import Sequence, Stub
         >>> record(Sequence(Stub("sees_fox", "F"), Stub("flee"), name="escape")).why("flee", tick=1)
@@ -116,12 +133,21 @@ class Recording:
         return [Finding(departure, "replay", first), *found] if departure else found
 
     def timeline(self, first: int = 1, last: int = -1) -> list[Lane]:
-        """Return a lane of `(first, last, state)` spans for each leaf and each state machine."""
+        """Return a lane of `(first, last, state)` spans for each leaf and each state machine.
+
+        Args:
+            first: The first tick to include.
+            last: The last tick to include. By default it is the last of all.
+        """
         ticks = range(max(first, self.store.oldest), self[last].tick + 1)
         return lanes(self.store.history(self.focus, ticks))
 
     def table(self, *rows: str, ticks: Iterable[int] | None = None) -> Table:
         """Return a table with a column per tick, and a row per node or field: by default, leaves.
+
+        Args:
+            rows: The names of nodes, or of the agent's fields.
+            ticks: The ticks to show. By default they are the first ten.
 
         >>> from btlab import Sequence, Stub
         >>> record(Sequence(Stub("aim", "RS"), Stub("fire")), ticks=2).table()
@@ -133,12 +159,20 @@ class Recording:
         return table([self[tick] for tick in shown] or [self[-1]], rows)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the recording to a JSON file, which `Recording.load` reads."""
+        """Write the recording to a JSON file, which `Recording.load` reads.
+
+        Args:
+            path: The file to write.
+        """
         saving.save(self.store, self.focus, path)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Recording:
-        """Read a saved recording. This runs no code, and needs none of the classes that made it."""
+        """Read a saved recording. This runs no code, and needs none of the classes that made it.
+
+        Args:
+            path: A file that `save` wrote.
+        """
         frames, focus = saving.load(path)
         recording = cls(frames)
         recording.focus = focus
@@ -154,8 +188,11 @@ class Recording:
     ) -> Recording:
         """Return a new recording that is the same up to `tick`, is changed there, and runs on.
 
-        `change` is called with the agent or the world. `force={"sees_fox": SUCCESS}` fixes leaves'
-        answers from then on. The fork ends where this recording does, or at tick `ticks`.
+        Args:
+            tick: The last tick that stays the same.
+            change: A function of the agent or the world, called after that tick.
+            force: The answers that leaves must give from then on, by name or path.
+            ticks: The tick to end at. By default the fork ends where this recording does.
 
         >>> from btlab import SUCCESS, Stub
         >>> rec = record(Stub("open", "F"), ticks=3)
@@ -203,8 +240,18 @@ def record(
 ) -> Recording:
     """Run a copy of a tree's agent, or of a world, and return what happened.
 
-    `events` gives one event per tick, and `script={50: shove}` calls `shove` with the agent or
-    the world after tick 50. `record(brain)` instead follows a brain that your own loop ticks.
+    `record(brain)` instead follows a brain that your own loop ticks.
+
+    Args:
+        subject: A tree, a dict of named trees, a world, or a brain.
+        agent: The object that a tree's leaves are given.
+        ticks: How many ticks to run.
+        events: An event for each tick.
+        script: Functions of the agent or the world, by the tick after which to call them,
+            as in `{50: shove}`.
+        seed: Fixes the brain's random numbers.
+        dt: How much simulated time each tick takes.
+        loop: Whether a tree that has finished starts again.
 
     >>> from btlab import Selector, Stub
     >>> rec = record(Selector(Stub("flee", "FR"), Stub("paddle", "R")), ticks=2)

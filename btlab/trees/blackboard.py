@@ -9,6 +9,9 @@ from btlab.trees.errors import suggest
 class Blackboard:
     """Named values, reached as attributes or as items.
 
+    Args:
+        values: The first values, by name.
+
     >>> board = Blackboard(hunger=3)
     >>> board.hunger += 1
     >>> board["hunger"]

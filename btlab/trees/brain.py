@@ -25,7 +25,12 @@ Seed = int | str
 class Brain:
     """One agent's runs, clock and random numbers.
 
-    `tree` may be a dict of named trees, of which `default`, or else the first, runs to begin with.
+    Args:
+        tree: A tree, or a dict of named trees.
+        agent: The object that leaves are given. By default it is a new Blackboard.
+        seed: Fixes the numbers that `random` gives.
+        loop: Whether a tree that has finished starts again on the next tick.
+        default: The name of the tree to begin with. By default it is the first.
 
     >>> from btlab import Stub
     >>> brain = Brain(Stub("walk", "RS"))
@@ -94,7 +99,12 @@ class Brain:
         return self._random
 
     def tick(self, event: object = None, *, dt: float = 1.0) -> Status:
-        """Make one pass from the top of the tree, and return its answer."""
+        """Tick the tree once from the top, and return its answer.
+
+        Args:
+            event: Anything. Functions that have a parameter named `event` receive it.
+            dt: How much simulated time this tick takes.
+        """
         self._not_while_ticking("tick")
         if type(dt) is not float or not 0 <= dt < math.inf:
             dt = finite("The tick", "dt", dt)
@@ -144,7 +154,11 @@ class Brain:
             self._begin()
 
     def switch(self, tree: str) -> None:
-        """Halt the current tree and move to another: now, or when this tick ends."""
+        """Halt the current tree and move to another: now, or when this tick ends.
+
+        Args:
+            tree: The name of the other tree.
+        """
         self._next = None if self._known(tree) == self._current else tree
         if self._next is not None and not self._ticking:
             self.halt()
@@ -154,6 +168,9 @@ class Brain:
 
         A change is the named tuple `(tick, path, node, old, new)`; a listener may also take those
         as five parameters. Returns the function that unsubscribes.
+
+        Args:
+            listener: A function of one change.
         """
         return self._watch(self._listeners, as_listener(listener))
 

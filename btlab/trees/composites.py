@@ -49,8 +49,11 @@ class InTurn(Node):
 class Sequence(InTurn):
     """Tick the children in turn, and stop at the first that does not succeed.
 
-    It starts from the first child on every tick, or with `memory` resumes at the RUNNING one.
-    With `shuffle` it draws a new order each time that it starts.
+    Args:
+        children: The nodes to tick, from left to right.
+        memory: Whether to resume at the RUNNING child, and not start again from the first.
+        shuffle: Whether to draw a new order of children each time that it starts.
+        name: What drawings and explanations call it.
     """
 
     symbol = "→"
@@ -70,8 +73,11 @@ class Sequence(InTurn):
 class Selector(InTurn):
     """Tick the children in turn, and stop at the first that does not fail.
 
-    It starts from the first child on every tick, or with `memory` resumes at the RUNNING one.
-    With `shuffle` it draws a new order each time that it starts.
+    Args:
+        children: The nodes to tick, from left to right.
+        memory: Whether to resume at the RUNNING child, and not start again from the first.
+        shuffle: Whether to draw a new order of children each time that it starts.
+        name: What drawings and explanations call it.
     """
 
     symbol = "?"
@@ -93,6 +99,12 @@ class Parallel(Node):
 
     It succeeds once `need` children have (all of them by default; a `percent` rounds up), and
     fails once that is out of reach.
+
+    Args:
+        children: The nodes to tick, from left to right.
+        need: How many children must succeed.
+        percent: What share of the children must succeed, in place of `need`.
+        name: What drawings and explanations call it.
     """
 
     symbol = "⇉"
@@ -137,7 +149,12 @@ class Parallel(Node):
 
 
 class Root(Node):
-    """Tick every child on every tick: RUNNING if any is, else FAILURE if any is, else SUCCESS."""
+    """Tick every child on every tick: RUNNING if any is, else FAILURE if any is, else SUCCESS.
+
+    Args:
+        children: The nodes to tick, from left to right.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "∅"
     skipped_child_answers = SUCCESS
@@ -153,7 +170,12 @@ class Root(Node):
 class IfElse(Node):
     """Tick `then` if `test` succeeds, and `otherwise` if it fails; with no `otherwise`, fail.
 
-    `test` is a function or a node. With `memory`, a RUNNING branch is not tested again.
+    Args:
+        test: A function of the agent, or a node.
+        then: The node to tick if the test succeeds.
+        otherwise: The node to tick if the test fails.
+        memory: Whether to let a RUNNING branch finish without testing again.
+        name: What drawings and explanations call it.
     """
 
     symbol = "⋔"

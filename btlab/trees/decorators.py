@@ -22,7 +22,12 @@ def did_not_hold(test: str) -> str:
 
 
 class Invert(Decorator):
-    """Swap SUCCESS and FAILURE, and pass RUNNING on."""
+    """Swap SUCCESS and FAILURE, and pass RUNNING on.
+
+    Args:
+        child: The node that it wraps.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "¬"
 
@@ -35,7 +40,13 @@ class Invert(Decorator):
 
 
 class Force(Decorator):
-    """Answer `status` when the child finishes, however it finished."""
+    """Answer `status` when the child finishes, however it finished.
+
+    Args:
+        child: The node that it wraps.
+        status: The answer to give in place of SUCCESS or FAILURE.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "≡"
 
@@ -51,7 +62,14 @@ class Force(Decorator):
 
 
 class Swap(Decorator):
-    """Answer `new` where the child answers `old`."""
+    """Answer `new` where the child answers `old`.
+
+    Args:
+        child: The node that it wraps.
+        old: The child's answer to replace.
+        new: The answer to give in its place.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "⇄"
 
@@ -72,7 +90,14 @@ class Repeat(Decorator):
     """Run the child again and again, once per tick, until it fails.
 
     It succeeds after `times` successes, or when `until(agent)` holds after one; with neither it
-    goes on for ever. With `same_tick` the next run starts without waiting for the next tick.
+    goes on for ever.
+
+    Args:
+        child: The node that it wraps.
+        times: How many successes to stop after.
+        until: A test of the agent, asked after each success.
+        same_tick: Whether to start the child again without waiting for the next tick.
+        name: What drawings and explanations call it.
     """
 
     symbol = "↻"
@@ -116,7 +141,13 @@ class Repeat(Decorator):
 
 
 class Retry(Decorator):
-    """Try the child again, once per tick, until it succeeds or has failed `attempts` times."""
+    """Try the child again, once per tick, until it succeeds or has failed `attempts` times.
+
+    Args:
+        child: The node that it wraps.
+        attempts: How many failures to give up after. With None it never gives up.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "↺"
 
@@ -146,7 +177,10 @@ class Retry(Decorator):
 class RepeatWhen(Decorator):
     """Tick the child again in the same tick while `when(agent, status)` holds.
 
-    `when` may also be a status, to repeat while the child answers it.
+    Args:
+        child: The node that it wraps.
+        when: A function of the agent and the child's answer, or the status to repeat on.
+        name: What drawings and explanations call it.
     """
 
     symbol = "⟳"
@@ -181,7 +215,13 @@ class Timed(Decorator):
 
 
 class Timeout(Timed):
-    """Fail, without ticking the child, once `seconds` have passed since the start."""
+    """Fail, without ticking the child, once `seconds` have passed since the start.
+
+    Args:
+        child: The node that it wraps.
+        seconds: How much simulated time the child may take.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "◷"
 
@@ -196,7 +236,13 @@ class Timeout(Timed):
 
 
 class Cooldown(Timed):
-    """After the child succeeds, fail for `seconds` without ticking it."""
+    """After the child succeeds, fail for `seconds` without ticking it.
+
+    Args:
+        child: The node that it wraps.
+        seconds: How much simulated time must pass after a success.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "✻"
 
@@ -215,7 +261,12 @@ class Cooldown(Timed):
 
 
 class Once(Decorator):
-    """Let the child finish once, and repeat its answer until the brain is reset."""
+    """Let the child finish once, and repeat its answer until the brain is reset.
+
+    Args:
+        child: The node that it wraps.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "①"
 
@@ -232,7 +283,14 @@ class Once(Decorator):
 
 
 class Guard(Decorator):
-    """Fail unless `when(agent)` holds: on every tick, or with `memory` only on entry."""
+    """Fail unless `when(agent)` holds: on every tick, or with `memory` only on entry.
+
+    Args:
+        child: The node that it wraps.
+        when: A function of the agent, or a Condition, that must hold.
+        memory: Whether to test only when it starts.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "⊢"
 
@@ -258,6 +316,11 @@ class Skip(Decorator):
     """Have the parent carry on as if the child were absent, unless `unless(agent)` holds on entry.
 
     The parent must be a Sequence, Selector, Parallel or Root.
+
+    Args:
+        child: The node that it wraps.
+        unless: A function of the agent, or a Condition. The child runs only if it holds.
+        name: What drawings and explanations call it.
     """
 
     symbol = "↷"
@@ -287,7 +350,13 @@ def was_skipped(run: Run) -> bool:
 
 
 class MapEvent(Decorator):
-    """Show the subtree `fn(agent, event)` in place of the event."""
+    """Show the subtree `fn(agent, event)` in place of the event.
+
+    Args:
+        child: The node that it wraps.
+        fn: A function of the agent and the event, which returns the new event.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "↦"
 
@@ -315,6 +384,13 @@ def modify(
     result: Status | Literal["invert"] | None = None,
 ) -> Node:
     """Put modifiers on any node, by wrapping it in Repeat, then Force or Invert, then Skip.
+
+    Args:
+        node: The node to wrap.
+        precondition: A test of the agent. If it does not hold, the node is skipped.
+        times: How many successes to repeat the node for.
+        until: A test of the agent that ends the repeats.
+        result: SUCCESS or FAILURE to force that answer, or "invert" to swap the two.
 
     >>> from btlab import Stub
     >>> modify(Stub("quack"), times=3, result="invert")

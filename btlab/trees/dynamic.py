@@ -29,7 +29,12 @@ class Growing(Node):
 
 
 class Spawn(Growing):
-    """At each start, build the child with `fn(agent)`; then answer as it does."""
+    """At each start, build the child with `fn(agent)`; then answer as it does.
+
+    Args:
+        fn: A function of the agent that returns a node.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "+"
     _may_yield = False
@@ -42,7 +47,12 @@ class Spawn(Growing):
 
 
 class LazySequence(Growing):
-    """A sequence with memory, whose children come one at a time from the iterable `fn(agent)`."""
+    """A sequence with memory, whose children come one at a time from the iterable `fn(agent)`.
+
+    Args:
+        fn: A function of the agent that returns or yields nodes.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "⇢"
 
@@ -91,6 +101,11 @@ class Planner(Growing):
 
     It thinks when it has no child, or when `when(agent)` holds. The old child is ticked until the
     new one is ready. It answers as its child does, or RUNNING while it has none or is thinking.
+
+    Args:
+        fn: A function of the agent that returns a node.
+        when: A test of the agent that says when to think again.
+        name: What drawings and explanations call it.
     """
 
     symbol = "✎"

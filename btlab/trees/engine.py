@@ -19,6 +19,10 @@ class Node:
 
     Subclass it and write `tick`, and `start` or `halt` if you need them. Each is given the run,
     and whatever must be remembered between ticks goes in `run.state`.
+
+    Args:
+        children: The nodes to tick, from left to right.
+        name: What drawings and explanations call it. By default it is the class's name.
     """
 
     symbol = "◇"
@@ -34,14 +38,26 @@ class Node:
         object.__setattr__(self, "children", children)
 
     def start(self, run: Run) -> None:
-        """Get ready, just before a tick that does not continue a RUNNING one."""
+        """Get ready, just before a tick that does not continue a RUNNING one.
+
+        Args:
+            run: This agent's progress through the node.
+        """
 
     def tick(self, run: Run) -> Status:
-        """Do one tick's work, and answer SUCCESS, FAILURE or RUNNING."""
+        """Do one tick's work, and answer SUCCESS, FAILURE or RUNNING.
+
+        Args:
+            run: This agent's progress through the node.
+        """
         raise NotImplementedError
 
     def halt(self, run: Run) -> None:
-        """Tidy up after being stopped while RUNNING. The children have been halted already."""
+        """Tidy up after being stopped while RUNNING. The children have been halted already.
+
+        Args:
+            run: This agent's progress through the node.
+        """
 
     def describe_node(self) -> Description:
         """Say how to draw and explain this node: `return super().describe_node().but(...)`."""
@@ -64,7 +80,12 @@ class Node:
 
 
 class Decorator(Node):
-    """A node with exactly one child, whose answer it passes on unless `tick` is overridden."""
+    """A node with exactly one child, whose answer it passes on unless `tick` is overridden.
+
+    Args:
+        child: The node that it wraps.
+        name: What drawings and explanations call it.
+    """
 
     def __init__(self, *child: Node, name: str | None = None) -> None:
         super().__init__(*child, name=name)
@@ -78,7 +99,14 @@ class Decorator(Node):
 
 
 class Run:
-    """One agent's progress through one node."""
+    """One agent's progress through one node.
+
+    Args:
+        node: The node that is run.
+        brain: The brain that ticks it.
+        parent: The run of the node above, or None at the top.
+        index: Its place among its parent's children, from 0.
+    """
 
     __slots__ = (
         *("node", "brain", "agent", "parent", "index", "status", "state"),
@@ -164,7 +192,11 @@ class Run:
         return self._children
 
     def spawn(self, node: Node) -> Run:
-        """Add a child that the plan does not have, and forget earlier ones that are not RUNNING."""
+        """Add a child that the plan does not have, and forget earlier ones that are not RUNNING.
+
+        Args:
+            node: The node, or the top of a whole tree, to add.
+        """
         mistakes.check_spawn(self, node, Node)
         freeze(node)
         runs, planned = self.children, len(self.node.children)

@@ -30,6 +30,10 @@ class Leaf(Node):
 class Condition(Leaf):
     """Ask a question: SUCCESS if `fn(agent)` is true, and FAILURE if it is false.
 
+    Args:
+        fn: A function of the agent.
+        name: What drawings and explanations call it. By default it is the function's name.
+
     >>> Condition(lambda duck: duck.hunger > 5, name="is hungry")
     (is hungry)
     """
@@ -72,6 +76,13 @@ class Action(Leaf):
 
     If `fn` is a generator function, each `yield` is RUNNING until the next tick, what it returns is
     the answer (nothing is SUCCESS), and a halt runs its `finally`. The hooks are given the agent.
+
+    Args:
+        fn: A function of the agent.
+        on_start: Called before the first tick of each start.
+        on_halt: Called if the action is stopped while RUNNING.
+        on_finish: Called when it answers SUCCESS or FAILURE.
+        name: What drawings and explanations call it. By default it is the function's name.
     """
 
     symbol = ""
@@ -126,6 +137,10 @@ class Action(Leaf):
 class Stub(Leaf):
     """Play a script of answers, a letter per visit, and then repeat the last.
 
+    Args:
+        name: What drawings and explanations call it.
+        script: The letters S, F and R, for SUCCESS, FAILURE and RUNNING.
+
     >>> Stub("open door", "RRS")
     [open door RRS]
     """
@@ -154,7 +169,12 @@ class Stub(Leaf):
 
 
 class Effect(Leaf):
-    """Call `fn(agent)` and succeed, whatever it returns."""
+    """Call `fn(agent)` and succeed, whatever it returns.
+
+    Args:
+        fn: A function of the agent.
+        name: What drawings and explanations call it. By default it is the function's name.
+    """
 
     symbol = "!"
 
@@ -168,7 +188,12 @@ class Effect(Leaf):
 
 
 class Always(Leaf):
-    """Answer `status`."""
+    """Answer `status`.
+
+    Args:
+        status: SUCCESS, FAILURE or RUNNING.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "="
 
@@ -187,6 +212,11 @@ class Wait(Leaf):
     """Answer RUNNING until `seconds` have passed or `until(agent)` holds, and then succeed.
 
     `seconds=(low, high)` draws a new time at each start.
+
+    Args:
+        seconds: How much simulated time to wait, or the least and the most.
+        until: A test of the agent that ends the wait.
+        name: What drawings and explanations call it.
     """
 
     symbol = "◔"
@@ -229,7 +259,13 @@ class Wait(Leaf):
 
 
 class Set(Leaf):
-    """Set the agent's field `key` to `value`, or to `value(agent)`, and succeed."""
+    """Set the agent's field `key` to `value`, or to `value(agent)`, and succeed.
+
+    Args:
+        key: The name of the field.
+        value: The new value, or a function of the agent that returns it.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "≔"
 
@@ -258,7 +294,12 @@ def _fresh(value: object) -> object:
 
 
 class Log(Leaf):
-    """Write `text`, or `text(agent)`, to the `btlab` logger and the recording, and succeed."""
+    """Write `text`, or `text(agent)`, to the `btlab` logger and the recording, and succeed.
+
+    Args:
+        text: The line, or a function of the agent that returns it.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "¶"
 
@@ -278,7 +319,12 @@ class Log(Leaf):
 
 
 class SetTree(Leaf):
-    """Answer RUNNING, and when the tick ends move the brain to its tree of this name."""
+    """Answer RUNNING, and when the tick ends move the brain to its tree of this name.
+
+    Args:
+        tree: The name of one of the brain's trees.
+        name: What drawings and explanations call it.
+    """
 
     symbol = "⇥"
 

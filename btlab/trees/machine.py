@@ -26,6 +26,12 @@ class Transition:
     """A move from `source` to `target`: `when` a test holds, or `on` the source's answer.
 
     The source "*" stands for every state but the target.
+
+    Args:
+        source: The state to leave.
+        target: The state to enter.
+        when: A test of the agent, asked before the source is ticked.
+        on: The source's answer, SUCCESS or FAILURE, that causes the move.
     """
 
     def __init__(
@@ -66,6 +72,12 @@ class StateMachine(Node):
 
     The first state is the start, and a state that is a status is final. With `stored_in`, the
     current state's name is that field of the agent, where it outlives halts and finishes.
+
+    Args:
+        states: Each state's name with its node, or with a status if it is final.
+        transitions: The moves between states. The first that applies is taken.
+        stored_in: The field of the agent that holds the current state's name.
+        name: What drawings and explanations call it.
     """
 
     symbol = "◎"

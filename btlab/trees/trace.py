@@ -69,7 +69,11 @@ def changes(tick: int, trace: RawTrace) -> Iterator[Change]:
 
 
 def log_change(change: Change) -> None:
-    """Write a change to the `btlab` logger, at level INFO: `brain.subscribe(log_change)`."""
+    """Write a change to the `btlab` logger, at level INFO: `brain.subscribe(log_change)`.
+
+    Args:
+        change: What a brain tells its listeners.
+    """
     old = "idle" if change.old is None else change.old
     new = "halted" if change.new is None else change.new
     logger.info("tick %d: %s %s %s -> %s", change.tick, change.node.name, change.path, old, new)

@@ -1,4 +1,4 @@
-"""Where runs first part ways.
+"""Where recordings first part ways.
 
 Trees of different shapes ask different questions without behaving differently. So we look first at
 what the agents do and what becomes of them, and at conditions only if all of that is the same.
@@ -35,16 +35,17 @@ class Side(NamedTuple):
     start: Frame
 
 
-def first_difference(runs: Mapping[str, Recording]) -> Difference | None:
-    """Return the first tick on which any two runs differ, and a sentence on how."""
-    first, last = max(r.store.oldest for r in runs.values()), min(r.ticks for r in runs.values())
+def first_difference(recordings: Mapping[str, Recording]) -> Difference | None:
+    """Return the first tick on which any two recordings differ, and a sentence on how."""
+    first = max(each.store.oldest for each in recordings.values())
+    last = min(each.ticks for each in recordings.values())
     searches: list[list[Callable[[Side, Side], str | None]]] = [
         [_actions, _status, _changed_values],
         [_any_leaves, _values],
     ]
     for tests in searches:
         for tick in range(first, last + 1):
-            sides = [Side(label, run[tick], run[first]) for label, run in runs.items()]
+            sides = [Side(label, each[tick], each[first]) for label, each in recordings.items()]
             for test in tests:
                 for one, other in combinations(sides, 2):
                     if text := test(one, other):

@@ -33,7 +33,7 @@ def check_function(fn: object, owner: str, memo: Memo) -> None:
     for name, value in _held_by(fn, set()):
         if memo.get(id(value), value) is not value:
             raise TreeError(
-                f"{owner} uses `{name}` from outside, but this run works on a copy of it, so it "
+                f"{owner} uses `{name}` from outside, but btlab works on a copy of it, so it "
                 "would see stale values. Reach it through the function's own parameter: "
                 'agent.hunger, or agent.world["fox"].'
             )

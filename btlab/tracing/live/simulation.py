@@ -1,4 +1,4 @@
-"""A run that can be started again, and replayed with everything that was done to it."""
+"""A simulation that can be started again, and replayed with everything that was done to it."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ Input = Callable[["Simulation"], object]
 
 
 class Setup:
-    """How a run begins, and what is planned for it. Every replay starts from here."""
+    """How a simulation begins, and what is planned for it. Every replay starts from here."""
 
     def __init__(
         self,
@@ -34,10 +34,12 @@ class Setup:
         dt: float = 1.0,
         loop: bool = True,
     ) -> None:
-        self.dt = finite("The run", "dt", dt)
+        self.dt = finite("The recording", "dt", dt)
         self.script = _checked(script)
         if not isinstance(events, Iterable):
-            raise TreeError(f"The run has events={events!r}. Give a list, with one for each tick.")
+            raise TreeError(
+                f"The recording has events={events!r}. Give a list, with one for each tick."
+            )
         self._coming_events, self._events = iter(events), list[object]()
         original: Brain | World
         if isinstance(subject, World):

@@ -1,7 +1,10 @@
 import json
+import re
 import subprocess
 import sys
 from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from random import Random
 
@@ -9,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 
 from btlab import Blackboard, Recording, Stub, TreeError, debug, export, record
+from btlab.tracing.model.trace import parse_path
 from btlab.tracing.storage import saving as storage
 from btlab.worlds import Pond
 from tests.random_trees import forests, trees
@@ -84,6 +88,45 @@ def test_a_file_of_format_1_opens_whole():
     assert rec[3].state_of("nap") == "running"
     assert rec[0].trace.node((1, 0)).source.startswith("def walk(ant):")
     assert rec[4].stored.terrain.obstacles == (((60, 60), (80, 60), (70, 80)),)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_gives_the_sentences_of_the_release_that_wrote_format_1(version):
+    rec = Recording.load(VERSION_1.with_name(f"every-node-v{version}.json"))
+    lines = VERSION_1.with_name("every-node-why.txt").read_text(encoding="utf-8").splitlines()
+    assert len(lines) == 98
+    for tick, path, sentence in (line.split(maxsplit=2) for line in lines):
+        assert rec.why(parse_path(path.strip("-")), int(tick)) == sentence
+
+
+def test_an_upgraded_recording_equals_a_new_one_and_can_be_saved_again(tmp_path):
+    old, new = (Recording.load(VERSION_1.with_name(f"every-node-v{n}.json")) for n in (1, 2))
+    old.save(tmp_path / "again.json")
+    again = Recording.load(tmp_path / "again.json")
+    assert again == old == new
+    assert answers(again) == answers(old) == answers(new)
+    assert (again.warnings, again.timeline()) == (new.warnings, new.timeline())
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [
+        (["nodes", 2, "name"], 7, "nodes[2].name is 7, but must be string"),
+        (["nodes", 0, "children"], [99], "in nodes[0], there is no nodes[99]"),
+        (["passes", 1, "steps", 0, 0], [9, 9], "in passes[1], there is no node at [9, 9]"),
+        (["passes", 1, "tree"], "x", "in passes[1], there is no tree 'x'"),
+        (["frames", 2, "tick"], 9, "in frames[2], the tick should be 2"),
+        (["frames", 1], {}, "'tick' is missing from frames[1]"),
+        (["scenery", 0, "pace"], float("nan"), "scenery[0].pace is 'NaN', but must be number"),
+        (["values", 0, "radius"], -1, "values[0].radius is -1, but must be bigger than or equal"),
+    ],
+)
+def test_an_error_names_the_place_and_the_cause(tmp_path, place, value, message):
+    document = json.loads(VERSION_1.read_bytes())
+    reduce(getitem, place[:-1], document)[place[-1]] = value
+    (tmp_path / "run.json").write_text(json.dumps(document))
+    with pytest.raises(TreeError, match=re.escape(f"run.json is damaged: {message}")):
+        Recording.load(tmp_path / "run.json")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
