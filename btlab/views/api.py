@@ -15,7 +15,11 @@ from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, whole
 from btlab.views.comparison.comparison import Comparison
 from btlab.views.debugger.debugger import Debugger
+from btlab.views.debugger.drawers import checked_drawers
+from btlab.views.debugger.sliders import checked_sliders
 from btlab.views.playground.playground import Playground
+from btlab.views.stage.handles import checked_layers
+from btlab.views.timeline.charts import checked_plot
 
 if TYPE_CHECKING:
     from btlab.motion.world import World
@@ -100,11 +104,15 @@ def debug(
         source = subject if isinstance(subject, Recording) else record(subject)
     else:
         source = Setup(subject, agent, events=events, script=script, seed=seed, dt=dt, loop=loop)
-    view = Debugger(source, sliders=sliders, layers=layers, keep=keep)
+    view = Debugger(source, keep)
+    state = view.state
+    state.layers, state.sliders = checked_layers(layers), checked_sliders(sliders, view.recording)
     whole("debug", "ticks", ticks)
     with suppress(Exception):  # The view shows the error, along with the ticks that led to it.
         view.step(ticks)
-    view._open(panels, plot)
+    state.plot = checked_plot(plot, [view.recording])
+    opened = state.opened if panels is None else checked_drawers(panels)
+    state.opened = opened + ["timeline"] * bool(state.plot)
     return view
 
 

@@ -1,6 +1,4 @@
-"""Teaching IPython to show trees, worlds and recordings, which know nothing of notebooks."""
-
-from __future__ import annotations
+"""Showing views, trees, worlds and recordings, none of which know their widgets."""
 
 import sys
 from typing import Any
@@ -9,24 +7,30 @@ from btlab.motion.world import World
 from btlab.tracing.recording import Recording
 from btlab.trees.engine import Node
 from btlab.views.api import debug, draw
+from btlab.views.view import View, ViewState
 
 
 def register() -> None:
-    """Register the displays, if a notebook's kernel is running."""
+    """Give views their display, and the rest theirs if a notebook's kernel is running."""
+    ViewState.display = _view
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if hasattr(shell, "kernel"):
         formatter = shell.display_formatter.mimebundle_formatter  # type: ignore[union-attr]
         formatter.for_type(Node, lambda tree: draw(tree)._repr_mimebundle_())
         formatter.for_type(World, _world)
-        formatter.for_type(Recording, _recording)
+        formatter.for_type(Recording, lambda found: _view(debug(found), repr(found)))
+
+
+def _view(view: View[Any], text: str | None = None) -> Any:
+    from btlab.views.panels import panel_of, picture_of
+    from btlab.views.stage.painting import still
+
+    data, metadata = still(picture_of(view, 1.5), 1.5)
+    widgets = panel_of(view).root._repr_mimebundle_()
+    return {**widgets, **data, "text/plain": text or repr(view)}, metadata
 
 
 def _world(world: World) -> Any:
     from btlab.views.stills import world_still
 
     return world_still(world)
-
-
-def _recording(recording: Recording) -> Any:
-    data, metadata = debug(recording)._repr_mimebundle_()
-    return {**data, "text/plain": repr(recording)}, metadata

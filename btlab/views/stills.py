@@ -1,7 +1,5 @@
 """Still pictures of views, for wherever there is no kernel."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from textwrap import fill
 
@@ -12,42 +10,42 @@ from btlab.tracing.live.camera import glimpse
 from btlab.views.stage.handles import checked_layers
 from btlab.views.stage.painting import Bundle, font, paint, side_by_side, still
 from btlab.views.stage.scene import compose
-from btlab.views.stage.shot import Shot
+from btlab.views.stage.shown import ShownFrame
 from btlab.views.theme import INK
 from btlab.views.tree.diagram import Diagram, boxes_of
 
 STAGE_WIDTH = 450
 
 
-def picture(shot: Shot, scale: float) -> Image.Image:
+def picture(shown: ShownFrame, scale: float) -> Image.Image:
     """Return the stage beside the tree."""
     parts = []
-    if shot.stored.terrain:
-        parts.append(paint(compose(shot), scale * STAGE_WIDTH / 600))
-    if shot.trace:
-        diagram = Diagram(boxes_of(shot.trace))
+    if shown.stored.terrain:
+        parts.append(paint(compose(shown), scale * STAGE_WIDTH / 600))
+    if shown.trace:
+        diagram = Diagram(boxes_of(shown.trace))
         fit = min(1.2, (600 if parts else 900) / diagram.size[0], 600 / diagram.size[1])
-        parts.append(diagram.image(shot.trace.states, scale * max(fit, 0.7)))
+        parts.append(diagram.image(shown.trace.states, scale * max(fit, 0.7)))
     return side_by_side(parts, round(12 * scale))
 
 
 def world_still(world: World) -> Bundle:
     stored = glimpse(world)
-    scene = compose(Shot(stored, [], "", checked_layers(None)))
+    scene = compose(ShownFrame(stored, [], "", checked_layers(None)))
     return still(paint(scene, 1.5 * STAGE_WIDTH / 600), 1.5)
 
 
-def columns(shots: Mapping[str, Shot], scale: float) -> Image.Image:
-    """Return a labelled picture of each run, one under another if they have stages."""
+def columns(frames: Mapping[str, ShownFrame], scale: float) -> Image.Image:
+    """Return a labelled picture of each frame, one under another if they have stages."""
     rows = []
-    for label, shot in shots.items():
-        image, gap = picture(shot, scale * 0.8), round(26 * scale)
+    for label, shown in frames.items():
+        image, gap = picture(shown, scale * 0.8), round(26 * scale)
         row = Image.new("RGB", (max(image.width, 6 * gap), image.height + gap), "white")
         row.paste(image, (0, gap))
-        text = f"{label}, tick {shot.stored.tick}"
+        text = f"{label}, tick {shown.stored.tick}"
         ImageDraw.Draw(row).text((4, gap // 2), text, INK, font(text, 14 * scale), "lm")
         rows.append(row)
-    if not any(shot.stored.terrain for shot in shots.values()):
+    if not any(shown.stored.terrain for shown in frames.values()):
         return side_by_side(rows)
     turned = [row.transpose(Image.Transpose.TRANSPOSE) for row in rows]
     return side_by_side(turned, 4).transpose(Image.Transpose.TRANSPOSE)

@@ -1,65 +1,68 @@
-"""What all views share: a state that methods change, and widgets that only show it."""
+"""What all views share: a state that the view's methods change, and that a panel only renders."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from btlab.views.stage.painting import Bundle
-    from btlab.views.widgets.panel import Panel
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 
-class View(ABC):
-    """Something to display in a notebook, which also works, and loads no widgets, without one."""
+class Renderer(Protocol):
+    def refresh(self) -> None: ...
+
+
+class ViewState:
+    """All that there is to show of a view. It needs no notebook, and loads no widgets."""
+
+    display: ClassVar[Callable[[View[Any]], Any]]
+    """Makes a view's output. display.py supplies it, so that no view imports its panel."""
 
     def __init__(self) -> None:
-        self._error: Exception | None = None
-        self._acting, self._notice = False, ""
-
-    def _fail(self, error: Exception) -> None:
-        self._error = error
-
-    def _announce(self, notice: str) -> None:
-        """Show a sentence until the next action."""
-        with self._action():
-            self._notice = notice
+        self.error: Exception | None = None
+        self.notice = ""
+        self.panel: Renderer | None = None
+        """The widgets, which are made only if the view is displayed."""
+        self._acting = False
 
     @contextmanager
-    def _action(self) -> Iterator[None]:
-        """Wrap a control: keep any error to show, and then redraw once."""
+    def action(self) -> Iterator[None]:
+        """Wrap a change: keep any error to show, and then redraw once."""
         if self._acting:
             yield
             return
-        self._acting, self._error, self._notice = True, None, ""
+        self._acting, self.error, self.notice = True, None, ""
         try:
             yield
         except Exception as error:
-            self._fail(error)
+            self.fail(error)
             raise
         finally:
             self._acting = False
-            if "_panel" in vars(self):
-                self._panel.refresh()
+            if self.panel:
+                self.panel.refresh()
 
-    @cached_property
-    def _panel(self) -> Panel:
-        """The widgets, which are made only if the view is displayed."""
-        return self._make_panel()
+    def fail(self, error: Exception) -> None:
+        self.error = error
 
-    @abstractmethod
-    def _make_panel(self) -> Panel: ...
+    def announce(self, notice: str) -> None:
+        """Show a sentence until the next action."""
+        with self.action():
+            self.notice = notice
 
-    @abstractmethod
-    def _picture(self, scale: float) -> Image: ...
 
-    def _repr_mimebundle_(self, **_: object) -> Bundle:
-        from btlab.views.stage.painting import still
+StateT = TypeVar("StateT", bound=ViewState)
 
-        data, metadata = still(self._picture(1.5), 1.5)
-        return {**self._panel.bundle(), **data, "text/plain": repr(self)}, metadata
+
+class View(Generic[StateT]):
+    """What a user holds: a method for each control, which also works without a notebook.
+
+    Args:
+        state: What the methods change.
+    """
+
+    def __init__(self, state: StateT) -> None:
+        self.state = state
+        """What the view's panel renders. What is inside it may change from release to release."""
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        return ViewState.display(self)

@@ -15,11 +15,13 @@ def test_running_the_cell_again_during_play_leaves_no_loop_running(lab):
     view = lab.run(IMPORTS + "; views = []", "views.append(debug(Pond())); views[-1]")
     view.press("Play")
     wait_until(lambda: view.tick > 5, "it plays")
-    assert lab.evaluate("not views[0]._panel.pacer.task.done()")
+    assert lab.evaluate("not views[0].state.panel.pacer.task.done()")
     lab.run_cell(1)
-    wait_until(lambda: lab.evaluate("views[0]._panel.pacer.task.done()"), "the old loop ends")
+    wait_until(lambda: lab.evaluate("views[0].state.panel.pacer.task.done()"), "the old loop ends")
     assert lab.evaluate("[view.playing for view in views]") == [False, False]
-    wait_until(lambda: lab.evaluate("views[0]._panel.stage._on_pages") == 0, "its stage is let go")
+    wait_until(
+        lambda: lab.evaluate("views[0].state.panel.stage._on_pages") == 0, "its stage is let go"
+    )
     view = lab.view(0)
     view.step()
     view.wait_for(DUCK)

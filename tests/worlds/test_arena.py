@@ -69,7 +69,7 @@ def test_the_default_runs_for_long_without_a_warning(seed):
 def test_a_replay_shows_the_match_that_was_played_and_stops_at_the_whistle():
     ours, theirs = Arena(duration=300, seed=4).play()
     view = debug(Arena(duration=300, seed=4), ticks=320)
-    words = [shape.text for shape in compose(view._shot).shapes if isinstance(shape, Text)]
+    words = [shape.text for shape in compose(view.state.shown).shapes if isinstance(shape, Text)]
     assert f"player {ours} : {theirs} steady · full time" in words
     assert view.recording[320].values == view.recording[300].values
 

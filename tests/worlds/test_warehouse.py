@@ -96,7 +96,7 @@ def test_the_backchained_tree_survives_disturbances(seed):
 
 @pytest.mark.parametrize(("battery", "color"), [(75, LIGHT.desired), (10, LIGHT.steering)])
 def test_the_gauge_is_as_long_as_the_battery_is_full(battery, color):
-    shapes = compose(debug(Warehouse(battery=battery), layers=[])._shot).shapes
+    shapes = compose(debug(Warehouse(battery=battery), layers=[]).state.shown).shapes
     (bar,) = [shape for shape in shapes if isinstance(shape, Fill) and shape.color == color]
     xs = bar.points[0, :, 0]
     assert xs.max() - xs.min() == pytest.approx(36 * battery / 100)

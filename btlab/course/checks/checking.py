@@ -13,7 +13,7 @@ from btlab.trees import watchdog
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, whole
 from btlab.trees.mistakes import check_child
-from btlab.views.markup import error_text
+from btlab.views.markup.errors import error_text
 
 SEED_GAP = 100_003
 """Keeps the scenarios of one seed from being those of the next."""

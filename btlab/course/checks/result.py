@@ -7,7 +7,7 @@ from btlab.course.checks.exercises import Exercise
 from btlab.tracing.recording import Recording
 from btlab.views.api import debug
 from btlab.views.debugger.debugger import Debugger
-from btlab.views.feedback import card_html
+from btlab.views.markup.card import card_html
 
 
 @dataclass(eq=False, repr=False)

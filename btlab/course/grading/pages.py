@@ -10,7 +10,7 @@ from markupsafe import Markup
 from btlab.course.grading.gradebook import number
 from btlab.course.grading.job import Job, Outcome
 from btlab.templates import render
-from btlab.views.markup import sentence_html
+from btlab.views.markup.pieces import sentence_html
 
 SIGNATURE = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="btlab grade">'
 """How every page begins, by which a later grading knows the pages that it may delete."""

@@ -1,10 +1,8 @@
-"""What `compare` returns: several runs in step."""
-
-from __future__ import annotations
+"""What `compare` returns: several recordings, shown tick by tick together."""
 
 from collections.abc import Iterable, Mapping
 from copy import copy
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 from btlab.tracing.analysis.difference import first_difference
 from btlab.tracing.analysis.explain import Explanation
@@ -13,105 +11,110 @@ from btlab.tracing.recording import Recording, record
 from btlab.trees import watchdog
 from btlab.trees.errors import TreeError
 from btlab.trees.trace import Path
-from btlab.views.player import Player
+from btlab.views.debugger.state import rings
+from btlab.views.playback.playback import Playback, PlaybackState
 from btlab.views.stage.handles import checked_layers
-from btlab.views.stage.shot import Shot, shot_of
+from btlab.views.stage.shown import ShownFrame, shown_frame
 from btlab.views.timeline.charts import checked_plot
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
-    from btlab.views.widgets.panel import Panel
+class ComparisonState(PlaybackState):
+    def __init__(self, recordings: dict[str, Recording], plot: str | Iterable[str] | None) -> None:
+        self.recordings = recordings
+        super().__init__(min(each.store.pace for each in recordings.values()))
+        if self.span[0] > self.span[1]:
+            raise TreeError(
+                "These recordings have no tick in common. Record them over the same ticks."
+            )
+        self.plot, found = checked_plot(plot, recordings.values()), first_difference(recordings)
+        self.differs_at = found.tick if found else None
+        self.difference = (
+            found.text if found else f"The runs are the same up to tick {self.span[1]}."
+        )
+        self.selected: tuple[str, Path] | None = None
+
+    @cached_property
+    def span(self) -> tuple[int, int]:
+        """The ticks that were compared, even if a live recording has grown since."""
+        recordings = self.recordings.values()
+        return max(each.store.oldest for each in recordings), min(each.ticks for each in recordings)
+
+    def charted(self) -> dict[str, Recording]:
+        return self.recordings
+
+    def advance(self) -> bool:
+        return super().advance() and not (self.playing and self.at == self.differs_at)
+
+    def click(self, label: str, path: Path) -> None:
+        with self.action():
+            self.selected = None if self.selected == (label, path) else (label, path)
+
+    def shown(self, label: str, tick: int) -> ShownFrame:
+        return shown_frame(self.recordings[label], tick, checked_layers(None))
+
+    def rings(self, label: str) -> dict[Path, str]:
+        selected = self.selected
+        return rings(selected[1], self._why) if selected and selected[0] == label else {}
+
+    @property
+    def caption(self) -> str:
+        same = self.differs_at is not None and self.at < self.differs_at
+        return self._why or ("No difference so far." if same else self.difference)
+
+    @property
+    def _why(self) -> Explanation | None:
+        if self.selected is None:
+            return None
+        frame, path = self.recordings[self.selected[0]][self.at], self.selected[1]
+        there = frame.agent_state.trace and frame.path_of(path) is not None
+        return frame.recording.why(path, self.at) if there else None
 
 
-class Comparison(Player):
-    """Runs side by side. Playing stops at their first difference."""
+class Comparison(Playback[ComparisonState]):
+    """Recordings side by side. Playing stops at their first difference. Use `compare` to make one.
+
+    Args:
+        subjects: Two to four trees, worlds or recordings, by label.
+        ticks: How many ticks to record of each tree or world.
+        plot: The field, or the fields, to chart.
+    """
 
     def __init__(
         self,
         subjects: Mapping[str, Subject | Recording],
         ticks: int,
-        plot: str | Iterable[str] | None,
+        plot: str | Iterable[str] | None = None,
     ) -> None:
-        """Use `compare` to make one."""
         if not isinstance(subjects, Mapping) or not 2 <= len(subjects) <= 4:
             raise TreeError(
                 'compare takes a dict of two to four things: compare({"a": tree, "b": other_tree}).'
             )
         with watchdog.watched():
-            self._runs = {
+            recordings = {
                 str(label): copy(it) if isinstance(it, Recording) else record(it, ticks=ticks)
                 for label, it in subjects.items()
             }
-        runs = self._runs.values()
-        super().__init__(min(run.store.pace for run in runs))
-        self._ends = max(run.store.oldest for run in runs), min(run.ticks for run in runs)
-        if self._ends[0] > self._ends[1]:
-            raise TreeError(
-                "These recordings have no tick in common. Record them over the same ticks."
-            )
-        self._at, self._plot = self._ends[0], checked_plot(plot, runs)
-        self._difference = first_difference(self._runs)
-        self._selected: tuple[str, Path] | None = None
+        super().__init__(ComparisonState(recordings, plot))
 
     @property
     def recordings(self) -> dict[str, Recording]:
-        """The runs, by label."""
-        return dict(self._runs)
+        """The recordings, by label."""
+        return dict(self.state.recordings)
 
     @property
     def first_difference(self) -> int | None:
-        """The first tick on which two of the runs differ, or None."""
-        return self._difference.tick if self._difference else None
+        """The first tick on which two of the recordings differ, or None."""
+        return self.state.differs_at
 
     @property
     def difference(self) -> str:
-        """A sentence on that difference."""
-        same = f"The runs are the same up to tick {self._ends[1]}."
-        return self._difference.text if self._difference else same
+        """A sentence that describes the first difference."""
+        return self.state.difference
 
     def jump(self) -> None:
         """Show the first difference."""
-        self._selected = None
-        self.seek(self._at if self._difference is None else self._difference.tick)
-
-    @property
-    def _span(self) -> tuple[int, int]:
-        return self._ends
-
-    def _advance(self) -> bool:
-        return super()._advance() and not (self._playing and self._at == self.first_difference)
-
-    def _click(self, label: str, path: Path) -> None:
-        with self._action():
-            self._selected = None if self._selected == (label, path) else (label, path)
-
-    @property
-    def _why(self) -> Explanation | None:
-        if self._selected is None:
-            return None
-        run, path = self._runs[self._selected[0]], self._selected[1]
-        there = run[self._at].agent_state.trace and run[self._at].path_of(path) is not None
-        return run.why(path, self._at) if there else None
-
-    @property
-    def _shots(self) -> dict[str, Shot]:
-        layers = checked_layers(None)
-        return {label: shot_of(run, self._at, layers) for label, run in self._runs.items()}
-
-    def _make_panel(self) -> Panel:
-        from btlab.views.comparison.panel import ComparePanel
-
-        return ComparePanel(self)
-
-    def _picture(self, scale: float) -> Image:
-        from btlab.views.stills import columns
-
-        tick = self._at or self.first_difference or 0
-        layers = checked_layers(None)
-        return columns(
-            {label: shot_of(run, tick, layers) for label, run in self._runs.items()}, scale
-        )
+        self.state.selected = None
+        self.seek(self.at if self.first_difference is None else self.first_difference)
 
     def __repr__(self) -> str:
         return self.difference

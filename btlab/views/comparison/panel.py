@@ -1,76 +1,56 @@
-"""The comparison's widgets: a column for each run, under one row of controls."""
-
-from __future__ import annotations
+"""The comparison's widgets: a column for each recording, under one row of controls."""
 
 from functools import partial
-from html import escape
 
-import ipywidgets
+from markupsafe import escape
+from PIL.Image import Image
 
+from btlab.views import stills
 from btlab.views.comparison.comparison import Comparison
-from btlab.views.debugger.debugger import rings
-from btlab.views.markup import legend_html, sentence_html
+from btlab.views.playback.panel import PlaybackPanel
 from btlab.views.stage.scene import compose
-from btlab.views.stage.shapes import Scene
 from btlab.views.stage.surface import Surface
-from btlab.views.timeline.pane import TimelinePane
+from btlab.views.timeline.pane import timeline_pane
 from btlab.views.tree.pane import TreePane
-from btlab.views.widgets.base import box, button, set_visible, styled
-from btlab.views.widgets.drawers import Drawers
-from btlab.views.widgets.player_panel import PlayerPanel
+from btlab.views.widgets.base import box, set_visible
+from btlab.views.widgets.drawer import Drawer
+from btlab.views.widgets.group import Widget
+from btlab.views.widgets.tabs import Tabs
+
+DRAWERS = (Drawer("timeline", "Timeline", timeline_pane),)
 
 
-class ComparePanel(PlayerPanel):
-    def __init__(self, view: Comparison) -> None:
-        super().__init__(view)
-        self.view, self.shots, guard = view, view._shots, self.guard
-        self.trees = {label: TreePane(guard, partial(view._click, label)) for label in self.shots}
-        self.stages = {
-            label: Surface(self, partial(self.scene, label))
-            for label, shot in self.shots.items()
-            if shot.stored.terrain
-        }
-        columns = [
-            box(
-                "btlab-run",
-                styled(ipywidgets.HTML(escape(label)), "btlab-label"),
-                *(panes[label].widget for panes in (self.stages, self.trees) if label in panes),
-            )
-            for label in self.shots
-        ]
-        self.caption = styled(ipywidgets.HTML(), "btlab-caption")
-        jump = button("First difference", view.jump, guard)
+class ComparisonPanel(PlaybackPanel[Comparison]):
+    def build(self) -> list[Widget]:
+        view, controls = self.view, self.controls()
+        jump = self.button("First difference", view.jump)
         set_visible(jump, view.first_difference is not None)
-        makers = {
-            "timeline": lambda: TimelinePane(view, lambda: view.recordings, view._plot, guard)
-        }
-        self.drawers = Drawers(self, makers, ["timeline"] * bool(view._plot))
-        self.arrange(
-            self.controls,
-            self.alert,
-            box("btlab-runs", *columns),
-            box("btlab-verdict", jump, self.caption),
-            box("btlab-footer", ipywidgets.HTML(legend_html()), self.drawers.tabs),
-            self.drawers.widget,
+        verdict = box(
+            "btlab-verdict", jump, self.sentence(lambda: view.state.caption, "btlab-caption")
         )
+        tabs = Tabs(self, DRAWERS, ["timeline"] * bool(view.state.plot))
+        self.follow(tabs.refresh)
+        columns = box("btlab-runs", *map(self._column, view.recordings))
+        return [controls, self.alert, columns, verdict, tabs.footer, tabs.below]
 
-    def scene(self, label: str, dark: bool) -> Scene:
-        return compose(self.shots[label], dark)
+    @staticmethod
+    def picture(view: Comparison, scale: float) -> Image:
+        tick = view.at or view.first_difference or 0
+        shown = {label: view.state.shown(label, tick) for label in view.recordings}
+        return stills.columns(shown, scale)
 
-    def redraw(self) -> None:
-        super().redraw()
-        view, why, self.shots = self.view, self.view._why, self.view._shots
-        for label, shot in self.shots.items():
-            asked = view._selected if view._selected and view._selected[0] == label else None
-            if shot.trace:
-                marked = rings(asked[1], why) if asked else {}
-                self.trees[label].show(
-                    shot.trace, tick=None if view.playing else view.at, rings=marked
-                )
-        same = view.first_difference is not None and view.at < view.first_difference
-        self.caption.value = sentence_html(
-            why or ("No difference so far." if same else view.difference)
-        )
-        self.drawers.refresh()
-        for stage in self.stages.values():
-            stage.refresh()
+    def _column(self, label: str) -> Widget:
+        state = self.view.state
+        tree, stages = TreePane(self.guard, partial(state.click, label)), []
+
+        def show_tree() -> None:
+            if trace := state.shown(label, state.at).trace:
+                tree.show(trace, tick=None if state.playing else state.at, rings=state.rings(label))
+
+        self.follow(show_tree)
+        if state.shown(label, state.at).stored.terrain:
+            stage = Surface(self, lambda dark: compose(state.shown(label, state.at), dark))
+            self.follow(stage.refresh)
+            stages.append(stage.widget)
+        heading = self.html(lambda: escape(label), "btlab-label")
+        return box("btlab-run", heading, *stages, tree.widget)

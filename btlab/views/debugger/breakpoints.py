@@ -1,7 +1,5 @@
 """The things that a debugger can be told to stop at."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -56,12 +54,12 @@ class OnAgent:
     def __init__(self, test: Callable[[Any], object]) -> None:
         self.test, self.text = test, f"`{label(test)}` holds"
         self._held: dict[int, bool] = {}
-        self._run: Recording | None = None
+        self._recording: Recording | None = None
 
     def is_hit(self, frame: Frame, live: Recording | None) -> bool:
-        """`live` is given if the tick has only just run. Otherwise we have just its record."""
-        if self._run is not frame.recording:
-            self._run, self._held = frame.recording, {}
+        """`live` is given if the tick has only just happened. Otherwise we have just its record."""
+        if self._recording is not frame.recording:
+            self._recording, self._held = frame.recording, {}
         if live is not None:
             subject = live.live.simulation.subject
             brain = brains_of(subject).get(live.focus)

@@ -1,7 +1,5 @@
 """Which fields are on sliders, and over what range."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from numbers import Real

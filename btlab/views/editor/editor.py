@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from btlab.formats.parts import Part, check_settings, kind_named, parameters, take_apart
 from btlab.formats.python_source import source_of
@@ -22,12 +22,7 @@ from btlab.views.editor.draft import STAND_IN, has_room, part_at, spliced, surve
 from btlab.views.editor.fields import MODIFIERS
 from btlab.views.editor.palette import ALL_KINDS, Leaves, as_part, fresh, palette
 from btlab.views.tree.diagram import MAX_DRAWN, Diagram, boxes_of
-from btlab.views.view import View
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from btlab.views.widgets.panel import Panel
+from btlab.views.view import View, ViewState
 
 NodeKey = str | Path
 Addition = str | Node | type[Node] | Function | Part
@@ -39,7 +34,7 @@ class Version(NamedTuple):
     selected: Path = ()
 
 
-class Editor(View):
+class Editor(View[ViewState]):
     """A tree to change by hand. Every control in it is also a method.
 
     A node is given by its name or its path, and is by default the selected one.
@@ -53,7 +48,7 @@ class Editor(View):
         agent: object,
     ) -> None:
         """Use `edit` to make one."""
-        super().__init__()
+        super().__init__(ViewState())
         if tree is not None:
             check_child(None, tree, Node, "edit was given")
             _check_size(tree._size, tree._depth)
@@ -89,7 +84,7 @@ class Editor(View):
 
     def select(self, node: NodeKey) -> None:
         """Choose the node that the inspector shows, and that other controls act on."""
-        with self._action():
+        with self.state.action():
             self._selected = self._find(node)
 
     def add(self, what: Addition, parent: NodeKey | None = None, index: int | None = None) -> None:
@@ -97,7 +92,7 @@ class Editor(View):
 
         With no `parent` it goes inside the selected node if that has room, and else after it.
         """
-        with self._action():
+        with self.state.action():
             part = self._addition(what)
             if self._top is None:
                 self._commit(part, ())
@@ -115,7 +110,7 @@ class Editor(View):
 
     def wrap(self, what: Addition, node: NodeKey | None = None) -> None:
         """Put a new parent round a node."""
-        with self._action():
+        with self.state.action():
             part, path = self._addition(what), self._find(node)
             if not has_room(part):
                 raise TreeError(f"`{part.title}` has no room for a child, so it cannot wrap one.")
@@ -123,7 +118,7 @@ class Editor(View):
 
     def unwrap(self, node: NodeKey | None = None) -> None:
         """Remove a node, and leave its children in its place."""
-        with self._action():
+        with self.state.action():
             path = self._find(node)
             part = self._part(path)
             above = self._part(path[:-1])
@@ -133,12 +128,12 @@ class Editor(View):
 
     def delete(self, node: NodeKey | None = None) -> None:
         """Remove a node and all that is below it."""
-        with self._action():
+        with self.state.action():
             self._replace(self._find(node))
 
     def move(self, node: NodeKey, parent: NodeKey, index: int | None = None) -> None:
         """Put a node under `parent`, before the child that is now at `index`, or else last."""
-        with self._action():
+        with self.state.action():
             old, above = self._find(node), self._find(parent)
             part = self._part(old)
             if above[: len(old)] == old:
@@ -152,7 +147,7 @@ class Editor(View):
 
     def set(self, node: NodeKey | None = None, /, **settings: Any) -> None:
         """Change a node's settings, or its `kind`. None takes a setting away."""
-        with self._action():
+        with self.state.action():
             part = self._part(path := self._find(node))
             if part.whole is not None:
                 raise TreeError(f"`{part.title}` does not show its settings. Change it in code.")
@@ -173,7 +168,7 @@ class Editor(View):
 
     def modify(self, node: NodeKey | None = None, /, **modifiers: Any) -> None:
         """Change a node's modifiers, which are those of `modify`. None takes one away."""
-        with self._action():
+        with self.state.action():
             part = self._part(path := self._find(node))
             check_settings("modify", modifiers, MODIFIERS)
             merged = {**part.modifiers, **modifiers}
@@ -190,17 +185,17 @@ class Editor(View):
 
     def run(self) -> Debugger:
         """Return a debugger for the tree, which also takes the editor's place until a change."""
-        with self._action():
+        with self.state.action():
             subject = self.tree if self._world is None else self._world(self.tree)
             self._debugger = Debugger(Setup(subject, self._agent))
             return self._debugger
 
     def _stop(self) -> None:
-        with self._action():
+        with self.state.action():
             self._debugger = None
 
     def _travel(self, source: list[Version], other: list[Version]) -> None:
-        with self._action():
+        with self.state.action():
             if source:
                 other.append(Version(self._top, self._selected))
                 self._show(source.pop())
@@ -276,18 +271,6 @@ class Editor(View):
     def _diagram(self) -> Diagram | None:
         return self._survey and Diagram(
             boxes_of(Trace({None: self._survey.outline}, None, None, []))
-        )
-
-    def _make_panel(self) -> Panel:
-        from btlab.views.editor.panel import EditorPanel
-
-        return EditorPanel(self)
-
-    def _picture(self, scale: float) -> Image:
-        from PIL import Image
-
-        return (
-            self._diagram.image(scale=scale) if self._diagram else Image.new("RGB", (2, 2), "white")
         )
 
     def __repr__(self) -> str:

@@ -21,11 +21,11 @@ class Gestures:
 
     @contextmanager
     def _calmly(self) -> Iterator[None]:
-        with self.editor._action():
+        with self.editor.state.action():
             try:
                 yield
             except TreeError as error:
-                self.editor._notice = str(error)
+                self.editor.state.notice = str(error)
 
     def pick(self, entry: int, wrap: bool) -> None:
         """Add from the palette. A decorator goes round a selected node that has no room for it."""
@@ -68,14 +68,16 @@ class Gestures:
         with self._calmly():
             match name.split():
                 case ["run"]:
-                    editor._notice = f"It cannot run yet. {editor.message}"
+                    editor.state.notice = f"It cannot run yet. {editor.message}"
                 case ["stop"]:
                     editor._stop()
                 case ["undo" | "redo" | "delete" | "unwrap"]:
                     getattr(editor, name)()
                 case ["copy" | "cut"]:
                     self.clipboard = editor._part(editor._selected)
-                    editor._notice = f"Select where `{self.clipboard.title}` should go, and paste."
+                    editor.state.notice = (
+                        f"Select where `{self.clipboard.title}` should go, and paste."
+                    )
                     if name == "cut":
                         editor.delete()
                 case ["paste"] if self.clipboard:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import traitlets
+from PIL import Image
 
 from btlab.assets import asset
 from btlab.formats.parts import Part
@@ -15,6 +16,7 @@ from btlab.views.editor.editor import Editor
 from btlab.views.editor.fields import Field, modifier_fields, setting_fields
 from btlab.views.editor.gestures import Gestures
 from btlab.views.widgets.base import Component, Message, box, set_visible
+from btlab.views.widgets.group import Widget
 from btlab.views.widgets.panel import Panel
 
 SOURCE_WIDTH = 44
@@ -28,10 +30,9 @@ class EditorComponent(Component):
     state = traitlets.Dict().tag(sync=True)
 
 
-class EditorPanel(Panel):
-    def __init__(self, view: Editor) -> None:
-        super().__init__(view)
-        self.view, hand = view, Gestures(view)
+class EditorPanel(Panel[Editor]):
+    def build(self) -> list[Widget]:
+        view, hand = self.view, Gestures(self.view)
         groups = [[name, list(map(_entry, parts))] for name, parts in view._palette.items()]
         self.component = EditorComponent(palette=groups)
         self.component.listen(
@@ -44,16 +45,22 @@ class EditorPanel(Panel):
         )
         self.running = box("btlab-running")
         self.drawn: object = None
-        self.arrange(self.component, self.alert, self.running)
+        self.follow(self._show)
+        return [self.component, self.alert, self.running]
 
-    def redraw(self) -> None:
+    @staticmethod
+    def picture(view: Editor, scale: float) -> Image.Image:
+        diagram = view._diagram
+        return diagram.image(scale=scale) if diagram else Image.new("RGB", (2, 2), "white")
+
+    def _show(self) -> None:
         view, debugger = self.view, self.view._debugger
         with self.component.hold_sync():
             if view._top is not self.drawn:
                 diagram, self.drawn = view._diagram, view._top
                 self.component.svg = diagram.svg if diagram else ""
             self.component.state = self._state()
-        self.running.children = (debugger._panel.root,) if debugger else ()
+        self.running.children = (self.panel_of(debugger).root,) if debugger else ()
         set_visible(self.running, debugger)
 
     def _state(self) -> dict[str, Any]:
@@ -66,7 +73,7 @@ class EditorPanel(Panel):
             "settings": _shown(setting_fields(chosen, leaves) if chosen else []),
             "modifiers": _shown(modifier_fields(chosen, leaves) if chosen else []),
             "source": view._source(SOURCE_WIDTH),
-            "message": view._notice or view.message,
+            "message": view.state.notice or view.message,
             "running": view._debugger is not None,
             "can": {"undo": bool(view._past), "redo": bool(view._future), "delete": bool(top)},
         }

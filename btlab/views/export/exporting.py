@@ -21,12 +21,12 @@ from btlab.tracing.model.values import show
 from btlab.tracing.recording import Recording
 from btlab.tracing.storage.files import write_whole
 from btlab.trees.errors import TreeError
-from btlab.views.markup import legend_html
+from btlab.views.markup.pieces import legend_html
 from btlab.views.stage.handles import checked_layers
 from btlab.views.stage.painting import font, side_by_side
 from btlab.views.stage.scene import compose
 from btlab.views.stage.shapes import Shape, Text
-from btlab.views.stage.shot import Shot, shot_of
+from btlab.views.stage.shown import ShownFrame, shown_frame
 from btlab.views.stills import picture
 from btlab.views.theme import FONT, INK, MARKS, STYLES
 from btlab.views.tree.diagram import Diagram, boxes_of, paint_data
@@ -45,13 +45,13 @@ def write(recording: Recording, path: str | PathLike[str], layers: Iterable[str]
 
 
 def gif(recording: Recording, layers: Collection[str], scale: float = 1.2) -> bytes:
-    shots = [shot_of(recording, frame.tick, layers) for frame in recording]
+    shots = [shown_frame(recording, frame.tick, layers) for frame in recording]
     # A tree that spawns changes size, so the GIF must have room for each of its shapes.
     shapes = {_shape_of(shot.trace): shot for shot in shots}
     sizes = [picture(shot, scale).size for shot in shapes.values()]
     width, height = max(size[0] for size in sizes), max(size[1] for size in sizes)
 
-    def frame(shot: Shot) -> Image.Image:
+    def frame(shot: ShownFrame) -> Image.Image:
         image, part = Image.new("RGB", (width, height + 22), "white"), picture(shot, scale)
         image.paste(part, (0, (height - part.height) // 2))
         text = f"tick {shot.stored.tick}"
@@ -99,7 +99,7 @@ class PageData:
             "warnings": recording.warnings,
         }
         for frame in recording:
-            shot = shot_of(recording, frame.tick, layers)
+            shot = shown_frame(recording, frame.tick, layers)
             scene = compose(shot) if shot.stored.terrain else None
             values = [[key, show(value)] for key, value in frame.values.items()]
             values += [["event", show(frame.event)]] * (frame.event is not None)

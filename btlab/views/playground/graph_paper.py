@@ -1,13 +1,11 @@
 """A playground as shapes: a grid, its axes, the points and the arrows."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from itertools import cycle
 
 from btlab.motion.vector import ZERO, Vector
-from btlab.views.playground.playground import STAGE, Playground, Result, Window, number_text
+from btlab.views.playground.playground import STAGE, PlaygroundState, Quantity, Window, number_text
 from btlab.views.stage import grounds
 from btlab.views.stage.arrows import Overlay
 from btlab.views.stage.shapes import (
@@ -24,21 +22,21 @@ from btlab.views.stage.shapes import (
 from btlab.views.theme import DARK, LIGHT, Inks
 
 
-def plot(view: Playground, dark: bool = False, listed: bool = False) -> Scene:
+def plot(state: PlaygroundState, dark: bool = False, listed: bool = False) -> Scene:
     """Return the scene. With `listed` it holds the numbers too, as there is no table beside it."""
-    window, inks = view._window, DARK if dark else LIGHT
+    window, inks = state.window, DARK if dark else LIGHT
     overlay = Overlay(*STAGE, inks)
-    places = {name: window.to_stage(point) for name, point in view.points.items()}
+    places = {name: window.to_stage(point) for name, point in state.points.items()}
     handles: list[Shape] = []
     for place in places.values():
         overlay.keep_clear(place, Vector(9, 9))
         ring = batch(oval(*place, 10))
         handles += [Fill(ring, inks.text, 0.12), Stroke(closed(ring), inks.text, 1.5)]
         handles.append(Fill(batch(oval(*place, 3)), inks.text))
-    numbers = [result for result in view._shown if listed and not result.arrow]
+    numbers = [each for each in state.quantities if listed and not each.arrow]
     for row, (label, text, _) in enumerate(numbers):
         overlay.label(f"{label} = {text}", Vector(0, 4 + 20 * row), inks.text)
-    for (label, _, arrow), color in colored(view._shown, inks):
+    for (label, _, arrow), color in colored(state.quantities, inks):
         if arrow:
             start, end = window.to_stage(arrow[0]), window.to_stage(arrow[0] + arrow[1])
             overlay.arrow(start, end - start, color)
@@ -47,14 +45,14 @@ def plot(view: Playground, dark: bool = False, listed: bool = False) -> Scene:
     for name, place in places.items():
         outwards = place - window.to_stage(ZERO)
         outwards = outwards.with_length(10) if any(outwards) else Vector(-7, -7)
-        if name not in view.results:
+        if name not in state.results:
             overlay.label(name, place + outwards, inks.text, 16, outwards)
     return Scene(*STAGE, [*_paper(window, dark, inks), *handles, *overlay.shapes])
 
 
-def colored(results: list[Result], inks: Inks) -> Iterator[tuple[Result, str]]:
+def colored(quantities: list[Quantity], inks: Inks) -> Iterator[tuple[Quantity, str]]:
     colors = cycle(inks.series)
-    return ((result, next(colors) if result.arrow else inks.text) for result in results)
+    return ((each, next(colors) if each.arrow else inks.text) for each in quantities)
 
 
 def _paper(window: Window, dark: bool, inks: Inks) -> Iterator[Shape]:

@@ -1,28 +1,22 @@
 """What `playground` returns: points to drag, and the arrows and numbers that follow from them."""
 
-from __future__ import annotations
-
 import inspect
 import math
 from collections.abc import Callable, Mapping
 from numbers import Real
 from reprlib import repr as brief
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector
 from btlab.trees import watchdog
 from btlab.trees.errors import TreeError, suggest
-from btlab.views.view import View
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from btlab.views.widgets.panel import Panel
+from btlab.views.view import View, ViewState
 
 STAGE = Vector(600, 400)
+Function = Callable[..., Mapping[str, object]]
 
 
-class Result(NamedTuple):
+class Quantity(NamedTuple):
     """One thing that the function returned: its text, and its arrow if it is a vector."""
 
     label: str
@@ -53,14 +47,42 @@ class Window(NamedTuple):
         return self.middle + (x, -y if self.y_up else y)
 
 
-class Playground(View):
-    """A grid on which a function of some points is redrawn as they move."""
-
-    def __init__(
-        self, fn: Callable[..., Mapping[str, object]], points: Mapping[str, Point], y_up: bool
-    ) -> None:
-        """Use `playground` to make one."""
+class PlaygroundState(ViewState):
+    def __init__(self, fn: Function, points: dict[str, Vector], y_up: bool) -> None:
         super().__init__()
+        self._fn, self.points = fn, points
+        self.evaluate()
+        arrows = [quantity.arrow for quantity in self.quantities if quantity.arrow]
+        ends = [point for start, vector in arrows for point in (start, start + vector)]
+        xs, ys = zip(ZERO, *points.values(), *ends, strict=True)
+        low, high = Vector(min(xs), min(ys)), Vector(max(xs), max(ys))
+        extent = max((high - low).x / STAGE.x, (high - low).y / STAGE.y) or 0.01
+        self.window = Window(low.lerp(high, 0.4), 0.5 / extent, y_up)
+
+    def evaluate(self) -> None:
+        self.results: Mapping[str, object] = {}
+        self.quantities: list[Quantity] = []
+        with watchdog.watched():
+            results = self._fn(**self.points)
+        if not isinstance(results, Mapping):
+            raise TreeError(
+                f"The playground's function returned {brief(results)}. "
+                'Return a dict of labels, such as {"sum": a + b}.'
+            )
+        self.quantities = [_quantity(str(label), value) for label, value in results.items()]
+        self.results = results
+
+
+class Playground(View[PlaygroundState]):
+    """A grid that redraws a function of some points as they move. Use `playground` to make one.
+
+    Args:
+        fn: Takes the points by name, and returns a dict of labels.
+        points: Where each point starts, by name.
+        y_up: Whether y points up at first.
+    """
+
+    def __init__(self, fn: Function, points: Mapping[str, Point], y_up: bool) -> None:
         try:
             inspect.signature(fn).bind(**points)
         except TypeError as error:
@@ -68,83 +90,58 @@ class Playground(View):
                 f"playground cannot call its function with those points: {error}. Give one point "
                 "for each parameter, as in playground(lambda a, b: {...}, a=(3, 1), b=(1, 2))."
             ) from None
-        self._fn = fn
-        self._points = {name: finite_vector("playground", name, p) for name, p in points.items()}
-        self._evaluate()
-        arrows = [result.arrow for result in self._shown if result.arrow]
-        ends = [point for start, vector in arrows for point in (start, start + vector)]
-        xs, ys = zip(ZERO, *self._points.values(), *ends, strict=True)
-        low, high = Vector(min(xs), min(ys)), Vector(max(xs), max(ys))
-        extent = max((high - low).x / STAGE.x, (high - low).y / STAGE.y) or 0.01
-        self._window = Window(low.lerp(high, 0.4), 0.5 / extent, y_up)
+        vectors = {name: finite_vector("playground", name, p) for name, p in points.items()}
+        super().__init__(PlaygroundState(fn, vectors, y_up))
 
     @property
     def points(self) -> dict[str, Vector]:
         """Where the points are."""
-        return dict(self._points)
+        return dict(self.state.points)
 
     @property
     def results(self) -> dict[str, object]:
         """What the function returned for them."""
-        return dict(self._results)
+        return dict(self.state.results)
 
     @property
     def y_up(self) -> bool:
         """Whether y points up, as in maths, or down, as on a screen."""
-        return self._window.y_up
+        return self.state.window.y_up
 
     @y_up.setter
     def y_up(self, up: bool) -> None:
-        with self._action():
-            self._window = self._window._replace(y_up=up)
+        with self.state.action():
+            self.state.window = self.state.window._replace(y_up=up)
 
     def drag(self, point: str, to: Point) -> None:
-        """Move a point."""
-        with self._action():
-            if point not in self._points:
-                raise TreeError(f"There is no point {point!r}. {suggest(point, self._points)}")
-            self._points[point] = finite_vector("drag", "to", to)
-            self._evaluate()
+        """Move a point, and call the function again.
 
-    def _evaluate(self) -> None:
-        self._results: Mapping[str, object] = {}
-        self._shown: list[Result] = []
-        with watchdog.watched():
-            results = self._fn(**self._points)
-        if not isinstance(results, Mapping):
-            raise TreeError(
-                f"The playground's function returned {brief(results)}. "
-                'Return a dict of labels, such as {"sum": a + b}.'
-            )
-        self._shown = [_result(str(label), value) for label, value in results.items()]
-        self._results = results
-
-    def _make_panel(self) -> Panel:
-        from btlab.views.playground.panel import PlaygroundPanel
-
-        return PlaygroundPanel(self)
-
-    def _picture(self, scale: float) -> Image:
-        from btlab.views.playground.graph_paper import plot
-        from btlab.views.stage.painting import paint
-
-        return paint(plot(self, listed=True), scale * 0.75)
+        Args:
+            point: The point's name.
+            to: Where to put it, in the grid's coordinates.
+        """
+        with self.state.action():
+            if point not in self.state.points:
+                raise TreeError(f"There is no point {point!r}. {suggest(point, self.points)}")
+            self.state.points[point] = finite_vector("drag", "to", to)
+            self.state.evaluate()
 
     def __repr__(self) -> str:
-        return "\n".join(f"{label} = {text}" for label, text, _ in self._shown) or "<Playground>"
+        lines = [f"{label} = {text}" for label, text, _ in self.state.quantities]
+        return "\n".join(lines) or "<Playground>"
 
 
-def _result(label: str, value: Any) -> Result:
+def _quantity(label: str, value: Any) -> Quantity:
     if isinstance(value, bool | str) or value is None:
-        return Result(label, str(value), None)
+        return Quantity(label, str(value), None)
     if isinstance(value, Real):
-        return Result(label, number_text(float(value)), None)
+        return Quantity(label, number_text(float(value)), None)
     anchored = isinstance(value, tuple | list) and len(value) == 2 and hasattr(value[0], "__len__")
     start, vector = (
         finite_vector("The playground", label, part)
         for part in (value if anchored else (ZERO, value))
     )
-    return Result(label, vector_text(vector), (start, vector))
+    return Quantity(label, vector_text(vector), (start, vector))
 
 
 def number_text(number: float) -> str:

@@ -1,63 +1,76 @@
-"""A prediction's widgets: the question, a way to answer it, and afterwards the run."""
-
-from __future__ import annotations
+"""A prediction's widgets: the question, a way to answer it, and afterwards what happened."""
 
 from functools import partial
 
 import ipywidgets
+from PIL.Image import Image
 
-from btlab.views.markup import badge_html, legend_html, sentence_html
-from btlab.views.prediction.prediction import Prediction
+from btlab.templates import render
+from btlab.views import stills
+from btlab.views.markup.pieces import legend_html, sentence_html
+from btlab.views.prediction.prediction import Prediction, mark_next
 from btlab.views.stage.scene import compose
+from btlab.views.stage.shown import ShownFrame
 from btlab.views.stage.surface import Surface
+from btlab.views.theme import MARKS
 from btlab.views.tree.pane import TreePane
-from btlab.views.widgets.base import box, button, set_class, styled
+from btlab.views.widgets.base import box, set_class, styled
+from btlab.views.widgets.group import Widget
 from btlab.views.widgets.panel import Panel
 
 HOW = "Click each leaf that you expect to run on tick {}, and again to change its answer."
 
 
-class PredictionPanel(Panel):
-    def __init__(self, view: Prediction) -> None:
-        super().__init__(view)
-        self.view, self.tree = view, None
-        self.before = view._run._shot if view._options is None else None
-        self.buttons = [
-            button(label, partial(view.choose, option), self.guard)
-            for label, option in zip(view._labels, view._options or (), strict=True)
+class PredictionPanel(Panel[Prediction]):
+    def build(self) -> list[Widget]:
+        view, state = self.view, self.view.state
+        buttons = [
+            self.button(str(each), partial(view.choose, each), when=lambda: view.correct is None)
+            for each in state.options
         ]
-        self.guess = box("btlab-row btlab-options", *self.buttons)
-        if before := self.before:
-            self.tree = TreePane(self.guard, view._click)
-            stage = before.stored.terrain and Surface(self, lambda dark: compose(before, dark))
-            self.stage = stage or None
-            reveal = styled(button("Reveal", view.reveal, self.guard), "mod-primary")
-            self.guess = box(
-                "btlab-column",
-                box("btlab-panes", *(pane.widget for pane in (self.stage, self.tree) if pane)),
-                box("btlab-row", reveal, ipywidgets.HTML(HOW.format(view._tick))),
-                ipywidgets.HTML(legend_html()),
-            )
-        self.question = ipywidgets.HTML(f"<b>Predict.</b> {sentence_html(view._question)}")
-        self.verdict = ipywidgets.HTML()
-        self.card = box("btlab-column btlab-question", self.question, self.guess)
-        self.arrange(self.card, self.alert)
+        options = box("btlab-row btlab-options", *buttons)
+        html = render("views/prediction/question.html", question=sentence_html(state.question))
+        question, verdict = ipywidgets.HTML(html), ipywidgets.HTML()
+        guess = self._marking(state.before) if state.before else options
+        card = box("btlab-column btlab-question", question, guess)
 
-    def redraw(self) -> None:
-        view = self.view
-        if view.correct is None:
-            if self.tree and self.before and self.before.trace:
-                self.tree.show(self.before.trace, states=view._marks)
-                if self.stage:
-                    self.stage.refresh()
-            return
-        for index, option in enumerate(self.buttons):
-            option.disabled = True
-            set_class(option, "btlab-chosen", index == view._chosen)
-        verdict, *differences = map(sentence_html, view.feedback)
-        listed = "".join(f"<li>{text}</li>" for text in differences)
-        badge = badge_html("success" if view.correct else "failure")
-        self.verdict.value = f'<div role="status">{badge} <b>{verdict}</b><ul>{listed}</ul></div>'
-        self.card.children = (self.question, *[self.guess] * bool(self.buttons), self.verdict)
-        shown = [view._shown._panel.root] if view._shown else []
-        self.root.children = (self.card, self.alert, *shown, self.bridge)
+        def show_verdict() -> None:
+            if view.correct is None:
+                return
+            for index, button in enumerate(buttons):
+                set_class(button, "btlab-chosen", index == state.chosen)
+            verdict.value = render(
+                "views/prediction/verdict.html",
+                state="success" if view.correct else "failure",
+                marks=MARKS,
+                feedback=list(map(sentence_html, view.feedback)),
+            )
+            card.children = (question, *[options] * bool(buttons), verdict)
+            revealed = [self.panel_of(state.revealed).root] if state.revealed else []
+            self.root.children = (card, self.alert, *revealed, self.bridge)
+
+        self.follow(show_verdict)
+        return [card, self.alert]
+
+    @staticmethod
+    def picture(view: Prediction, scale: float) -> Image:
+        state = view.state
+        shown = state.debugger.state.shown if state.debugger and state.before else None
+        tree = stills.picture(shown, scale) if shown else None
+        return stills.captioned(repr(view).replace("`", ""), tree, scale)
+
+    def _marking(self, before: ShownFrame) -> Widget:
+        view, trace, stages = self.view, before.trace, []
+        tree = TreePane(self.guard, partial(mark_next, view))
+        if trace:
+            self.follow(lambda: tree.show(trace, states=view.state.marks))
+        if before.stored.terrain:
+            stage = Surface(self, lambda dark: compose(before, dark))
+            self.follow(stage.refresh)
+            stages.append(stage.widget)
+        reveal = styled(self.button("Reveal", view.reveal), "mod-primary")
+        return self.column(
+            box("btlab-panes", *stages, tree.widget),
+            self.row(reveal, ipywidgets.HTML(HOW.format(view.state.tick))),
+            ipywidgets.HTML(legend_html()),
+        )

@@ -1,29 +1,25 @@
-"""Asking before showing. The right answer always comes from running the subject."""
+"""Asking before showing. The right answer always comes from ticking the subject."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from btlab.motion.world import World
 from btlab.tracing.analysis.difference import PAST
-from btlab.tracing.frame import NodeKey, no_such_node
+from btlab.tracing.frame import Frame, NodeKey, no_such_node
+from btlab.tracing.live.simulation import Setup
 from btlab.tracing.recording import Recording
 from btlab.trees import watchdog
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, suggest, whole
 from btlab.trees.status import Status
 from btlab.trees.trace import Path
-from btlab.views.api import compare, debug
+from btlab.views.comparison.comparison import Comparison
 from btlab.views.debugger.debugger import Debugger
-from btlab.views.player import Player
-from btlab.views.view import View
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from btlab.views.widgets.panel import Panel
+from btlab.views.playback.playback import Playback
+from btlab.views.view import View, ViewState
 
 MARKS = ("idle", "success", "failure", "running", "halted")
 EXPECTED = {"idle": "not to run", "success": "to succeed", "failure": "to fail"}
@@ -38,12 +34,19 @@ def predict(
     options: Iterable[object] | None = None,
     answer: Callable[[Any], object] | None = None,
 ) -> Prediction:
-    """Return a view that asks a question, and shows the run only once it has been answered.
+    """Return a view that asks a question, and shows what happens only once it has been answered.
 
-    With no `options`, the student marks how each node will fare on `tick`. Otherwise they pick an
-    option, and `answer(subject)` is then called for the right one; by default that is the tree's
-    status. What appears afterwards is the subject at `tick`: a tree, world or recording in the
-    debugger, a dict of them side by side, or any view.
+    With no `options`, the student marks what each node will do on `tick`. Otherwise they pick an
+    option.
+
+    Args:
+        question: What to ask. Names in `backquotes` are set as code.
+        subject: What appears after the answer: a tree, a world or a recording in the debugger, a
+            dict of them side by side, or any view.
+        tick: The tick that the question is about, on which the subject is then shown.
+        options: Two or more answers to pick from.
+        answer: A function that is given the subject, after the student has picked, and returns
+            the right option. By default the right option is the tree's status on `tick`.
 
     >>> from btlab import Sequence, Stub
     >>> guess = predict("Which leaves run?", Sequence(Stub("a", "F"), Stub("b")))
@@ -52,158 +55,157 @@ def predict(
     >>> guess.correct
     True
     """
-    return Prediction(str(question), subject, whole("predict", "tick", tick), options, answer)
+    whole("predict", "tick", tick)
+    listed = None if options is None else list(options)
+    if listed is not None and len(listed) < 2:
+        raise TreeError("A prediction needs two or more options, or none at all.")
+    if answer is not None and (options is None or not callable(answer)):
+        raise TreeError(
+            "answer goes with options, and is a function that runs the subject to find the "
+            "right one: answer=lambda world: record(world)[1].status."
+        )
+    if answer is None and not isinstance(subject, Node | World | Recording):
+        raise TreeError("Without answer=, the subject must be a tree, a world or a recording.")
+    return Prediction(PredictionState(str(question), subject, tick, listed or [], answer))
 
 
-class Prediction(View):
-    """A question, a guess, and afterwards the truth."""
-
+class PredictionState(ViewState):
     def __init__(
         self,
         question: str,
         subject: Any,
         tick: int,
-        options: Iterable[object] | None,
+        options: list[object],
         answer: Callable[[Any], object] | None,
     ) -> None:
-        """Use `predict` to make one."""
         super().__init__()
-        self._question, self._tick, self._answer = question, tick, answer
-        self._subject = deepcopy(subject) if isinstance(subject, World) else subject
-        self._options = None if options is None else list(options)
-        if self._options is not None and len(self._options) < 2:
-            raise TreeError("A prediction needs two or more options, or none at all.")
-        if answer is not None and (options is None or not callable(answer)):
-            raise TreeError(
-                "answer goes with options, and is a function that runs the subject to find the "
-                "right one: answer=lambda world: record(world)[1].status."
-            )
-        runs = isinstance(subject, Node | World | Recording)
-        if answer is None and not runs:
-            raise TreeError("Without answer=, the subject must be a tree, a world or a recording.")
+        self.question, self.tick, self.options, self.answer = question, tick, options, answer
+        self.subject, self.labels = _copied(subject), list(map(str, options))
+        self.debugger: Debugger | None = None
         if isinstance(subject, Recording):
             subject.store[tick]
-        self._debugger = debug(self._subject) if runs else None
-        self._marks: dict[Path, str] = {}
-        self._chosen: int | None = None
-        self._right: int | None = None
-        self._shown: View | None = None
-        self._feedback: list[str] = []
-        self._correct: bool | None = None
+            self.debugger = Debugger(subject)
+        elif isinstance(subject, Node | World):
+            self.debugger = Debugger(Setup(self.subject, None))
+        self.before = self.debugger.state.shown if self.debugger and not options else None
+        """The tree to mark, as it stands before the first tick."""
+        self.marks: dict[Path, str] = {}
+        self.chosen: int | None = None
+        self.right: int | None = None
+        self.revealed: View[Any] | None = None
+        self.feedback: list[str] = []
+        self.correct: bool | None = None
+
+    def outcome(self) -> View[Any] | None:
+        """Tick the subject as far as the question, and return the view of it."""
+        view: View[Any] | None = self.subject if isinstance(self.subject, View) else self.debugger
+        if isinstance(self.subject, Mapping):
+            view = Comparison(self.subject, max(100, self.tick))
+        if isinstance(view, Playback):
+            view.step(max(0, self.tick - view.at))
+        return view
+
+
+class Prediction(View[PredictionState]):
+    """A question, a guess, and afterwards the truth. Use `predict` to make one.
+
+    Args:
+        state: The question, and what it is about.
+    """
 
     @property
     def correct(self) -> bool | None:
         """Whether the guess was right, or None before the answer is revealed."""
-        return self._correct
+        return self.state.correct
 
     @property
     def feedback(self) -> list[str]:
         """The verdict, and then a sentence on each difference."""
-        return list(self._feedback)
+        return list(self.state.feedback)
 
     def mark(self, node: NodeKey, state: Status | str) -> None:
-        """Expect a node to answer with a status, or to be "halted" or "idle"."""
-        with self._action():
+        """Say what you expect of a node.
+
+        Args:
+            node: The node's name, its path, or the node itself.
+            state: The status that it will answer, or "halted", or "idle" if it will not run.
+        """
+        with self.state.action():
             self._still_open(marking=True)
             word = state.value if isinstance(state, Status) else state
             if word not in MARKS:
                 raise TreeError(f"A node cannot be marked {state!r}. {suggest(state, MARKS)}")
-            frame = self._run._frame
-            if (path := frame.path_of(node)) is None:
-                raise no_such_node(node, set(frame.trace.named))
-            self._marks[path] = word
+            if (path := self._frame.path_of(node)) is None:
+                raise no_such_node(node, set(self._frame.trace.named))
+            self.state.marks[path] = word
 
     def choose(self, option: object) -> None:
-        """Commit to an option, and reveal the answer."""
-        with self._action():
+        """Commit to an option, and reveal the answer.
+
+        Args:
+            option: One of the options, or the text on its button.
+        """
+        state = self.state
+        with state.action():
             self._still_open(marking=False)
             chosen = self._index_of(option, "The choice")
             with watchdog.watched():
-                subject = (
-                    deepcopy(self._subject) if isinstance(self._subject, World) else self._subject
-                )
-                truth = self._answer(subject) if self._answer else None
-            shown = self._show()
-            if self._answer is None:
-                truth = self._run._frame.status
-            self._right, self._chosen = self._index_of(truth, "The answer"), chosen
-            self._shown, self._correct = shown, chosen == self._right
-            right = f"The answer is: {self._labels[self._right].rstrip('.')}."
-            self._feedback = [f"{'Right!' if self._correct else 'Not quite.'} {right}"]
+                truth = state.answer(_copied(state.subject)) if state.answer else None
+            outcome = state.outcome()
+            right = self._index_of(truth if state.answer else self._frame.status, "The answer")
+            state.right, state.chosen = right, chosen
+            state.revealed, state.correct = outcome, chosen == right
+            verdict = "Right!" if state.correct else "Not quite."
+            state.feedback = [f"{verdict} The answer is: {state.labels[right].rstrip('.')}."]
 
     def reveal(self) -> None:
-        """Commit to the marks, and run the tree. An unmarked leaf is expected not to run."""
-        with self._action():
+        """Commit to the marks, and tick the tree. An unmarked leaf is expected not to run."""
+        state = self.state
+        with state.action():
             self._still_open(marking=True)
-            plan = self._run._frame.trace.plan
-            self._shown = self._show()
-            rec, frame = self._run.recording, self._run._frame
-            misses = []
+            plan, misses = self._frame.trace.plan, []
+            state.revealed = state.outcome()
             for path, node in plan.walk():
-                guess, truth = self._marks.get(path, "idle"), frame.state_of(path)
+                guess, truth = state.marks.get(path, "idle"), self._frame.state_of(path)
                 counts = guess != "idle" or node.shape != "control"
                 if counts and guess != (truth if truth in PAST else "idle"):
-                    why = rec.why(path, self._tick).removeprefix(f"`{node.title}` ")
+                    why = self._frame.recording.why(path, state.tick).removeprefix(
+                        f"`{node.title}` "
+                    )
                     misses.append(f"You expected `{node.title}` {EXPECTED[guess]}, but it {why}")
-            self._correct = not misses
-            self._feedback = [
-                "Not quite." if misses else "Right! That is just what happens.",
-                *misses,
-            ]
-
-    def _click(self, path: Path) -> None:
-        following = MARKS[(MARKS.index(self._marks.get(path, "idle")) + 1) % len(MARKS)]
-        self.mark(path, following)
-
-    def _show(self) -> View | None:
-        """Run the subject, and return the view of it."""
-        view: View | None = self._debugger
-        if isinstance(self._subject, View):
-            view = self._subject
-        elif isinstance(self._subject, Mapping):
-            view = compare(self._subject, ticks=max(100, self._tick))
-        if isinstance(view, Player):
-            view.step(max(0, self._tick - view.at))
-        return view
+            verdict = "Not quite." if misses else "Right! That is just what happens."
+            state.correct, state.feedback = not misses, [verdict, *misses]
 
     @property
-    def _run(self) -> Debugger:
-        assert self._debugger is not None
-        return self._debugger
-
-    @property
-    def _labels(self) -> list[str]:
-        return [str(option) for option in self._options or ()]
+    def _frame(self) -> Frame:
+        assert self.state.debugger is not None
+        return self.state.debugger.state.frame
 
     def _index_of(self, value: object, what: str) -> int:
-        for index, option in enumerate(self._options or ()):
+        for index, option in enumerate(self.state.options):
             if option == value or str(option) == str(value):
                 return index
         raise TreeError(
-            f"{what}, {value!r}, is not one of the options. {suggest(value, self._labels)}"
+            f"{what}, {value!r}, is not one of the options. {suggest(value, self.state.labels)}"
         )
 
     def _still_open(self, marking: bool) -> None:
-        if marking != (self._options is None):
+        if marking == bool(self.state.options):
             raise TreeError(
                 "Use choose() where there are options, and mark() and reveal() elsewhere."
             )
-        if self._correct is not None:
+        if self.correct is not None:
             raise TreeError("The answer has been revealed. Run the cell again to make a new guess.")
 
-    def _make_panel(self) -> Panel:
-        from btlab.views.prediction.panel import PredictionPanel
-
-        return PredictionPanel(self)
-
-    def _picture(self, scale: float) -> Image:
-        from btlab.views.stills import captioned, picture
-
-        before = self._debugger._shot if self._debugger and self._options is None else None
-        return captioned(
-            repr(self).replace("`", ""), picture(before, scale) if before else None, scale
-        )
-
     def __repr__(self) -> str:
-        options = [f"  ○ {label}" for label in self._labels]
-        return "\n".join([f"Predict: {self._question}", *options, *self._feedback])
+        options = [f"  ○ {label}" for label in self.state.labels]
+        return "\n".join([f"Predict: {self.state.question}", *options, *self.feedback])
+
+
+def mark_next(view: Prediction, path: Path) -> None:
+    """Move a node on to its next mark, as a click does."""
+    view.mark(path, MARKS[(MARKS.index(view.state.marks.get(path, "idle")) + 1) % len(MARKS)])
+
+
+def _copied(subject: Any) -> Any:
+    return deepcopy(subject) if isinstance(subject, World) else subject

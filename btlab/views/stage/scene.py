@@ -1,4 +1,4 @@
-"""A moment of a world becomes a list of shapes, here and nowhere else."""
+"""A frame of a world becomes a list of shapes, here and nowhere else."""
 
 from __future__ import annotations
 
@@ -25,16 +25,16 @@ from btlab.views.stage.shapes import (
     oval,
     rectangle,
 )
-from btlab.views.stage.shot import Shot
+from btlab.views.stage.shown import ShownFrame
 from btlab.views.theme import DARK, LIGHT, Inks
 
 FULL_SPEED = 95
 """How long the arrow for a sprite's top speed is. All its arrows share this scale."""
 
 
-def compose(shot: Shot, dark: bool = False) -> Scene:
+def compose(shown: ShownFrame, dark: bool = False) -> Scene:
     """Return the shapes that show a world, from the ground up."""
-    stored, past, chosen, layers = shot
+    stored, past, chosen, layers = shown
     terrain = stored.terrain
     assert terrain is not None
     scale, inks = stage_scale(terrain.size), DARK if dark else LIGHT
@@ -104,8 +104,8 @@ def _mesh(terrain: Terrain, agent: AgentState | None, scale: float, inks: Inks) 
         yield Stroke(closed(triangles), inks.series[1], 1, 0.4)
 
 
-def _trail(moments: Iterable[StoredFrame], name: str, scale: float, inks: Inks) -> Iterator[Shape]:
-    bodies = [stored.agents[name].body for stored in moments if name in stored.agents]
+def _trail(frames: Iterable[StoredFrame], name: str, scale: float, inks: Inks) -> Iterator[Shape]:
+    bodies = [stored.agents[name].body for stored in frames if name in stored.agents]
     poses = np.array([body.numbers[:4] for body in bodies if body])
     steps = np.stack([poses[:-1, :2], poses[1:, :2]], axis=1)
     moved, speed = np.hypot(*(steps[:, 1] - steps[:, 0]).T), np.hypot(*poses[1:, 2:].T)

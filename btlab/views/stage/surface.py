@@ -1,9 +1,7 @@
 """A canvas that follows the page's theme, and reports what pointers and keys do on it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 from btlab.assets import asset
 from btlab.motion.vector import Vector
@@ -13,7 +11,7 @@ from btlab.views.widgets.base import Component, Message, box
 from btlab.views.widgets.panel import Panel
 
 
-class Hand(Protocol):
+class Dragging(Protocol):
     """What answers the pointer. Points are fractions of the canvas's width and height."""
 
     def press(self, at: Vector) -> None: ...
@@ -31,7 +29,7 @@ class Surface:
     """Shows whatever `scene(dark)` returns."""
 
     def __init__(
-        self, panel: Panel, scene: Callable[[bool], Scene], hand: Hand | None = None
+        self, panel: Panel[Any], scene: Callable[[bool], Scene], dragging: Dragging | None = None
     ) -> None:
         guard, redraw = panel.guard, panel.refresh
         self._scene, self.dark, self._redraw = scene, False, redraw
@@ -39,14 +37,14 @@ class Surface:
         self.widget = box("btlab-stage", self._canvas.widget, pointer)
         self._on_pages = 0
         pointer.listen(guard, appear=self._appear, count=self._count)
-        if hand is not None:
+        if dragging is not None:
             pointer.listen(
                 guard,
-                press=lambda message: hand.press(Vector(*message["at"])),
-                move=lambda message: hand.move(Vector(*message["at"])),
-                release=lambda _: hand.release(),
-                next=lambda _: hand.choose_next(),
-                nudge=lambda message: hand.nudge(Vector(*message["by"])),
+                press=lambda message: dragging.press(Vector(*message["at"])),
+                move=lambda message: dragging.move(Vector(*message["at"])),
+                release=lambda _: dragging.release(),
+                next=lambda _: dragging.choose_next(),
+                nudge=lambda message: dragging.nudge(Vector(*message["by"])),
             )
 
     def refresh(self) -> None:

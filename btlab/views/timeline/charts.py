@@ -1,6 +1,4 @@
-"""A stretch of one or more runs, as the data that timeline.js draws."""
-
-from __future__ import annotations
+"""A stretch of one or more recordings, as the data that timeline.js draws."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,10 +12,10 @@ from btlab.trees.errors import TreeError, suggest
 MAX_LANES = 40
 
 
-def checked_plot(plot: str | Iterable[str] | None, runs: Iterable[Recording]) -> list[str]:
+def checked_plot(plot: str | Iterable[str] | None, recordings: Iterable[Recording]) -> list[str]:
     """Return the fields to chart. One that the agent does not have yet may still appear later."""
     fields = [plot] if isinstance(plot, str) else list(plot or ())
-    ends = [(run.store[tick], run.focus) for run in runs for tick in (run.store.oldest, -1)]
+    ends = [(rec.store[tick], rec.focus) for rec in recordings for tick in (rec.store.oldest, -1)]
     for field in fields:
         if not isinstance(field, str):
             raise TreeError(f'plot was given {field!r}. Name a field, as in plot="robot.battery".')
@@ -46,10 +44,12 @@ def window(at: int, first: int, last: int, width: int) -> tuple[int, int]:
     return start, min(last, start + width)
 
 
-def timeline_data(runs: Mapping[str, Recording], plot: list[str], first: int, last: int) -> Any:
+def timeline_data(
+    recordings: Mapping[str, Recording], plot: list[str], first: int, last: int
+) -> Any:
     lanes = []
-    for label, run in runs.items():
-        found = run.timeline(max(first, 1), last)
+    for label, rec in recordings.items():
+        found = rec.timeline(max(first, 1), last)
         if len(found) > MAX_LANES:
             found = [lane for lane in found if lane.spans][:MAX_LANES]
         lanes += [
@@ -66,13 +66,15 @@ def timeline_data(runs: Mapping[str, Recording], plot: list[str], first: int, la
     charts = [
         {
             "name": field,
-            "series": [[label, _series(run, field, first, last)] for label, run in runs.items()],
+            "series": [
+                [label, _series(rec, field, first, last)] for label, rec in recordings.items()
+            ],
         }
         for field in plot
     ]
     return {"first": first, "last": last, "lanes": lanes, "charts": charts}
 
 
-def _series(run: Recording, field: str, first: int, last: int) -> list[float | None]:
-    values = (reading(run.store[tick], run.focus, field) for tick in range(first, last + 1))
+def _series(rec: Recording, field: str, first: int, last: int) -> list[float | None]:
+    values = (reading(rec.store[tick], rec.focus, field) for tick in range(first, last + 1))
     return [float(v) if isinstance(v, int | float) and abs(v) < 1e300 else None for v in values]

@@ -1,18 +1,16 @@
-"""Lanes and charts under a view. It holds only a window of ticks, so long runs cost no more."""
+"""Lanes and charts under a view. It holds only a window of ticks, however many there are."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
+from typing import Any
 
 import ipywidgets
 import traitlets
 
 from btlab.assets import asset
-from btlab.tracing.recording import Recording
-from btlab.views.player import Player
+from btlab.views.playback.playback import Playback
 from btlab.views.theme import MARKS
 from btlab.views.timeline.charts import timeline_data, window
-from btlab.views.widgets.base import Bound, Component, Guard, box, set_visible
+from btlab.views.widgets.base import Bound, Component, set_visible
+from btlab.views.widgets.group import Group, Widget
 
 WIDTHS = (200, 1_000, 10_000)
 
@@ -25,29 +23,23 @@ class TimelineComponent(Component):
     at = traitlets.Int().tag(sync=True)
 
 
-class TimelinePane:
-    def __init__(
-        self,
-        view: Player,
-        runs: Callable[[], Mapping[str, Recording]],
-        plot: list[str],
-        guard: Guard,
-    ) -> None:
-        self.view, self.runs, self.plot = view, runs, plot
-        self.component, self.drawn = TimelineComponent(), object()
-        self.component.listen(guard, seek=lambda message: view.seek(message["tick"]))
-        options = [(f"{width:,} ticks", width) for width in WIDTHS]
-        self.width = ipywidgets.Dropdown(description="Show", options=options)
-        self.chooser = Bound(self.width, lambda _: self.refresh(), guard)
-        self.widget = box("btlab-column", self.component, box("btlab-row", self.width))
+def timeline_pane(group: Group, view: Playback[Any]) -> Widget:
+    state, component, drawn = view.state, TimelineComponent(), object()
+    component.listen(group.guard, seek=lambda message: view.seek(message["tick"]))
+    options = [(f"{width:,} ticks", width) for width in WIDTHS]
+    width = ipywidgets.Dropdown(description="Show", options=options)
+    Bound(width, lambda _: group.redraw(), group.guard)
 
-    def refresh(self) -> None:
-        runs, (oldest, newest) = self.runs(), self.view._span
-        first, last = window(self.view.at, oldest, newest, self.width.value)
-        set_visible(self.width, newest - oldest > WIDTHS[0])
-        wanted = first, last, [(id(run.store[last]), run.focus) for run in runs.values()]
-        with self.component.hold_sync():
-            self.component.at = self.view.at
-            if wanted != self.drawn:
-                self.component.data = timeline_data(runs, self.plot, first, last)
-                self.drawn = wanted
+    def update() -> None:
+        nonlocal drawn
+        recordings, (oldest, newest) = state.charted(), state.span
+        first, last = window(state.at, oldest, newest, width.value)
+        set_visible(width, newest - oldest > WIDTHS[0])
+        wanted = first, last, [(id(each.store[last]), each.focus) for each in recordings.values()]
+        with component.hold_sync():
+            component.at = state.at
+            if wanted != drawn:
+                component.data, drawn = timeline_data(recordings, state.plot, first, last), wanted
+
+    group.follow(update)
+    return group.column(component, group.row(width))

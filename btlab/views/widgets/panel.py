@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import ipywidgets
+from PIL.Image import Image
 
 from btlab.assets import asset
-from btlab.views.markup import error_html
+from btlab.templates import render
+from btlab.views.markup.errors import error_text
+from btlab.views.markup.pieces import sentence_html
 from btlab.views.view import View
 from btlab.views.widgets.base import Component, box, set_visible, styled
+from btlab.views.widgets.group import Group, Widget
+
+ViewT = TypeVar("ViewT", bound=View[Any])
 
 
 class Bridge(Component):
@@ -19,47 +25,45 @@ class Bridge(Component):
     _css = asset("views/widgets/panel.css")
 
 
-class Panel(ABC):
-    """The widgets of one view."""
+class Panel(Group, ABC, Generic[ViewT]):
+    """The widgets of one view. They render `view.state`, and call the view's methods."""
 
-    def __init__(self, view: View) -> None:
-        self.owner = view
-        self.bridge = Bridge()
+    def __init__(self, view: ViewT, panel_of: Callable[[View[Any]], Panel[Any]]) -> None:
+        super().__init__(self._guard)
+        self.view, self.panel_of, self.bridge = view, panel_of, Bridge()
         self.alert = styled(ipywidgets.HTML(), "btlab-alert")
-        self.root = box("btlab")
-        self.show_error(None)
-
-    def arrange(self, *rows: ipywidgets.Widget) -> None:
-        self.root.children = (*rows, self.bridge)
+        self.root = box("btlab", *self.build(), self.bridge)
+        view.state.panel = self
         self.refresh()
 
     @abstractmethod
-    def redraw(self) -> None:
-        """Bring the widgets up to date with the view."""
+    def build(self) -> list[Widget]:
+        """Return the rows of widgets, with `self.alert` where errors should show."""
+
+    @staticmethod
+    @abstractmethod
+    def picture(view: ViewT, scale: float) -> Image:
+        """Return what stands in for the widgets where there is no kernel."""
 
     def refresh(self) -> None:
-        try:
-            self.redraw()
-        except Exception as error:
-            self.fail(error)
-        else:
-            self.show_error(self.owner._error)
+        self._guard(self.redraw)
+        self._show_error()
 
-    def guard(self, action: Callable[[], object]) -> None:
-        """Run a widget's callback. A notebook shows nothing if one raises, so we do."""
+    def fail(self, error: Exception) -> None:
+        self.view.state.fail(error)
+        self._show_error()
+
+    def _guard(self, action: Callable[[], object]) -> None:
+        """Call a widget's callback. A notebook shows nothing if one raises, so we do."""
         try:
             action()
         except Exception as error:
             self.fail(error)
 
-    def fail(self, error: Exception) -> None:
-        self.owner._fail(error)
-        self.show_error(error)
-
-    def show_error(self, error: Exception | None) -> None:
-        self.alert.value = error_html(error) if error else ""
+    def _show_error(self) -> None:
+        error, html = self.view.state.error, ""
+        if error:
+            message, line = error_text(error)
+            html = render("views/widgets/alert.html", message=sentence_html(message), line=line)
+        self.alert.value = html
         set_visible(self.alert, error)
-
-    def bundle(self) -> dict[str, Any]:
-        data: dict[str, Any] = self.root._repr_mimebundle_()
-        return data

@@ -159,13 +159,13 @@ def test_a_click_turns_a_switch_off_and_on():
     for _ in range(3):
         view.step()
         states.append(view.recording[view.at].state_of("A"))
-        view._click((0,))
+        view.state.click((0,))
     assert states == ["success", "idle", "success"]
 
 
 def test_a_click_sets_a_leafs_answer():
     view = debug(load_xml(file('<Spin angle="90"/>')))
-    view._click(())
+    view.state.click(())
     view.step()
     assert view.recording[1].status is FAILURE
 

@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from btlab import Blackboard, Recording, Stub, TreeError, debug, export, record
 from btlab.tracing.model.trace import parse_path
 from btlab.tracing.storage import saving as storage
+from btlab.views.panels import picture_of
 from btlab.worlds import Pond
 from tests.random_trees import forests, trees
 
@@ -50,7 +51,7 @@ def test_a_world_loads_and_draws_the_same(tmp_path):
     views = debug(loaded), debug(rec)
     for view in views:
         view.seek(120)
-    assert views[0]._picture(0.5).tobytes() == views[1]._picture(0.5).tobytes()
+    assert picture_of(views[0], 0.5).tobytes() == picture_of(views[1], 0.5).tobytes()
     with pytest.raises(TreeError, match="loaded from a file"):
         loaded.fork(3)
 

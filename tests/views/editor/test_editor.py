@@ -104,7 +104,10 @@ def test_a_half_built_tree_says_what_it_lacks_and_keeps_the_rest():
     with pytest.raises(TreeError, match=r"not ready yet\. `Repeat` needs a child"):
         editor.tree  # noqa: B018
     Gestures(editor).command("run")
-    assert (editor._notice, editor._error) == ("It cannot run yet. `Repeat` needs a child.", None)
+    assert (editor.state.notice, editor.state.error) == (
+        "It cannot run yet. `Repeat` needs a child.",
+        None,
+    )
     editor.add("Guard")
     editor.add("knock")
     assert editor.message == "`Guard` needs a value for `when`."

@@ -102,7 +102,7 @@ def test_a_playground_follows_its_points_and_its_axis(lab):
     before = view.wait_for(FORCE)
     view.press("y up")
     wait_until(lambda: view.find(FORCE) != before, "the arrow is mirrored")
-    start, end = lab.evaluate("[tuple(view._window.to_stage(p)) for p in [(3, 2), (0, 2)]]")
+    start, end = lab.evaluate("[tuple(view.state.window.to_stage(p)) for p in [(3, 2), (0, 2)]]")
     assert start[1] < 200
     view.drag(start, end)
     expect(table.get_by_role("row", name="angle")).to_contain_text("90")

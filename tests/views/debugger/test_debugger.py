@@ -21,7 +21,7 @@ from btlab import (
     record,
 )
 from btlab.trees import watchdog
-from btlab.views.debugger.debugger import PANELS
+from btlab.views.debugger.drawers import DRAWERS
 from btlab.worlds import Pond
 
 
@@ -77,7 +77,7 @@ def test_an_agent_that_cannot_be_copied_is_used_and_reset_and_fork_say_why_they_
 def test_clicks_take_a_stub_round_the_three_answers():
     view = debug(Stub("door", "S"))
     for _ in range(3):
-        view._click(())
+        view.state.click(())
         view.step()
     assert [frame.status for frame in view.recording] == [None, FAILURE, RUNNING, SUCCESS]
 
@@ -187,8 +187,8 @@ def rock_only():
 
 @pytest.mark.parametrize("subject", [World(), rock_only(), Selector(), {"a": Stub("a")}])
 def test_odd_subjects_open_with_every_panel(subject):
-    view = debug(subject, ticks=2, panels=PANELS)
+    view = debug(subject, ticks=2, panels=[drawer.name for drawer in DRAWERS])
     assert "image/png" in view._repr_mimebundle_()[0]
     view.previous_node()
     view.step()
-    assert (view._error, view._panel.alert.value) == (None, "")
+    assert (view.state.error, view.state.panel.alert.value) == (None, "")

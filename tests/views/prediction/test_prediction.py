@@ -27,7 +27,7 @@ def test_inner_nodes_count_only_if_they_are_marked():
     guess.mark("a", SUCCESS)
     guess.mark("b", "failure")
     guess.reveal()
-    assert (guess.correct, guess._shown.at) == (True, 2)
+    assert (guess.correct, guess.state.revealed.at) == (True, 2)
 
 
 def test_nothing_runs_and_nothing_is_shown_before_the_student_commits():
@@ -54,7 +54,7 @@ def test_an_answer_that_steps_the_world_spoils_neither_it_nor_the_view():
         "Ticks?", pond, options=[1, 2], answer=lambda world: world.step() or world.ticks
     )
     guess.choose(1)
-    assert (guess.correct, pond.ticks, guess._shown.world.ticks) == (True, 0, 1)
+    assert (guess.correct, pond.ticks, guess.state.revealed.world.ticks) == (True, 0, 1)
 
 
 def test_several_subjects_are_revealed_side_by_side():
@@ -62,7 +62,7 @@ def test_several_subjects_are_revealed_side_by_side():
     first = lambda them: next(k for k in them if record(them[k])[1].status is SUCCESS)  # noqa: E731
     guess = predict("Who wins?", subjects, options=subjects, answer=first)
     guess.choose("quick")
-    assert (guess.correct, guess._shown.first_difference) == (True, 1)
+    assert (guess.correct, guess.state.revealed.first_difference) == (True, 1)
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,14 @@ never gets far ahead of the last echo, so Pause is prompt however busy the page 
 left the page sends no echo, and its loop ends.
 """
 
-from __future__ import annotations
-
 import asyncio
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
+from typing import Any
 
-from btlab.views.player import Player
+from btlab.views.playback.playback import Playback
 from btlab.views.widgets.base import Guard
 
 PING_EVERY = 5
@@ -22,7 +21,7 @@ GIVE_UP_AFTER = 5.0
 
 
 class Pacer:
-    def __init__(self, view: Player, guard: Guard, ping: Callable[[int], object]) -> None:
+    def __init__(self, view: Playback[Any], guard: Guard, ping: Callable[[int], object]) -> None:
         self.view, self.guard, self.ping = view, guard, ping
         self.sent = self.echoed = 0
         self.task: asyncio.Task[None] | None = None

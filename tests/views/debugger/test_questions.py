@@ -1,25 +1,16 @@
-"""Breakpoints, comparisons, exports, layers and the playground, with no browser."""
+"""Breakpoints, node steps, layers and sliders, with no browser."""
 
 import pytest
-from PIL import Image, ImageSequence
 
 from btlab import (
-    RUNNING,
-    Action,
-    Blackboard,
-    Condition,
-    Effect,
     LazySequence,
     Selector,
     Sequence,
     Stub,
     TreeError,
-    compare,
     debug,
-    export,
-    playground,
-    record,
 )
+from btlab.views.panels import picture_of
 from btlab.views.stage.handles import LAYERS
 from btlab.worlds import Flock, Pond, Siege
 
@@ -78,54 +69,15 @@ def test_a_selected_node_is_explained_on_every_tick_even_before_it_is_spawned():
     )
 
 
-def drain(agent):
-    agent.battery -= agent.rate
-    return RUNNING
-
-
-def guarded(memory):
-    tree = Sequence(Condition(lambda a: a.battery > 7, name="ok"), Action(drain), memory=memory)
-    return record(tree, Blackboard(battery=10, rate=1))
-
-
-def test_a_comparison_finds_where_behaviour_parts_and_not_where_questions_do():
-    view = compare({"reactive": guarded(False), "memory": guarded(True)})
-    assert view.difference == (
-        "On tick 4, `drain` was halted in “reactive” but was running in “memory”. "
-        "In “reactive” it was halted: its Sequence stopped when `ok` failed."
-    )
-    view.jump()
-    assert view.at == view.first_difference == 4
-
-
-def test_the_setting_that_is_compared_is_not_itself_the_difference():
-    runs = {rate: record(Action(drain), Blackboard(battery=9, rate=rate)) for rate in (1, 2)}
-    assert compare(runs).difference == "On tick 1, `battery` is 8 in “1” but 7 in “2”."
-
-
-def test_equal_runs_have_no_difference():
-    view = compare({"a": Pond(), "b": Pond(), "c": record(Pond(), ticks=30)}, ticks=40)
-    assert (view.first_difference, view.difference) == (
-        None,
-        "The runs are the same up to tick 30.",
-    )
-
-
-def test_a_gif_has_a_frame_per_tick(tmp_path):
-    export(record(Pond(), ticks=5), tmp_path / "run.gif")
-    frames = [frame.tobytes() for frame in ImageSequence.Iterator(Image.open(tmp_path / "run.gif"))]
-    assert len(set(frames)) == 6
-
-
 @pytest.mark.parametrize("layer", LAYERS)
 def test_each_layer_changes_the_picture(layer):
     world, ticks = (
         (Siege(turn_rate=0.2), 22) if layer in ("steering", "waypoints") else (Pond(), 103)
     )
     view = debug(world, ticks=ticks, layers=[])
-    plain = view._picture(0.6).tobytes()
+    plain = picture_of(view, 0.6).tobytes()
     view.layers = [layer]
-    assert view._picture(0.6).tobytes() != plain
+    assert picture_of(view, 0.6).tobytes() != plain
 
 
 def test_a_crowd_keeps_fewer_frames():
@@ -134,22 +86,15 @@ def test_a_crowd_keeps_fewer_frames():
 
 def test_a_slider_has_a_hundred_steps_and_outlasts_a_reset():
     view = debug(Siege(), sliders={"tank.turn_rate": (0, 1), "tank.radius": (4, 40, 2)})
-    assert [slider.step for slider in view._sliders] == [0.01, 2]
+    assert [slider.step for slider in view.state.sliders] == [0.01, 2]
     view.set("tank.turn_rate", 0.25)
     view.reset()
     assert view.world.tank.turn_rate == 0.25
 
 
-def test_a_playground_recomputes_as_points_move():
-    view = playground(lambda a, b: {"from a": (a, b - a), "dot": a.dot(b)}, a=(1, 0), b=(0, 2))
-    view.drag("a", (1, 1))
-    assert repr(view) == "from a = (-1, 1)\ndot = 2"
-
-
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
-        (lambda: compare({"only": DUCK}), "two to four"),
         (lambda: debug(DUCK).break_on("flea"), "Did you mean 'flee'"),
         (lambda: debug(DUCK).break_on("flee", "fail"), "Did you mean 'fails'"),
         (lambda: debug(DUCK, panels=["timelines"]), "Did you mean 'timeline'"),
@@ -158,23 +103,8 @@ def test_a_playground_recomputes_as_points_move():
         (lambda: debug(Siege(), sliders={"tank.turnrate": (0, 1)}), "mean 'tank.turn_rate'"),
         (lambda: debug(Siege(), sliders={"tank.turn_rate": (1, 0)}), "above 0"),
         (lambda: debug(Siege(), sliders={"tank.look": (0, 1)}), "needs a number"),
-        (lambda: export(Pond(), "run.gif"), "takes a recording"),
-        (lambda: export(record(DUCK), "run.mp4"), r"End it in \.html or \.gif"),
-        (lambda: playground(lambda a: {}, b=(0, 0)), "one point for each parameter"),
-        (lambda: playground(lambda a: a, a=(0, 0)), "Return a dict"),
-        (lambda: playground(lambda a: {"v": a * float("nan")}, a=(1, 0)), "finite numbers"),
     ],
 )
 def test_a_mistake_is_told_its_fix(attempt, message):
     with pytest.raises(TreeError, match=message):
         attempt()
-
-
-def test_in_a_world_leaves_differ_by_what_they_do_and_only_then_by_name():
-    def pond(name, speed):
-        return Pond(Effect(lambda duck: duck.move((min(speed, duck.world.ticks), 0)), name=name))
-
-    assert compare({"a": pond("x", 2), "b": pond("y", 3)}).difference.startswith(
-        "On tick 3, `position`"
-    )
-    assert compare({"a": pond("x", 2), "b": pond("y", 2)}).difference.startswith("On tick 1, `x`")

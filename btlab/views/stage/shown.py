@@ -1,6 +1,4 @@
-"""What a view shows of one run at one time."""
-
-from __future__ import annotations
+"""A frame as a view shows it: with the trail that led to it, and the layers that are on."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -12,10 +10,10 @@ from btlab.tracing.recording import Recording
 TRAIL = 60
 
 
-class Shot(NamedTuple):
+class ShownFrame(NamedTuple):
     stored: StoredFrame
     past: Sequence[StoredFrame]
-    """The moments before, for trails."""
+    """The frames before, for trails."""
     chosen: str
     """The agent whose tree is shown."""
     layers: Collection[str]
@@ -26,8 +24,8 @@ class Shot(NamedTuple):
         return agent.trace if agent else None
 
 
-def shot_of(recording: Recording, tick: int, layers: Collection[str]) -> Shot:
+def shown_frame(recording: Recording, tick: int, layers: Collection[str]) -> ShownFrame:
     stored = recording.store[tick]
     earliest = max(recording.store.oldest, tick - TRAIL) if stored.terrain else tick
     past = [recording.store[earlier] for earlier in range(earliest, tick)]
-    return Shot(stored, past, recording.focus, layers)
+    return ShownFrame(stored, past, recording.focus, layers)

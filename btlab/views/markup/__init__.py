@@ -1,0 +1,1 @@
+"""Small pieces of HTML and text that several views use."""

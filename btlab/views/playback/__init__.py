@@ -1,0 +1,1 @@
+"""Stepping, playing and rewinding, which the debugger and the comparison share."""
