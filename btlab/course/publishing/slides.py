@@ -1,7 +1,5 @@
 """Turning a lesson into one HTML file of slides, whose views are replays that need no kernel."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,9 +43,7 @@ def slides(lesson: Path, out: Path | None = None) -> None:
     )  # type: ignore[no-untyped-call]
     html, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": lesson.stem}})
     page, _, _ = html.rpartition("</body>")
-    style, script = asset("course/publishing/slides.css"), asset("course/publishing/slides.js")
-    html = render("course/publishing/slides.html", page=page, style=style, script=script)
-    write_whole(out, html.encode())
+    write_whole(out, render("course/publishing/slides.html", page=page, asset=asset).encode())
     print(f"Wrote {out}")
 
 

@@ -30,7 +30,7 @@ class ComparisonPanel(PlaybackPanel[Comparison]):
         )
         tabs = Tabs(self, DRAWERS, ["timeline"] * bool(view.state.plot))
         self.follow(tabs.refresh)
-        columns = box("btlab-runs", *map(self._column, view.recordings))
+        columns = box("btlab-recordings", *map(self._column, view.recordings))
         return [controls, self.alert, columns, verdict, tabs.footer, tabs.below]
 
     @staticmethod
@@ -53,4 +53,4 @@ class ComparisonPanel(PlaybackPanel[Comparison]):
             self.follow(stage.refresh)
             stages.append(stage.widget)
         heading = self.html(lambda: escape(label), "btlab-label")
-        return box("btlab-run", heading, *stages, tree.widget)
+        return box("btlab-recording", heading, *stages, tree.widget)

@@ -1,7 +1,5 @@
 """A tree as a Graphviz diagram: laid out once, and then coloured for any tick."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections import deque

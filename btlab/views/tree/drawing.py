@@ -1,7 +1,5 @@
 """A tree's diagram, to show or to save."""
 
-from __future__ import annotations
-
 from os import PathLike
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """A tree in the browser: laid out when its shape changes, and otherwise only recoloured."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import traitlets

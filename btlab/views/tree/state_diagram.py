@@ -1,7 +1,5 @@
 """A state machine as a state diagram, with its live state and its last transition marked."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from json import dumps, loads
 from xml.etree import ElementTree as XML

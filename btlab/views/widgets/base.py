@@ -1,7 +1,5 @@
 """What our small browser components share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -33,12 +31,6 @@ def box(css_class: str, *children: ipywidgets.Widget) -> ipywidgets.Box:
 def styled(widget: Any, css_class: str) -> Any:
     for name in css_class.split():
         widget.add_class(name)
-    return widget
-
-
-def button(label: str, action: Callable[[], object], guard: Guard, tooltip: str = "") -> Any:
-    widget = ipywidgets.Button(description=label, tooltip=tooltip)
-    widget.on_click(lambda _: guard(action))
     return widget
 
 

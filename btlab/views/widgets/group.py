@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets
 
 from btlab.views.markup.pieces import sentence_html
-from btlab.views.widgets.base import Bound, Guard, box, button, styled
+from btlab.views.widgets.base import Bound, Guard, box, styled
 
 Widget = Any
 Action = Callable[..., object]
@@ -49,7 +49,8 @@ class Group:
         when: Callable[[], object] | None = None,
     ) -> Widget:
         """Return a button. Given `when`, it can be pressed only while that is true."""
-        widget = button(label, action, self.guard, tooltip)
+        widget = ipywidgets.Button(description=label, tooltip=tooltip)
+        widget.on_click(lambda _: self.guard(action))
         if when:
             self.follow(lambda: setattr(widget, "disabled", not when()))
         return widget
