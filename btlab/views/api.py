@@ -15,11 +15,12 @@ from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, whole
 from btlab.views.comparison.comparison import Comparison
 from btlab.views.debugger.debugger import Debugger
-from btlab.views.debugger.drawers import checked_drawers
+from btlab.views.debugger.drawers import DRAWERS
 from btlab.views.debugger.sliders import checked_sliders
 from btlab.views.playground.playground import Playground
 from btlab.views.stage.handles import checked_layers
 from btlab.views.timeline.charts import checked_plot
+from btlab.views.view import checked_names
 
 if TYPE_CHECKING:
     from btlab.motion.world import World
@@ -29,7 +30,11 @@ if TYPE_CHECKING:
 
 
 def draw(tree: Node) -> Drawing:
-    """Return a tree's diagram, which has `.svg` and `.save("tree.png")`."""
+    """Return a tree's diagram, which has `.svg` and `.save("tree.png")`.
+
+    Args:
+        tree: The top node of the tree to draw.
+    """
     from btlab.views.tree.drawing import Drawing
 
     return Drawing(tree)
@@ -44,8 +49,13 @@ def edit(
 ) -> Editor:
     """Return an editor in which to build a tree by hand. Its `.tree` is the result.
 
-    `leaves` fills the palette: nodes, functions, or a class whose methods to offer, which by
-    default is the agent's. Run gives the tree to `agent`, or to a `world` such as `Pond`.
+    Args:
+        tree: The tree to start from, which is not changed. By default the editor starts empty.
+        leaves: What the palette offers: nodes, functions, a dict of them by name, or a class whose
+            methods to offer. By default that class is the agent's.
+        world: A function that takes the tree and returns a world, such as `Pond`. The Run button
+            shows that world.
+        agent: What the Run button gives to the tree's leaves, if there is no world.
 
     >>> editor = edit()
     >>> editor.add("Retry")
@@ -62,8 +72,11 @@ def playground(
 ) -> Playground:
     """Return a grid with points to drag, which shows what `fn(**points)` returns for them.
 
-    `fn` returns a dict of labels. A vector is drawn from the origin, `(start, vector)` is drawn
-    from `start`, and a number is listed.
+    Args:
+        fn: Takes the points as vectors, and returns a dict from labels to values. A vector is drawn
+            from the origin, `(start, vector)` is drawn from `start`, and a number is listed.
+        y_up: Whether y points up, as in maths. Otherwise it points down, as on a screen.
+        **points: Where each point starts. Give one for each of `fn`'s parameters.
 
     >>> playground(lambda a, b: {"a + b": a + b}, a=(3, 1), b=(1, 2)).results
     {'a + b': Vector(4, 3)}
@@ -89,10 +102,30 @@ def debug(
 ) -> Debugger:
     """Return a view that steps, plays and rewinds a tree, a world or a recording.
 
-    It runs a copy, so running the cell again starts again. `sliders={"duck.sight": (0, 200)}` puts
-    fields on sliders, and `plot="duck.hunger"` charts them. `layers` names what the stage draws,
-    `panels` names what is open at first, and `keep` is how many frames to keep.
-    `ticks` are run before it opens, and the other options are those of `record`.
+    It works on a copy, so running the cell again starts from the beginning. A recording or a brain
+    has been set up already, so it takes no `agent`, `ticks`, `events`, `script`, `seed`, `dt` or
+    `loop`.
+
+    Args:
+        subject: A tree, a dict of named trees, a world, a recording or a brain.
+        agent: The object that a tree's leaves are given.
+        sliders: Fields to put on sliders, each with `(low, high)` or `(low, high, step)`, as in
+            `{"duck.sight": (0, 200)}`.
+        plot: A field, or several, to chart on the timeline, as in `"duck.hunger"`.
+        layers: What the stage draws besides the sprites, from "velocity", "steering", "forces",
+            "trails", "waypoints", "ranges", "mesh", "route" and "actions". By default, all but
+            "mesh".
+        panels: What is open at first, from "nodes", "timeline", "inspector", "what if",
+            "breakpoints", "states", "plan" and "layers". By default, "states".
+        keep: How many ticks back the view can go. By default 10,000, or fewer in a world of more
+            than ten sprites.
+        ticks: How many ticks to make before the view opens.
+        events: An event for each tick.
+        script: Functions of the agent or the world, by the tick after which to call them,
+            as in `{50: shove}`.
+        seed: Fixes the brain's random numbers.
+        dt: How much simulated time each tick takes.
+        loop: Whether a tree that has finished starts again.
     """
     source: Setup | Recording
     if isinstance(subject, Recording | Brain):
@@ -111,8 +144,8 @@ def debug(
     with suppress(Exception):  # The view shows the error, along with the ticks that led to it.
         view.step(ticks)
     state.plot = checked_plot(plot, [view.recording])
-    opened = state.opened if panels is None else checked_drawers(panels)
-    state.opened = opened + ["timeline"] * bool(state.plot)
+    if panels is not None:
+        state.opened = checked_names("panel", panels, [drawer.name for drawer in DRAWERS])
     return view
 
 
@@ -122,9 +155,13 @@ def compare(
     ticks: int = 100,
     plot: str | Iterable[str] | None = None,
 ) -> Comparison:
-    """Return a view of two to four trees, worlds or recordings in step.
+    """Return a view of two to four trees, worlds or recordings, side by side on the same tick.
 
-    Trees and worlds are recorded for `ticks`. To give a tree an agent or a script, record it first.
+    Args:
+        subjects: The trees, worlds or recordings, by label. To give a tree an agent or a script,
+            record it first.
+        ticks: How many ticks to record of each tree or world.
+        plot: A field, or several, to chart on the timeline, as in `"duck.hunger"`.
 
     >>> from btlab import Stub
     >>> compare({"quick": Stub("go", "RS"), "slow": Stub("go", "RRS")}).difference
@@ -136,7 +173,13 @@ def compare(
 def export(
     recording: Recording, path: str | PathLike[str], *, layers: Iterable[str] | None = None
 ) -> None:
-    """Write a recording as a GIF, or as one HTML page that plays and explains it by itself."""
+    """Write a recording as a GIF, or as one HTML page that plays and explains it by itself.
+
+    Args:
+        recording: What `record` returned, or a view's `.recording`.
+        path: The file to write. Its name must end in .gif or .html.
+        layers: What the stage draws besides the sprites, as for `debug`.
+    """
     from btlab.views.export.exporting import write
 
     write(recording, path, layers)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from btlab.trees.errors import TreeError, suggest
 
 
 class Renderer(Protocol):
@@ -66,3 +68,12 @@ class View(Generic[StateT]):
 
     def _repr_mimebundle_(self, **_: object) -> Any:
         return ViewState.display(self)
+
+
+def checked_names(kind: str, given: Iterable[str], known: Collection[str]) -> set[str]:
+    """Return the one name, or the several, that a view's option was given."""
+    names = [given] if isinstance(given, str) else list(given)
+    for name in names:
+        if name not in known:
+            raise TreeError(f"There is no {kind} {name!r}. {suggest(name, known)}")
+    return set(names)

@@ -7,15 +7,14 @@ from PIL.Image import Image
 
 from btlab.views import stills
 from btlab.views.comparison.comparison import Comparison
+from btlab.views.playback.drawer import Drawer
 from btlab.views.playback.panel import PlaybackPanel
-from btlab.views.stage.scene import compose
-from btlab.views.stage.surface import Surface
+from btlab.views.playback.tabs import Tabs
+from btlab.views.stage.surface import stage_in
 from btlab.views.timeline.pane import timeline_pane
 from btlab.views.tree.pane import TreePane
 from btlab.views.widgets.base import box, set_visible
-from btlab.views.widgets.drawer import Drawer
 from btlab.views.widgets.group import Widget
-from btlab.views.widgets.tabs import Tabs
 
 DRAWERS = (Drawer("timeline", "Timeline", timeline_pane),)
 
@@ -25,11 +24,9 @@ class ComparisonPanel(PlaybackPanel[Comparison]):
         view, controls = self.view, self.controls()
         jump = self.button("First difference", view.jump)
         set_visible(jump, view.first_difference is not None)
-        verdict = box(
-            "btlab-verdict", jump, self.sentence(lambda: view.state.caption, "btlab-caption")
-        )
-        tabs = Tabs(self, DRAWERS, ["timeline"] * bool(view.state.plot))
-        self.follow(tabs.refresh)
+        caption = self.sentence(lambda: view.state.caption, "btlab-caption")
+        verdict = box("btlab-verdict", jump, caption)
+        tabs = Tabs(self, DRAWERS)
         columns = box("btlab-recordings", *map(self._column, view.recordings))
         return [controls, self.alert, columns, verdict, tabs.footer, tabs.below]
 
@@ -41,16 +38,13 @@ class ComparisonPanel(PlaybackPanel[Comparison]):
 
     def _column(self, label: str) -> Widget:
         state = self.view.state
-        tree, stages = TreePane(self.guard, partial(state.click, label)), []
+        tree = TreePane(self.guard, partial(state.click, label))
 
         def show_tree() -> None:
             if trace := state.shown(label, state.at).trace:
                 tree.show(trace, tick=None if state.playing else state.at, rings=state.rings(label))
 
         self.follow(show_tree)
-        if state.shown(label, state.at).stored.terrain:
-            stage = Surface(self, lambda dark: compose(state.shown(label, state.at), dark))
-            self.follow(stage.refresh)
-            stages.append(stage.widget)
+        stage = stage_in(self, lambda: state.shown(label, state.at))
         heading = self.html(lambda: escape(label), "btlab-label")
-        return box("btlab-recording", heading, *stages, tree.widget)
+        return box("btlab-recording", heading, *([stage.widget] if stage else []), tree.widget)

@@ -7,22 +7,21 @@ and each drawer makes its own through the group that it is given.
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from btlab.templates import render
 from btlab.tracing.model.outline import Outline
 from btlab.tracing.model.trace import Trace
-from btlab.trees.errors import TreeError, suggest
+from btlab.trees.errors import TreeError
 from btlab.trees.status import Status
 from btlab.trees.trace import Path
 from btlab.views.debugger.breakpoints import WHEN, Expression
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.inspector import inspector_html
 from btlab.views.debugger.state import DebuggerState
+from btlab.views.playback.drawer import Drawer
 from btlab.views.stage.handles import LAYERS
-from btlab.views.widgets.drawer import Drawer
 
 if TYPE_CHECKING:
     from btlab.views.widgets.group import Group, Widget
@@ -171,14 +170,6 @@ DRAWERS = (
     Drawer("plan", "Plan", _plan, _has_plan, beside_the_tree=True),
     Drawer("layers", "Layers", _layers, lambda state: state.stored.terrain),
 )
-
-
-def checked_drawers(panels: Iterable[str]) -> list[str]:
-    names, known = [panels] if isinstance(panels, str) else list(panels), [d.name for d in DRAWERS]
-    for name in names:
-        if name not in known:
-            raise TreeError(f"There is no panel {name!r}. {suggest(name, known)}")
-    return names
 
 
 def _fields(state: DebuggerState) -> list[tuple[str, str]]:

@@ -10,12 +10,11 @@ from btlab.views.debugger.drawers import DRAWERS
 from btlab.views.debugger.knob import Knob
 from btlab.views.markup.pieces import sentence_html
 from btlab.views.playback.panel import PlaybackPanel
-from btlab.views.stage.scene import compose
-from btlab.views.stage.surface import Surface
+from btlab.views.playback.tabs import Tabs
+from btlab.views.stage.surface import stage_in
 from btlab.views.tree.pane import TreePane
 from btlab.views.widgets.base import box, set_class, set_visible
 from btlab.views.widgets.group import Widget
-from btlab.views.widgets.tabs import Tabs
 
 MAX_WARNINGS = 3
 
@@ -29,12 +28,10 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         self.follow(lambda: set_visible(warnings, warnings.value))
         knobs = [Knob(view, slider, self.guard) for slider in state.sliders]
         sliders = [box("btlab-sliders", *(knob.input.widget for knob in knobs))] if knobs else []
-        self.stage = None
-        if state.stored.terrain:
-            self.stage = Surface(self, lambda dark: compose(state.shown, dark), StageDragging(view))
         self._tree, self._panes = TreePane(self.guard, state.click), box("btlab-panes")
-        self._tabs = tabs = Tabs(self, DRAWERS, state.opened)
-        self.follow(*(knob.refresh for knob in knobs), tabs.refresh, self._show_panes)
+        self._tabs = tabs = Tabs(self, DRAWERS)
+        self.follow(*(knob.refresh for knob in knobs), self._show_panes)
+        self.stage = stage_in(self, lambda: state.shown, StageDragging(view))
         rows = [controls, self.alert, self._panes, *sliders, caption, warnings]
         return [*rows, tabs.footer, tabs.below]
 
@@ -53,5 +50,3 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         set_class(self._panes, "btlab-with-plan", "plan" in opened)
         if trace:
             self._tree.show(trace, **state.paint("nodes" in opened, "plan" in opened))
-        if self.stage:
-            self.stage.refresh()

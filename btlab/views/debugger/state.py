@@ -25,8 +25,7 @@ class DebuggerState(Session):
     def __init__(self, source: Setup | Recording, keep: int | None) -> None:
         super().__init__(source, keep)
         self.layers = checked_layers(None)
-        self.opened = ["states"]
-        """The drawers that are open at first."""
+        self.opened = {"states"}
         self.sliders: list[Slider] = []
         self.slid: dict[str, Assign] = {}
         """Where each slider has been moved to, which outlasts a reset."""

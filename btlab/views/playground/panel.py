@@ -22,7 +22,7 @@ class PlaygroundPanel(Panel[Playground]):
         choices = ipywidgets.ToggleButtons(options=[("y down", False), ("y up", True)])
         axis = Bound(choices, lambda up: setattr(view, "y_up", up), self.guard)
         side = box("btlab-side", choices, self.html(self._table, "btlab-values"))
-        self.follow(lambda: axis.show(value=bool(view.y_up)), self._surface.refresh)
+        self.follow(lambda: axis.show(value=bool(view.y_up)))
         return [box("btlab-panes", self._surface.widget, side), self.alert]
 
     @staticmethod

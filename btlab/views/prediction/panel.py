@@ -9,9 +9,8 @@ from btlab.templates import render
 from btlab.views import stills
 from btlab.views.markup.pieces import legend_html, sentence_html
 from btlab.views.prediction.prediction import Prediction, mark_next
-from btlab.views.stage.scene import compose
 from btlab.views.stage.shown import ShownFrame
-from btlab.views.stage.surface import Surface
+from btlab.views.stage.surface import stage_in
 from btlab.views.theme import MARKS
 from btlab.views.tree.pane import TreePane
 from btlab.views.widgets.base import box, set_class, styled
@@ -60,17 +59,14 @@ class PredictionPanel(Panel[Prediction]):
         return stills.captioned(repr(view).replace("`", ""), tree, scale)
 
     def _marking(self, before: ShownFrame) -> Widget:
-        view, trace, stages = self.view, before.trace, []
+        view, trace = self.view, before.trace
         tree = TreePane(self.guard, partial(mark_next, view))
         if trace:
             self.follow(lambda: tree.show(trace, states=view.state.marks))
-        if before.stored.terrain:
-            stage = Surface(self, lambda dark: compose(before, dark))
-            self.follow(stage.refresh)
-            stages.append(stage.widget)
+        stage = stage_in(self, lambda: before)
         reveal = styled(self.button("Reveal", view.reveal), "mod-primary")
         return self.column(
-            box("btlab-panes", *stages, tree.widget),
+            box("btlab-panes", *(pane.widget for pane in (stage, tree) if pane)),
             self.row(reveal, ipywidgets.HTML(HOW.format(view.state.tick))),
             ipywidgets.HTML(legend_html()),
         )

@@ -1,7 +1,5 @@
 """Labelled arrows, with the labels kept on the stage, off the sprites and off one another."""
 
-from __future__ import annotations
-
 from itertools import product
 
 from btlab.motion.vector import Vector

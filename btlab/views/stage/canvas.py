@@ -4,8 +4,6 @@ All canvases normally share one manager, and one bad command stops it until the 
 So each of ours has a manager of its own, and is only ever sent finite numbers.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from ipycanvas import Canvas
 from ipycanvas.canvas import COMMANDS, _CanvasManager

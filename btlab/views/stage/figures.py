@@ -1,7 +1,5 @@
 """Sprites as shapes. All that share a look and a colour are placed in one go."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -13,7 +11,7 @@ from PIL import ImageColor
 from btlab.motion.obstacles import as_polygons
 from btlab.tracing.model.stored import AgentState
 from btlab.trees.errors import TreeError, suggest
-from btlab.views.stage.looks import LOOKS, OWN, SHADE, Look, Part
+from btlab.views.stage.looks import LOOKS, OWN, SHADE, Area, Look
 from btlab.views.stage.shapes import Fill, Points, Shape, Stroke, closed
 
 FAR = 1e9
@@ -33,15 +31,13 @@ def figures(agents: Mapping[str, AgentState], scale: float) -> Iterator[Shape]:
         own = _hex(names[0], str(first["color"] or look.color))
         colors = {OWN: own, SHADE: _darker(own, 0.82)}
         members = [agents[name] for name in names]
-        poses = np.array([member.body.numbers[:6] for member in members if member.body]).clip(
-            -FAR, FAR
-        )
+        poses = np.array([each.body.numbers[:6] for each in members if each.body]).clip(-FAR, FAR)
         radii = np.array([member.fields["radius"] for member in members], dtype=float).clip(0, FAR)
-        for part in look.parts:
-            points = _placed(part.corners, look.stance, poses, radii) * scale
-            color = colors.get(part.color, part.color)
+        for area in look.areas:
+            points = _placed(area.corners, look.stance, poses, radii) * scale
+            color = colors.get(area.color, area.color)
             yield Fill(points, color)
-            if part.outlined and len(names) <= CROWD:
+            if area.outlined and len(names) <= CROWD:
                 yield Stroke(closed(points), _darker(color, 0.55), 1.1)
 
 
@@ -61,7 +57,7 @@ def _look(sprite: str, look: Any) -> Look:
     if isinstance(look, list):
         (polygon,) = as_polygons(f"The look of {sprite!r}", [look])
         points = np.array(polygon)
-        return Look(LOOKS["arrow"].color, [Part(points / (np.hypot(*points.T).max() or 1))])
+        return Look(LOOKS["arrow"].color, [Area(points / (np.hypot(*points.T).max() or 1))])
     if not isinstance(look, str) or look not in LOOKS:
         raise TreeError(f"{sprite!r} has look={look!r}. {suggest(look, LOOKS)}")
     return LOOKS[look]

@@ -1,7 +1,5 @@
 """What lies under the sprites: the ground, and the obstacles on it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -54,11 +52,9 @@ def backdrop(ground: str, width: float, height: float, dark: bool) -> list[Shape
     shapes: list[Shape] = [Fill(batch(rectangle(0, 0, width, height)), colors.base)]
     spots = _scattered(70) * (width, height)
     if ground in ("paper", "floor"):
-        lines: list[list[tuple[float, float]]] = [
-            [(x, 0), (x, height)] for x in range(50, int(width), 50)
-        ]
-        lines += [[(0, y), (width, y)] for y in range(50, int(height), 50)]
-        shapes += [Stroke(batch(*lines), colors.pattern)] if lines else []
+        down = [[(x, 0), (x, height)] for x in range(50, int(width), 50)]
+        across = [[(0, y), (width, y)] for y in range(50, int(height), 50)]
+        shapes += [Stroke(batch(*down, *across), colors.pattern)] if down or across else []
     elif ground == "sky":
         puffs = [oval(0, 0, 46, 13), oval(-12, -9, 20, 14), oval(12, -12, 22, 17)]
         shapes += [Fill(_at(spots[:5], puff), colors.pattern) for puff in puffs]
@@ -83,14 +79,10 @@ def _pond(width: float, height: float, dark: bool) -> Iterator[Shape]:
     wave = np.column_stack([np.linspace(-11, 11, 9), 1.6 * np.cos(np.linspace(0, 4 * np.pi, 9))])
     yield Stroke(_at((_scattered(14) * 0.68 + (0.12, 0.2)) * size, wave), ripple, 1.5)
     pads = np.array([(0.1, 0.72), (0.135, 0.79), (0.09, 0.81), (0.9, 0.56), (0.92, 0.63)]) * size
-    yield Fill(
-        _at(pads, np.vstack([oval(0, 0, 11, 8)[2:], [(0, 0)]])), "#3c7a4e" if dark else "#6fb772"
-    )
-    reeds = (
-        np.array([(18, 62), (26, 56), (34, 50), (556, 378), (565, 371), (574, 362)])
-        * size
-        / (600, 400)
-    )
+    pad = np.vstack([oval(0, 0, 11, 8)[2:], [(0, 0)]])
+    yield Fill(_at(pads, pad), "#3c7a4e" if dark else "#6fb772")
+    roots = np.array([(18, 62), (26, 56), (34, 50), (556, 378), (565, 371), (574, 362)])
+    reeds = roots * size / (600, 400)
     yield Stroke(_at(reeds, np.array([(0.0, 0), (1, -30)])), "#4f7f3a", 2)
     yield Fill(_at(reeds, oval(1, -26, 2.6, 7, 12)), "#7a4e2a")
 

@@ -1,14 +1,12 @@
 """What there is to switch on, and to take hold of, on a stage."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from btlab.motion.obstacles import centre, contains
 from btlab.motion.vector import Vector
 from btlab.tracing.live.inputs import Handle
 from btlab.tracing.model.stored import AgentState, StoredFrame
-from btlab.trees.errors import TreeError, suggest
+from btlab.views.view import checked_names
 
 LAYERS = (
     *("velocity", "steering", "forces", "trails", "waypoints"),
@@ -20,13 +18,7 @@ REACH = 10
 
 def checked_layers(layers: Iterable[str] | None) -> set[str]:
     """Return the layers to show: all but the mesh, unless others are named."""
-    if layers is None:
-        return set(LAYERS) - {"mesh"}
-    names = [layers] if isinstance(layers, str) else list(layers)
-    for name in names:
-        if name not in LAYERS:
-            raise TreeError(f"There is no layer {name!r}. {suggest(name, LAYERS)}")
-    return set(names)
+    return set(LAYERS) - {"mesh"} if layers is None else checked_names("layer", layers, LAYERS)
 
 
 def stage_scale(size: Vector) -> float:

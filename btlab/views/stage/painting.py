@@ -1,7 +1,5 @@
 """Painting with Pillow, for still pictures."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Iterable
 from contextlib import suppress
@@ -31,21 +29,12 @@ def paint(scene: Scene, scale: float = 1) -> Image.Image:
     for shape in scene.shapes:
         if isinstance(shape, Text):
             place, face = (shape.x * zoom, shape.y * zoom), font(shape.text, shape.size * zoom)
-            halo = round(1.6 * zoom)
-            pen.text(
-                place,
-                shape.text,
-                shape.color,
-                face,
-                "mm",
-                stroke_width=halo,
-                stroke_fill=shape.halo,
-            )
+            halo: dict[str, Any] = {"stroke_width": round(1.6 * zoom), "stroke_fill": shape.halo}
+            pen.text(place, shape.text, shape.color, face, "mm", **halo)
             continue
         color = (*ImageColor.getrgb(shape.color), round(255 * shape.alpha))
-        for points in (
-            (shape.points.clip(-5000, 5000) * zoom).reshape(len(shape.points), -1).tolist()
-        ):
+        zoomed = shape.points.clip(-5000, 5000) * zoom
+        for points in zoomed.reshape(len(zoomed), -1).tolist():
             if isinstance(shape, Fill):
                 pen.polygon(points, color)
             else:

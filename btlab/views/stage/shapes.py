@@ -3,8 +3,6 @@
 Every painter draws just these. Each holds a batch, so a flock is one shape and not two hundred.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

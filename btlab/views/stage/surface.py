@@ -6,7 +6,9 @@ from typing import Any, Protocol
 from btlab.assets import asset
 from btlab.motion.vector import Vector
 from btlab.views.stage.canvas import SceneCanvas
+from btlab.views.stage.scene import compose
 from btlab.views.stage.shapes import Scene
+from btlab.views.stage.shown import ShownFrame
 from btlab.views.widgets.base import Component, Message, box
 from btlab.views.widgets.panel import Panel
 
@@ -26,16 +28,16 @@ class Pointer(Component):
 
 
 class Surface:
-    """Shows whatever `scene(dark)` returns."""
+    """Shows whatever `scene(dark)` returns, each time that its panel is redrawn."""
 
     def __init__(
         self, panel: Panel[Any], scene: Callable[[bool], Scene], dragging: Dragging | None = None
     ) -> None:
-        guard, redraw = panel.guard, panel.refresh
-        self._scene, self.dark, self._redraw = scene, False, redraw
+        guard, self.dark, self._redraw = panel.guard, False, panel.refresh
         self._canvas, pointer = SceneCanvas(), Pointer()
         self.widget = box("btlab-stage", self._canvas.widget, pointer)
         self._on_pages = 0
+        panel.follow(lambda: self._canvas.paint(scene(self.dark)))
         pointer.listen(guard, appear=self._appear, count=self._count)
         if dragging is not None:
             pointer.listen(
@@ -47,9 +49,6 @@ class Surface:
                 nudge=lambda message: dragging.nudge(Vector(*message["by"])),
             )
 
-    def refresh(self) -> None:
-        self._canvas.paint(self._scene(self.dark))
-
     def _count(self, message: Message) -> None:
         """Give back the pixels of a stage that has gone, or each re-run would cost megabytes."""
         self._on_pages += message["by"]
@@ -59,3 +58,12 @@ class Surface:
     def _appear(self, message: Message) -> None:
         self.dark = message["dark"]
         self._redraw()
+
+
+def stage_in(
+    panel: Panel[Any], shown: Callable[[], ShownFrame], dragging: Dragging | None = None
+) -> Surface | None:
+    """Return a surface that shows the world in a frame, or None if there is no world."""
+    if shown().stored.terrain is None:
+        return None
+    return Surface(panel, lambda dark: compose(shown(), dark), dragging)

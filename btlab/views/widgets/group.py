@@ -24,8 +24,9 @@ class Group:
         self._updates += updates
 
     def redraw(self) -> None:
+        """Bring every widget up to date, even if one of them fails."""
         for update in self._updates:
-            update()
+            self.guard(update)
 
     def row(self, *children: Widget) -> Widget:
         return box("btlab-row", *children)

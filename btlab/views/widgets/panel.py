@@ -46,7 +46,7 @@ class Panel(Group, ABC, Generic[ViewT]):
         """Return what stands in for the widgets where there is no kernel."""
 
     def refresh(self) -> None:
-        self._guard(self.redraw)
+        self.redraw()
         self._show_error()
 
     def fail(self, error: Exception) -> None:

@@ -1,25 +1,26 @@
 """The buttons that open and shut a panel's drawers."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import ipywidgets
 
 from btlab.views.markup.pieces import legend_html
+from btlab.views.playback.drawer import Drawer
 from btlab.views.widgets.base import box, styled
-from btlab.views.widgets.drawer import Drawer
 from btlab.views.widgets.group import Group, Widget
 from btlab.views.widgets.panel import Panel
 
 
 class Tabs:
-    def __init__(self, panel: Panel[Any], drawers: Iterable[Drawer], opened: Collection[str]):
-        self._panel = panel
+    def __init__(self, panel: Panel[Any], drawers: Iterable[Drawer]) -> None:
+        self._panel, state = panel, panel.view.state
+        opened = {*state.opened, "timeline"} if state.plot else state.opened
         self._made: dict[Drawer, tuple[Group, Widget]] = {}
         self._toggles = {
             drawer: ipywidgets.ToggleButton(drawer.name in opened, description=drawer.title)
             for drawer in drawers
-            if drawer.is_useful(panel.view.state)
+            if drawer.is_useful(state)
         }
         for toggle in self._toggles.values():
             toggle.observe(lambda _: panel.refresh(), "value")
@@ -28,8 +29,9 @@ class Tabs:
         self.below = box("btlab-drawers")
         self.open: dict[str, Widget] = {}
         """The widget of each open drawer, by name."""
+        panel.follow(self._show)
 
-    def refresh(self) -> None:
+    def _show(self) -> None:
         self.open, below = {}, []
         for drawer in [drawer for drawer, toggle in self._toggles.items() if toggle.value]:
             if drawer not in self._made:

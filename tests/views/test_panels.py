@@ -1,0 +1,99 @@
+"""A panel renders its view's state. Its widgets can be read and pressed with no browser."""
+
+import ipywidgets
+import pytest
+
+from btlab import Blackboard, Effect, Log, Sequence, Stub, compare, debug, playground
+from btlab.course import predict
+from btlab.views.debugger.drawers import DRAWERS
+from btlab.views.panels import PANELS, panel_of
+from btlab.views.playback.playback import Playback
+from btlab.views.view import View
+
+TAG = "<img src=x>"
+EVERY_DRAWER = [drawer.name for drawer in DRAWERS]
+
+
+def widgets_in(widget):
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from widgets_in(child)
+
+
+def html_of(view):
+    found = widgets_in(panel_of(view).root)
+    return "".join(widget.value for widget in found if isinstance(widget, ipywidgets.HTML))
+
+
+def control(view, label):
+    found = widgets_in(panel_of(view).root)
+    return next(widget for widget in found if getattr(widget, "description", "") == label)
+
+
+def test_every_view_has_a_panel():
+    assert set(PANELS) == {*View.__subclasses__(), *Playback.__subclasses__()} - {Playback}
+
+
+def inspected():
+    tree = Sequence(Log(TAG), Stub(TAG, "R"))
+    view = debug(tree, Blackboard(**{TAG: TAG}), ticks=1, events=[TAG], panels=EVERY_DRAWER)
+    view.select((1,))
+    view.break_on((1,))
+    return view
+
+
+def broken():
+    def fail(agent):
+        raise ValueError("<img src=x>")
+
+    return debug(Effect(fail), ticks=1)
+
+
+def answered():
+    view = predict(TAG, Stub(TAG), options=[TAG, "no"], answer=lambda _: TAG)
+    view.choose(TAG)
+    return view
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        inspected,
+        broken,
+        answered,
+        lambda: compare({TAG: Stub(TAG, "S"), "other": Stub(TAG, "F")}),
+        lambda: playground(lambda **points: {f"{TAG} label": TAG}, **{TAG: (1, 1)}),
+    ],
+)
+def test_a_users_text_stays_text(make):
+    html = html_of(make())
+    assert "<img" not in html
+    assert "&lt;img src=x&gt;" in html
+    assert "&amp;lt;" not in html
+
+
+def test_a_drawer_is_made_when_it_is_opened_and_then_follows_the_state():
+    view = debug(Stub("a", "R"), Blackboard(hunger=1))
+    assert "hunger" not in html_of(view)
+    control(view, "Inspector").value = True
+    view.set("hunger", 42)
+    assert "<td>1 → 42</td>" in html_of(view)
+
+
+def test_a_buttons_error_is_shown_until_the_next_action():
+    view = debug(Stub("a"), panels="inspector")
+    control(view, "Send").click()
+    assert "Type a value first" in panel_of(view).alert.value
+    control(view, "Step").click()
+    assert (view.at, panel_of(view).alert.value) == (1, "")
+
+
+def test_the_menu_of_forks_keeps_the_first_recording_and_the_newest_seven():
+    view = debug(Stub("a", "R"), ticks=2, panels="what if")
+    first, menu = view.recording, control(view, "Run")
+    for _ in range(9):
+        view.fork()
+    labels = ["the first run", *(f"fork {number}, from tick 2" for number in range(3, 10))]
+    assert ([label for label, _ in menu.options], menu.value) == (labels, labels[-1])
+    menu.value = "the first run"
+    assert view.recording is first
