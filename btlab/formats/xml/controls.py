@@ -23,10 +23,8 @@ class AsyncSequence(Ported):
     _pauses, _survives_failure, _survives_halt = True, False, False
 
     def tick(self, run: Run) -> Status:
-        last, place = run.children[-1], run.state or 0
-        resumed = run.children[place].node.name
-        run.passed_over(run.children[:place], f"has memory and resumed at `{resumed}`")
-        for child in run.children[place:]:
+        last = run.children[-1]
+        for child in run.children[run.state or 0 :]:
             run.state, at_once = child.index, child.status is not RUNNING
             status = child.tick()
             if status is not self.skipped_child_answers or child is last:
@@ -40,6 +38,7 @@ class AsyncSequence(Ported):
             status is RUNNING or self._survives_failure
         ):
             run.state = 0
+        run.because("", child)
         return status
 
     def halt(self, run: Run) -> None:
@@ -48,7 +47,7 @@ class AsyncSequence(Ported):
 
     def describe_node(self) -> Description:
         rule = WHILE_SUCCESS if self.skipped_child_answers is SUCCESS else WHILE_FAILURE
-        return super().describe_node().but(rule=rule)
+        return super().describe_node().but(rule=rule, memory=True)
 
 
 class AsyncFallback(AsyncSequence):

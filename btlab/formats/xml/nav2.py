@@ -102,7 +102,8 @@ class RoundRobin(Ported):
             turn.failures = turn.failures + 1 if status is FAILURE else 0
             if turn.failures == len(self.children) or (turn.place == 0 and not self.wraps):
                 run.state = None
-                run.because("ends in failure after its last child" * (status is SUCCESS), child)
+                if status is SUCCESS:
+                    run.because("ends in failure after its last child", child)
                 return FAILURE
             if status is SUCCESS:
                 return SUCCESS

@@ -69,8 +69,9 @@ def _decider(trace: Trace, call: Call) -> Call | None:
     """Return the child's tick that settled a node's answer, if that is known."""
     if call.because:
         return call.decided_by
-    rule = rule_of(trace.node(call.path), call)
-    ticked = [child for child in call.ticked if not child.notes("skipped")] or call.ticked
+    rule, ticked = rule_of(trace.node(call.path), call), call.ticked
+    if rule in (*CARRIES_ON, ALL_AT_ONCE):
+        ticked = [child for child in ticked if not child.notes("skipped")] or ticked
     if rule == ALL_AT_ONCE:
         alike = [child for child in ticked if child.what == call.what]
         return alike[-1 if call.what == "success" else 0] if alike else None
@@ -80,4 +81,4 @@ def _decider(trace: Trace, call: Call) -> Call | None:
 def _all_agreed(node: Outline, call: Call) -> bool:
     agreed = call.what == CARRIES_ON.get(rule_of(node, call)) and len(node.children) > 1
     skipped = any(child.notes("skipped") for child in call.ticked)
-    return agreed and not (skipped or call.because or call.passed_over)
+    return agreed and not (skipped or call.because)

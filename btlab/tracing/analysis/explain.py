@@ -152,7 +152,7 @@ def _why_not_its_turn(trace: Trace, parent: Call, who: str, index: int) -> Reaso
     if place > (0 if node.rule == BY_TEST else order.index(index)):
         return f"{who} has memory and resumed at {_mention(trace, first)}", first
     shuffled = "in this shuffled order, " if parent.notes("order") else ""
-    if node.rule == WHILE_FAILURE:
+    if node.rule == WHILE_FAILURE and not parent.because:
         tail = "" if last.what == "running" else _when(why, last)
         winner = f"{_mention(trace, last)} has priority and {verb(trace, last)}"
         return shuffled + winner + tail, why.call

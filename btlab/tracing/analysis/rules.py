@@ -41,12 +41,11 @@ def order_of(node: Outline, call: Call) -> list[int]:
 
 
 def _in_turn(node: Outline, call: Call, ticked: list[Call]) -> bool:
-    asked, excused = [child.path[-1] for child in ticked], call.passed_over
-    waiting = [i for i in order_of(node, call) if i not in excused or i in asked]
-    if resumed(node, call) and asked[0] in waiting:
+    asked, waiting = [child.path[-1] for child in ticked], order_of(node, call)
+    # A node that names the child that decided may keep its place in ways that we cannot see.
+    vouched = call.decided_by is ticked[-1]
+    if (resumed(node, call) or (vouched and node.memory)) and asked[0] in waiting:
         waiting = waiting[waiting.index(asked[0]) :]
-    if asked != waiting[: len(asked)]:
-        return False
     carried_on = [child.what == CARRIES_ON[node.rule] for child in ticked]
     stopped_rightly = all(carried_on[:-1]) and (asked == waiting or not carried_on[-1])
-    return stopped_rightly or call.decided_by is not None
+    return asked == waiting[: len(asked)] and (stopped_rightly or vouched)

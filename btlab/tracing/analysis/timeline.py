@@ -29,10 +29,14 @@ class Lane(NamedTuple):
     spans: list[Span]
 
 
+Lanes = dict[Identity, Lane]
+
+
 def lanes(agents: Iterable[tuple[int, AgentState]]) -> list[Lane]:
     """Return the lanes from left to right. Idle ticks have no span."""
-    found: dict[Identity, Lane] = {}
+    found: Lanes = {}
     trees: list[str | None] = []
+    last = None
     for tick, (trace, _, _) in agents:
         if trace is None:
             continue
@@ -40,10 +44,9 @@ def lanes(agents: Iterable[tuple[int, AgentState]]) -> list[Lane]:
             trees.append(trace.tree)
             for path, node in filter(_has_lane, trace.plan.walk()):
                 found[Identity(trace.tree, path)] = _lane(trace, path, node)
-        for path, state, fresh in _happenings(trace):
-            if (key := trace.identity(path)) not in found:
-                found[key] = _lane(trace, path, trace.node(path))
-            spans = found[key].spans
+        if trace is not last:  # Ticks that went the same way share a trace.
+            last, happenings = trace, list(_happenings(trace, found))
+        for spans, state, fresh in happenings:
             if spans and spans[-1][1:] == (tick - 1, state) and not fresh:
                 spans[-1] = spans[-1]._replace(last=tick)
             else:
@@ -59,12 +62,11 @@ def _has_lane(item: tuple[Path, Outline]) -> bool:
     return item[1].shape != "control" or bool(item[1].machine)
 
 
-def _happenings(trace: Trace) -> Iterator[tuple[Path, str, bool]]:
-    """Yield each lane's path and state, and whether a new span must begin."""
+def _happenings(trace: Trace, found: Lanes) -> Iterator[tuple[list[Span], str, bool]]:
+    """Yield each lane's spans and its state, and whether a new span must begin."""
     started = {entry.path for entry in trace.entries if entry.what == "running" and entry.fresh}
     modes = {entry.path: entry.detail for entry in trace.entries if entry.what == "in"}
     for path, state in trace.states.items():
-        if path in modes:
-            yield path, modes[path], False
-        elif trace.node(path).shape != "control":
-            yield path, state, path in started
+        if (node := trace.node(path)).shape != "control" or path in modes:
+            lane = found.setdefault(trace.identity(path), _lane(trace, path, node))
+            yield lane.spans, modes.get(path, state), path in started and path not in modes
