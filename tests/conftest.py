@@ -30,9 +30,11 @@ def lab_page(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def lab(lab_page):
+def lab(lab_page, request):
     lab_page.errors.clear()
+    failures = request.session.testsfailed
     yield lab_page
     errors = list(lab_page.errors)
-    lab_page.close()
+    # A test that failed may have left the kernel busy or broken.
+    lab_page.close(keep_kernel=request.session.testsfailed == failures)
     assert errors == []

@@ -27,11 +27,18 @@ SETTINGS = {
 TROUBLE = """() => jupyterapp.shell.currentWidget.content.model.toJSON().cells
     .flatMap((cell) => cell.outputs ?? [])
     .filter((output) => output.output_type === "error" || output.name === "stderr")"""
-EVALUATE = """async (code) => {
-    const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-    const request = { code: "", silent: true, user_expressions: { answer: code } };
-    return (await kernel.requestExecute(request).done).content.user_expressions.answer;
-}"""
+KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
+EXECUTE = f"""async (request) =>
+    (await {KERNEL}.requestExecute({{ silent: true, ...request }}).done).content"""
+# Leaves the kernel with what it has imported, but with no playing view, widget or variable.
+FORGET = """
+import asyncio, ipywidgets
+for task in asyncio.all_tasks():
+    if task.get_coro().cr_frame.f_globals["__name__"].startswith("btlab."):
+        task.cancel()
+ipywidgets.Widget.close_all()
+get_ipython().reset(new_session=False)
+"""
 PATIENCE = 60 if os.environ.get("CI") else 15
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -39,8 +46,9 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 def find_chromium(playwright):
     """Return the path of a Chromium: $BTLAB_CHROMIUM, one on the PATH, or Playwright's own."""
-    names = [os.environ.get("BTLAB_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
-    names.append(playwright.chromium.executable_path)
+    # The headless shell is first because it has no window of its own to keep up.
+    names = [os.environ.get("BTLAB_CHROMIUM"), "chromium-headless-shell", "chromium"]
+    names += ["chromium-browser", "google-chrome", playwright.chromium.executable_path]
     return next(filter(None, map(shutil.which, filter(None, names))), None)
 
 
@@ -87,12 +95,13 @@ def serve(folder):
 
 
 class Lab:
-    """One page of JupyterLab, with one notebook open at a time."""
+    """One page of JupyterLab, with one notebook open at a time. The notebooks share a kernel."""
 
     numbers = count()
 
     def __init__(self, page, folder, address):
         self.page, self.folder, self.errors = page, folder, []
+        self.kernel = {"name": "python3"}
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(f"{address}&reset")
@@ -127,15 +136,16 @@ class Lab:
 
     def open(self, path):
         """Open a notebook, and run all of it."""
-        self.command("docmanager:open", path=path)
+        self.command("docmanager:open", path=path, kernel=self.kernel)
         self.wait_for_kernel()
+        self.kernel = {"id": self.page.evaluate(f"{KERNEL}.id")}
+        self.execute(f"__import__('os').chdir({str((self.folder / path).parent)!r})")
         self.command("notebook:run-all-cells")
         trouble = self.page.evaluate(TROUBLE)
         assert trouble == []
 
     def wait_for_kernel(self):
-        kernel = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
-        ready = f"['idle', 'busy'].includes({kernel}?.status)"
+        ready = f"['idle', 'busy'].includes({KERNEL}?.status)"
         self.page.wait_for_function(ready, timeout=120_000)
 
     def run_cell(self, index):
@@ -143,9 +153,15 @@ class Lab:
         self.page.evaluate(select, index)
         self.command("notebook:run-cell")
 
+    def execute(self, code, **expressions):
+        """Run code in the notebook's kernel, outside any cell, and return the reply."""
+        reply = self.page.evaluate(EXECUTE, {"code": code, "user_expressions": expressions})
+        assert reply["status"] == "ok", reply
+        return reply
+
     def evaluate(self, expression):
         """Return the value of a Python expression in the notebook's kernel."""
-        answer = self.page.evaluate(EVALUATE, f"repr({expression})")
+        answer = self.execute("", answer=f"repr({expression})")["user_expressions"]["answer"]
         assert answer["status"] == "ok", answer
         return ast.literal_eval(ast.literal_eval(answer["data"]["text/plain"]))
 
@@ -159,13 +175,18 @@ class Lab:
         )
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
-    def close(self):
-        self.page.evaluate("""async () => {
+    def close(self, keep_kernel=False):
+        """Close the notebook, and either empty its kernel for the next one or shut it down."""
+        if keep_kernel:
+            self.execute(FORGET)
+        self.page.evaluate("""() => {
             for (const widget of [...jupyterapp.shell.widgets("main")]) {
                 if (widget.context) widget.dispose();
             }
-            await jupyterapp.serviceManager.sessions.shutdownAll();
         }""")
+        if not keep_kernel:
+            self.kernel = {"name": "python3"}
+            self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
 
 
 class View:
