@@ -28,7 +28,7 @@ WELCOME = "tutorials/00-welcome.ipynb"
 LESSON = "tutorials/01-ticks.ipynb"
 FOLDER = "mes leçons"
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.longest]
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send signals")
 
 
@@ -65,15 +65,23 @@ def git_url():
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.fixture(scope="module", params=["wheel", "git_url"])
-def scripts(request, tmp_path_factory):
-    """Install btlab in an empty environment, and return the folder of its commands."""
-    source = request.getfixturevalue(request.param)
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """Return an empty environment, which will get only what btlab asks for."""
     prefix = tmp_path_factory.mktemp("environment")
     venv.create(prefix, symlinks=os.name != "nt")
-    pip("--python", prefix, "install", "--no-compile", source)
-    yield Path(sysconfig.get_path("scripts", "venv", {"base": prefix}))
+    yield prefix
     shutil.rmtree(prefix)  # It takes hundreds of megabytes, and pytest would keep it.
+
+
+@pytest.fixture(params=["wheel", "git_url"])
+def scripts(request, environment):
+    """Install btlab, and return the folder of its commands. Its dependencies stay afterwards."""
+    folder = Path(sysconfig.get_path("scripts", "venv", {"base": environment}))
+    assert not list(folder.glob("btlab*"))
+    pip("--python", environment, "install", "--no-compile", request.getfixturevalue(request.param))
+    yield folder
+    pip("--python", environment, "uninstall", "--yes", "btlab")
 
 
 @pytest.fixture
