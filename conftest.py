@@ -1,9 +1,17 @@
 """Settings for every test, the examples in the docs included."""
 
+import compileall
 import doctest
+import gc
+import os
 import re
 
 from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["tests.notebooks", "tests.scheduling"]
+
+# The tests keep every core busy, so NumPy's threads would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # The same examples on every run and every machine, however slow.
 settings.register_profile(
@@ -29,7 +37,11 @@ class MarkdownParser(doctest.DocTestParser):
 doctest.DocTestParser = MarkdownParser
 
 
-def pytest_collectstart(collector):
-    # A stored notebook keeps a diagram's still picture and drops its SVG, so nbval must too.
-    if hasattr(collector, "skip_compare"):
-        collector.skip_compare += ("image/svg+xml",)
+def pytest_sessionstart(session):
+    # Hundreds of kernels and graders import btlab. Where Python is told to write no bytecode, as
+    # in many containers, each of them would compile it again.
+    compileall.compile_dir(session.config.rootpath / "btlab", quiet=2)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise every long recording makes Python search all of pytest for garbage.

@@ -65,6 +65,8 @@ def test_a_prediction_with_options_shows_the_run_only_after_a_choice(lab):
     view.wait_for("#ffd83d")
 
 
+@pytest.mark.longest
+@pytest.mark.xdist_group("notebooks in the browser")
 @pytest.mark.parametrize("path", sorted(path.relative_to(ROOT).as_posix() for path in NOTEBOOKS))
 def test_a_notebook_shows_all_its_views_with_no_error_and_no_blank_canvas(lab, path):
     lab.open(path)

@@ -29,7 +29,16 @@ EXERCISES = {
     for name, value in vars(importlib.import_module(f"btlab.course.{module}")).items()
     if isinstance(value, Exercise)
 }
-each_exercise = pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+# A worker runs a lesson once, for all the tests of its exercises.
+each_exercise = pytest.mark.parametrize(
+    "exercise",
+    [
+        pytest.param(exercise, id=name, marks=pytest.mark.xdist_group(exercise.module))
+        for name, exercise in reversed(EXERCISES.items())  # The last lessons take longest.
+    ],
+)
+
+pytestmark = pytest.mark.longest
 
 
 def number(exercise):

@@ -6,7 +6,6 @@ import shutil
 
 import nbformat
 import pytest
-from jupyter_client.manager import start_new_kernel
 
 from btlab.cli import main
 from btlab.course.start import MATERIAL, copy_course
@@ -62,30 +61,8 @@ def test_links_work_in_the_folder_that_btlab_makes(tmp_path, solutions):
     assert [(path.name, link) for path, link in links if not (path.parent / link).exists()] == []
 
 
-@pytest.fixture(scope="module")
-def run_cell():
-    manager, client = start_new_kernel(cwd=MATERIAL / "notebooks")
-
-    def run(source):
-        reply = client.execute_interactive(source, timeout=300, output_hook=lambda message: None)
-        assert reply["content"]["status"] == "ok", (source, reply["content"].get("evalue"))
-
-    # nbval draws every view, and there is no need to do that twice more.
-    run("get_ipython().ast_node_interactivity = 'none'")
-    yield run
-    client.stop_channels()
-    manager.shutdown_kernel(now=True)
-
-
 @pytest.mark.slow
-@each(EVERY)
-def test_a_notebook_runs_twice_in_one_kernel(run_cell, path):
-    run_cell("%reset -f")
-    for cell in 2 * cells(path, "code"):
-        run_cell(cell.source)
-
-
-@pytest.mark.slow
+@pytest.mark.longest
 @each(LESSONS)
 def test_the_solved_lesson_earns_full_marks_and_the_released_one_none(path, tmp_path):
     (tmp_path / "in").mkdir()
