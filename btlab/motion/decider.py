@@ -1,7 +1,5 @@
 """A decision layer: something above a sprite's trees that sets its fields and picks its tree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +9,7 @@ from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError
 from btlab.trees.leaves import Set
 from btlab.trees.machine import StateMachine, state_name
+from btlab.trees.taps import trees_of
 
 Decide = Callable[[Any], str | None] | StateMachine
 
@@ -21,9 +20,8 @@ class Decider:
     def __init__(self, decide: Decide, sprite: Sprite, seed: int) -> None:
         self.field = getattr(decide, "stored_in", None) or "mode"
         self.is_machine = isinstance(decide, StateMachine)
-        layer: Node
         if isinstance(decide, StateMachine):
-            layer = StateMachine(
+            layer: Node = StateMachine(
                 decide.states, *decide.transitions, stored_in=self.field, name=decide.name
             )
         elif callable(decide):
@@ -43,5 +41,5 @@ class Decider:
         if choice is None or brain.tree is None:
             return
         # A machine's other states only set fields, but a function's wrong name is a mistake.
-        if not self.is_machine or state_name(choice) in brain._trees:
+        if not self.is_machine or state_name(choice) in trees_of(brain):
             brain.switch(state_name(choice))

@@ -1,7 +1,5 @@
 """The funnel method, which pulls a path taut through a row of gates."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from btlab.motion.vector import Vector

@@ -1,16 +1,12 @@
 """Finding a sprite's neighbours without measuring to every other sprite."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import product
 from math import dist
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from btlab.motion.sprite import Sprite
+from btlab.motion.sprite import Sprite
 
 Cell = tuple[float, float]
 
@@ -22,21 +18,20 @@ class Grid:
         self.cell = cell
         self.cells: dict[Cell, list[Sprite]] = defaultdict(list)
         for sprite in sprites:
-            x, y = sprite._position
+            x, y = sprite.position
             self.cells[x // cell, y // cell].append(sprite)
         self.blocks: dict[Cell, list[tuple[tuple[float, float], Sprite]]] = {}
 
     def near(self, sprite: Sprite, radius: float) -> list[Sprite]:
         """Return the others within `radius`, which is at most a cell wide, nearest first."""
-        x, y = sprite._position
+        x, y = here = sprite.position
         column, row = cell = x // self.cell, y // self.cell
         if cell not in self.blocks:  # Every sprite in a cell searches the same nine.
             self.blocks[cell] = [
-                (other._position, other)
+                (other.position, other)
                 for key in product((column - 1, column, column + 1), (row - 1, row, row + 1))
                 for other in self.cells.get(key, ())
             ]
-        here = x, y
         found = [
             (distance, other)
             for there, other in self.blocks[cell]

@@ -1,28 +1,36 @@
 """A navigation mesh: triangles over the free space, and a search across them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count, pairwise
 from math import dist
 
+from btlab.motion.bounds import Bounds
 from btlab.motion.funnel import Gate, taut, turn
-from btlab.motion.obstacles import HAIR, Polygon, as_polygons, edges, nearest_on_segment
+from btlab.motion.obstacles import HAIR, Polygon, as_polygons, edges, is_clear, nearest_on_segment
 from btlab.motion.vector import Point, Vector, finite_vector, positive_size
 from btlab.trees.errors import finite
 
 Triangle = tuple[Vector, Vector, Vector]
 Corridor = tuple[int, ...]
 """The indices of triangles, each of which shares an edge with the next."""
+Kept = tuple[object, Corridor]
+"""A sprite's last corridor, after the layout of the mesh that it belongs to."""
 
 MITRE_LIMIT = 2
 """A sharp corner grows by at most this many times the clearance."""
+LEAST_CLEARANCE = 0.001
+"""Even a sprite with no radius keeps off the walls, which would stop it."""
 
 
 class NavMesh:
     """The part of a rectangle that lies at least `clearance` from every obstacle, as triangles.
+
+    Args:
+        size: The rectangle's width and height.
+        obstacles: Polygons, each a list of three or more corners. They may overlap.
+        clearance: How far a route keeps from the obstacles, such as a sprite's radius.
 
     >>> wall = [(40, 0), (60, 0), (60, 70), (40, 70)]
     >>> NavMesh((100, 100), [wall], clearance=5).route((10, 10), (90, 10))
@@ -33,9 +41,10 @@ class NavMesh:
         self, size: Point, obstacles: Iterable[Iterable[Point]], clearance: float = 0
     ) -> None:
         self.size = positive_size("NavMesh", size)
-        self.obstacles = tuple(as_polygons("NavMesh", obstacles))
+        self.obstacles = as_polygons("NavMesh", obstacles)
         self.clearance = finite("NavMesh", "clearance", clearance)
         self.triangles = tuple(sorted(_triangulate(self.size, self.obstacles, self.clearance)))
+        """The triangles of the free space, each as three corners."""
         owners = {edge: i for i, triangle in enumerate(self.triangles) for edge in edges(triangle)}
         # All triangles wind the same way, so a neighbour has the shared edge back to front.
         self._gates: list[dict[int, Gate]] = [
@@ -45,7 +54,12 @@ class NavMesh:
         self._outline = [(a, b) for a, b in owners if (b, a) not in owners]
 
     def route(self, start: Point, goal: Point) -> list[Vector] | None:
-        """Return the corners of a short path, ends included, or None if the mesh holds none."""
+        """Return the corners of a short path, ends included, or None if the mesh holds none.
+
+        Args:
+            start: The point where the path begins.
+            goal: The point where it ends.
+        """
         start = finite_vector("The route", "start", start)
         goal = finite_vector("The route", "goal", goal)
         corridor = self._corridor(start, goal)
@@ -108,6 +122,40 @@ class NavMesh:
 def mesh_for(size: Vector, obstacles: tuple[Polygon, ...], clearance: float) -> NavMesh:
     """Return the mesh of a world, which sprites of one size share until an obstacle moves."""
     return NavMesh(size, obstacles, clearance)
+
+
+def find_route(
+    bounds: Bounds, radius: float, start: Vector, target: Vector, kept: Kept
+) -> tuple[list[Vector] | None, Kept]:
+    """Return a sprite's corners to its target, or None, and what to keep for the next search.
+
+    The route may begin or end nearer to an obstacle than the mesh reaches.
+    """
+    inside = bounds.holds(target)
+    if not inside and bounds.edges != "open":
+        return None, kept
+    obstacles, clearance = bounds.obstacles, max(radius, LEAST_CLEARANCE)
+    # The last leg may leave the mesh, but not so far that a sprite squeezes down a narrow gap.
+    reach = MITRE_LIMIT * clearance
+    near = start.distance_to(target) <= reach or not inside
+    if not obstacles or (near and is_clear(start, target, obstacles)):
+        return [start, target], kept
+
+    layout = bounds.size, obstacles, clearance
+    mesh = mesh_for(*layout)
+    exits = (p for p in mesh._ways_on(target) if p.distance_to(target) <= reach or not inside)
+    off = next((point for point in exits if is_clear(point, target, obstacles)), None)
+    on = next((point for point in mesh._ways_on(start) if is_clear(start, point, obstacles)), None)
+    if on is None or off is None:
+        return None, kept
+
+    # Keeping to the last corridor saves a search, and stops dithering between two like ways.
+    planned_for, last = kept
+    corridor = mesh._corridor(on, off, last if planned_for == layout else ())
+    if not corridor:
+        return None, (layout, corridor)
+    corners = [point for point in mesh._taut(on, corridor, off) if point not in (start, target)]
+    return [start, *dict.fromkeys(corners), target], (layout, corridor)
 
 
 def length(route: Sequence[Vector]) -> float:

@@ -1,7 +1,5 @@
 """Obstacles are polygons, and sprites cannot pass through them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from reprlib import repr as brief
@@ -14,8 +12,14 @@ HAIR = 1e-6
 """A distance so short that it can only be a rounding error."""
 
 
-def as_polygons(owner: str, obstacles: Iterable[Iterable[Point]]) -> list[Polygon]:
+class Obstacles(tuple[Polygon, ...]):
+    """Polygons that have been checked already."""
+
+
+def as_polygons(owner: object, obstacles: Iterable[Iterable[Point]]) -> Obstacles:
     """Return the obstacles as tuples of vectors, if each is three or more finite corners."""
+    if isinstance(obstacles, Obstacles):
+        return obstacles
     polygons = []
     for obstacle in obstacles if isinstance(obstacles, Iterable) else [obstacles]:
         corners = list(obstacle) if isinstance(obstacle, Iterable) else []
@@ -25,7 +29,7 @@ def as_polygons(owner: str, obstacles: Iterable[Iterable[Point]]) -> list[Polygo
                 "list of three or more corners: obstacles=[[(0, 0), (40, 0), (0, 40)]]."
             )
         polygons.append(tuple(finite_vector(owner, "corner", corner) for corner in corners))
-    return polygons
+    return Obstacles(polygons)
 
 
 def edges(polygon: Polygon) -> Iterator[tuple[Vector, Vector]]:
@@ -35,14 +39,8 @@ def edges(polygon: Polygon) -> Iterator[tuple[Vector, Vector]]:
 def contains(polygon: Polygon, point: Point) -> bool:
     """Say whether a point is inside, by counting the edges that lie to its right."""
     x, y = point
-    return (
-        sum(
-            (a.y > y) != (b.y > y) and x < a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y)
-            for a, b in edges(polygon)
-        )
-        % 2
-        == 1
-    )
+    level = ((a, b) for a, b in edges(polygon) if (a.y > y) != (b.y > y))
+    return sum(x < a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y) for a, b in level) % 2 == 1
 
 
 def nearest_on_segment(point: Vector, start: Vector, end: Vector) -> Vector:

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-import math
+from collections.abc import Iterable
 from copy import copy
+from math import inf
+from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from btlab.motion.bounds import Bounds
+from btlab.motion.fields import assign, offer
+from btlab.motion.navmesh import Kept, find_route
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector
 from btlab.trees.errors import TreeError, finite, positive
 
@@ -22,10 +27,27 @@ class Request(NamedTuple):
     vector: Vector
 
 
+LastStep = tuple[Vector, list[Request], tuple[Vector, ...]]
+"""What the stage draws of a step: the velocity before it, the requests and the route."""
+
+
 class Sprite:
     """An agent with a place in a world. It moves only on ticks when something asks it to.
 
-    Any further keyword becomes a field. A subclass may give its own defaults as class attributes:
+    A subclass may give its own defaults as class attributes, or work them out in properties.
+    A keyword that is None takes the class's value.
+
+    Args:
+        position: Where its centre starts.
+        velocity: How fast it is going at the start. It faces that way, or else to the right.
+        name: What the world and the views call it. The default is its class's name in lower case.
+        look: The name of a built-in shape, or a polygon's corners. The default is "arrow".
+        color: A CSS colour. The default is the look's own.
+        radius: How large it is drawn, and how far its routes keep from walls. The default is 10.
+        max_speed: The top speed that forces can give it. The default is 10.
+        max_force: The limit on the sum of one tick's forces. The default is 1.
+        mass: What a force is divided by, to give the change of velocity. The default is 1.
+        **fields: Any other keyword becomes a field of the sprite.
 
     >>> class Bee(Sprite):
     ...     max_speed = 4
@@ -42,6 +64,7 @@ class Sprite:
         *("__dict__", "__weakref__"),
     )
 
+    name: str
     look: str | list[Point] = "arrow"
     color: str | None = None
     radius: float = 10
@@ -63,30 +86,29 @@ class Sprite:
         mass: float | None = None,
         **fields: object,
     ) -> None:
-        """None leaves the class's own value: look="arrow", radius=10, max_speed=10, and so on."""
         self._world: World | None = None
         self._brain: Brain | None = None
         self._requests: list[Request] = []
         self._route: tuple[Vector, ...] = ()
-        self._corridor: tuple[object, tuple[int, ...]] = None, ()
-        self._turned = self._bumped = False
-        given = {"look": look, "color": color, "radius": radius, "mass": mass}
+        self._corridor: Kept = None, ()
+        self._heading, self._turned, self._bumped = Vector(1.0, 0.0), False, False
+        given = {"name": name, "look": look, "color": color, "radius": radius, "mass": mass}
         given |= {"max_speed": max_speed, "max_force": max_force}
-        fields = _defaults(type(self)) | {k: v for k, v in given.items() if v is not None} | fields
-        default_name: Any = fields.pop("name", type(self).__name__.lower())
-        self.name: str = default_name if name is None else name
-        if not isinstance(self.name, str):
-            raise TreeError(f"A sprite has name={name!r}. Use a string.")
-        self.position, self.velocity = position, velocity
-        self._heading = self._velocity.normalized() if any(self._velocity) else Vector(1.0, 0.0)
-        # What the stage draws of the last step: the velocity before it, the requests and the route.
-        self._last_step: tuple[Vector, list[Request], tuple[Vector, ...]] = self._velocity, [], ()
-        for key, value in fields.items():
-            attribute = getattr(type(self), key, None)
-            if isinstance(attribute, property) and attribute.fset is None:
-                raise TreeError(f"{self!r} works out {key!r} itself. Give the field another name.")
-            setattr(self, key, value)
-        self._check()
+        fields = _defaults(self) | {k: v for k, v in given.items() if v is not None} | fields
+        # The name comes first, so that an error about any other field can give it.
+        if "name" in fields:
+            assign(self, "name", checked_name(fields.pop("name")))
+        else:
+            offer(self, "name", type(self).__name__.lower())
+        for key, value in {"position": position, "velocity": velocity, **fields}.items():
+            assign(self, key, value)
+        velocity = finite_vector(self, "velocity", velocity)
+        if any(velocity) and not self._turned:
+            self._heading = velocity.normalized()
+        self._last_step: LastStep = velocity, [], ()
+        # A property may need fields that a subclass has yet to set, so it waits for the first step.
+        if fields.keys() >= {"radius", "max_speed", "max_force", "mass"}:
+            _check_limits(self)
 
     @property
     def position(self) -> Vector:
@@ -127,8 +149,8 @@ class Sprite:
     @property
     def sensing_range(self) -> float:
         """The radius of the ring that the stage draws: the field `sight`, if there is one."""
-        sight: float = vars(self).get("sight", 0)
-        return sight
+        sight: float = getattr(self, "sight", 0)
+        return 0 if callable(sight) else sight
 
     @property
     def world(self) -> World:
@@ -143,13 +165,22 @@ class Sprite:
         return self._brain
 
     def push(self, force: Point, label: str | None = None) -> None:
-        """Ask for a force on this tick. The forces are summed, and then limited to `max_force`."""
+        """Ask for a force on this tick. The forces are summed, and then limited to `max_force`.
+
+        Args:
+            force: The force, as a vector.
+            label: What the stage writes beside its arrow.
+        """
         self._ask("force", label, force)
 
     def move(self, velocity: Point, label: str | None = None, desired: Point | None = None) -> None:
         """Ask for exactly this velocity on this tick, whatever the forces.
 
-        Given the `desired` velocity too, the stage draws the steering triangle.
+        Args:
+            velocity: The velocity, which `max_speed` does not limit. The last call on a tick wins.
+            label: What the stage writes beside its arrow.
+            desired: The velocity that it would like. Given this, the stage draws the steering
+                triangle.
         """
         self._requests = [request for request in self._requests if request.kind == "force"]
         self._ask("velocity", label, velocity)
@@ -164,30 +195,6 @@ class Sprite:
         request = kind, str(label or kind), finite_vector(self, kind, vector)
         self._requests.append(tuple.__new__(Request, request))
 
-    def _next_velocity(self, dt: float) -> Vector:
-        """Return the velocity that this tick's requests come to."""
-        self._check()
-        x = y = 0.0
-        for kind, _, vector in self._requests:
-            if kind == "velocity":
-                return vector
-            x, y = x + vector[0], y + vector[1]
-        if not self._requests:
-            return ZERO
-        force = Vector(x, y).limited(self.max_force)
-        return (self._velocity + force * (dt / self.mass)).limited(self.max_speed)
-
-    def _check(self) -> None:
-        limits = self.radius, self.max_speed, self.max_force, self.mass
-        try:
-            if min(limits) >= 0 and sum(limits) < math.inf and self.mass:
-                return
-        except TypeError:
-            pass
-        positive(repr(self), "mass", self.mass)
-        for key in ("radius", "max_speed", "max_force"):
-            finite(repr(self), key, getattr(self, key))
-
     def __repr__(self) -> str:
         return f"{type(self).__name__} {self.name!r}"
 
@@ -196,9 +203,106 @@ class Sprite:
         def __getattr__(self, key: str) -> Any: ...
 
 
-def _defaults(cls: type) -> dict[str, object]:
+# The rest of btlab reaches a sprite's bookkeeping through these functions. As methods they would
+# take names away from the leaves and fields of users' subclasses.
+
+
+def world_of(sprite: Sprite) -> World | None:
+    """Return the world that a sprite was last added to."""
+    if not hasattr(sprite, "_world"):
+        raise TreeError(f"{type(sprite).__name__}.__init__ must call super().__init__(...).")
+    return sprite._world
+
+
+def attach(sprite: Sprite, world: World, brain: Brain | None) -> None:
+    sprite._world, sprite._brain = world, brain
+
+
+def requests_of(sprite: Sprite) -> list[Request]:
+    """Return what has been asked of a sprite so far in this step."""
+    return sprite._requests
+
+
+def motions_of(sprites: Iterable[Sprite]) -> list[tuple[Vector, Vector, Vector, list[Request]]]:
+    """Return each sprite's position, velocity, heading and requests, as they are now."""
+    return [(s._position, s._velocity, s._heading, s._requests[:]) for s in sprites]
+
+
+def last_step_of(sprite: Sprite) -> LastStep:
+    return sprite._last_step
+
+
+def plan_route(sprite: Sprite, target: Vector, bounds: Bounds) -> list[Vector] | None:
+    """Return the corners from a sprite to its target, and keep them for the stage to draw."""
+    _check_limits(sprite)
+    start, kept = sprite.position, sprite._corridor
+    route, sprite._corridor = find_route(bounds, sprite.radius, start, target, kept)
+    sprite._route = tuple(route or ())
+    return route
+
+
+def requested_velocity(sprite: Sprite, dt: float) -> Vector:
+    """Return the velocity that this step's requests come to."""
+    _check_limits(sprite)
+    if not sprite._requests:
+        return ZERO
+    x = y = 0.0
+    for kind, _, vector in sprite._requests:
+        if kind == "velocity":
+            return vector
+        x, y = x + vector[0], y + vector[1]
+    force = Vector(x, y).limited(sprite.max_force)
+    return (sprite.velocity + force * (dt / sprite.mass)).limited(sprite.max_speed)
+
+
+def advance(sprite: Sprite, dt: float, bounds: Bounds) -> None:
+    """Move a sprite as its requests say, as far as the edges and the obstacles let it."""
+    before, velocity = sprite.velocity, requested_velocity(sprite, dt)
+    sprite._last_step, sprite._bumped = (before, sprite._requests, sprite._route), False
+    if velocity != ZERO:
+        if not sprite._turned:
+            sprite._heading = velocity.normalized()
+        step = velocity * dt
+        sprite.position, allowed = bounds.confine(sprite.position, step)
+        if allowed is not step:
+            velocity, sprite._bumped = allowed.limited(step.length) / dt, True
+    if velocity is not before:
+        sprite.velocity = velocity
+
+
+def forget_requests(sprites: Iterable[Sprite]) -> None:
+    for sprite in sprites:
+        sprite._requests, sprite._route, sprite._turned = [], (), False
+
+
+def checked_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise TreeError(f"A sprite has name={name!r}. Use a string.")
+    return name
+
+
+def _check_limits(sprite: Sprite) -> None:
+    radius, speed, force, mass = sprite.radius, sprite.max_speed, sprite.max_force, sprite.mass
+    try:
+        if 0 <= radius < inf and 0 <= speed < inf and 0 <= force < inf and 0 < mass < inf:
+            return
+    except TypeError:
+        pass
+    positive(repr(sprite), "mass", sprite.mass)
+    for key in ("radius", "max_speed", "max_force"):
+        finite(repr(sprite), key, getattr(sprite, key))
+
+
+def _defaults(sprite: Sprite) -> dict[str, object]:
     """Return the plain class attributes of a sprite's class, which become its fields."""
-    values = {key: value for base in reversed(cls.__mro__) for key, value in vars(base).items()}
+    cls = type(sprite)
+    values = {
+        key: value
+        for base in reversed(cls.__mro__)
+        for key, value in vars(base).items()
+        # An empty slot takes the default that it hides.
+        if not isinstance(value, MemberDescriptorType) or hasattr(sprite, key)
+    }
     for key in ("position", "velocity", "heading"):
         if not isinstance(values[key], property):
             raise TreeError(

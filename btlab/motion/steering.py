@@ -5,8 +5,6 @@
 most of them work it out as the desired velocity minus the current one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import hypot
@@ -33,6 +31,13 @@ def set_course(
 ) -> Vector:
     """Return the velocity after one step of turning towards `target` at a constant speed.
 
+    Args:
+        position: Where the mover is.
+        velocity: Its velocity now.
+        target: The point to turn towards.
+        speed: The length of the new velocity.
+        turn_rate: The share of the steering to apply: 0 goes straight on, and 1 turns at once.
+
     >>> set_course((0, 0), (10, 0), (0, 100), turn_rate=0.5)
     Vector(7.07107, 7.07107)
     """
@@ -45,6 +50,10 @@ def set_course(
 def seek(sprite: Sprite, target: Point) -> Vector:
     """Return the force that turns `sprite` towards `target` at full speed.
 
+    Args:
+        sprite: The sprite to steer.
+        target: The point to go to.
+
     >>> seek(Sprite(velocity=(0, 4), max_speed=10), (50, 0))
     Vector(10, -4)
     """
@@ -53,6 +62,10 @@ def seek(sprite: Sprite, target: Point) -> Vector:
 
 def flee(sprite: Sprite, threat: Point) -> Vector:
     """Return the force that turns `sprite` away from `threat` at full speed.
+
+    Args:
+        sprite: The sprite to steer.
+        threat: The point to get away from.
 
     >>> flee(Sprite(max_speed=10), (50, 0))
     Vector(-10, 0)
@@ -64,6 +77,11 @@ def flee(sprite: Sprite, threat: Point) -> Vector:
 def arrive(sprite: Sprite, target: Point, slowing_radius: float = 100) -> Vector:
     """Return the force that brings `sprite` to rest at `target`.
 
+    Args:
+        sprite: The sprite to steer.
+        target: The point to stop at.
+        slowing_radius: How far from the target it begins to slow down.
+
     >>> arrive(Sprite(max_speed=10), (50, 0))
     Vector(5, 0)
     """
@@ -73,12 +91,22 @@ def arrive(sprite: Sprite, target: Point, slowing_radius: float = 100) -> Vector
 
 
 def pursue(sprite: Sprite, quarry: Sprite) -> Vector:
-    """Return the force that seeks where `quarry` will be when `sprite` could get there."""
+    """Return the force that seeks where `quarry` will be when `sprite` could get there.
+
+    Args:
+        sprite: The sprite to steer.
+        quarry: The sprite to catch.
+    """
     return seek(sprite, _predicted(quarry, sprite))
 
 
 def evade(sprite: Sprite, threat: Sprite) -> Vector:
-    """Return the force that flees from where `threat` is about to be."""
+    """Return the force that flees from where `threat` is about to be.
+
+    Args:
+        sprite: The sprite to steer.
+        threat: The sprite to get away from.
+    """
     return flee(sprite, _predicted(threat, sprite))
 
 
@@ -92,7 +120,11 @@ def _predicted(other: Sprite, sprite: Sprite) -> Vector:
 def wander(sprite: Sprite, distance: float = 60, radius: float = 30, jitter: float = 25) -> Vector:
     """Return the force that seeks a point which drifts round a circle ahead of `sprite`.
 
-    The circle is `distance` ahead, and the point drifts by up to `jitter` degrees a call.
+    Args:
+        sprite: The sprite to steer. It must be in a world, whose seed fixes the drift.
+        distance: How far ahead the circle's centre is.
+        radius: The circle's radius. A larger one gives sharper turns.
+        jitter: The most that the point drifts in one call, in degrees.
     """
     random = sprite.brain.random if sprite.brain else sprite.world.random
     # Easing back towards straight ahead stops the point from sticking at one side, in a tight loop.
@@ -107,9 +139,12 @@ def avoid_obstacles(
 ) -> Vector:
     """Return the force that steers round the first obstacle ahead, or zero if the way is clear.
 
-    The obstacles are the world's unless others are given.
+    Args:
+        sprite: The sprite to steer.
+        obstacles: The polygons to avoid. The default is those of the sprite's world.
+        look_ahead: How far ahead it looks.
     """
-    polygons = sprite.world.obstacles if obstacles is None else as_polygons(f"{sprite}", obstacles)
+    polygons = as_polygons(sprite, sprite.world.obstacles if obstacles is None else obstacles)
     margin = max(sprite.radius * 1.5, look_ahead / 8)
     for share in (0, 0.25, 0.5, 0.75, 1):
         probe = sprite.position + sprite.heading * (look_ahead * share)
@@ -127,6 +162,11 @@ def avoid_obstacles(
 
 def follow_path(sprite: Sprite, path: Sequence[Point], look_ahead: float = 30) -> Vector:
     """Return the force that seeks a point `look_ahead` further along `path`, and stops at its end.
+
+    Args:
+        sprite: The sprite to steer.
+        path: The points to pass, in order, such as those from `world.route`.
+        look_ahead: How far along the path it aims. A larger value cuts more off the corners.
 
     >>> follow_path(Sprite((0, 40), max_speed=10), [(0, 0), (100, 0)])
     Vector(6, -8)
@@ -149,10 +189,15 @@ def follow_path(sprite: Sprite, path: Sequence[Point], look_ahead: float = 30) -
 
 
 def separate(sprite: Sprite, neighbours: Iterable[Sprite]) -> Vector:
-    """Return the force that steers away from neighbours, and most of all from the nearest."""
-    (x, y), away_x, away_y = sprite._position, 0.0, 0.0
+    """Return the force that steers away from neighbours, and most of all from the nearest.
+
+    Args:
+        sprite: The sprite to steer.
+        neighbours: The sprites to react to, such as those from `world.neighbours`.
+    """
+    (x, y), away_x, away_y = sprite.position, 0.0, 0.0
     for other in neighbours:
-        other_x, other_y = other._position
+        other_x, other_y = other.position
         dx, dy = x - other_x, y - other_y
         if squared := dx * dx + dy * dy:
             away_x, away_y = away_x + dx / squared, away_y + dy / squared
@@ -162,19 +207,29 @@ def separate(sprite: Sprite, neighbours: Iterable[Sprite]) -> Vector:
 
 
 def align(sprite: Sprite, neighbours: Iterable[Sprite]) -> Vector:
-    """Return the force that steers the way that the neighbours are going."""
+    """Return the force that steers the way that the neighbours are going.
+
+    Args:
+        sprite: The sprite to steer.
+        neighbours: The sprites to react to, such as those from `world.neighbours`.
+    """
     x = y = 0.0
     for other in neighbours:
-        other_x, other_y = other._velocity
+        other_x, other_y = other.velocity
         x, y = x + other_x, y + other_y
     return _steer(sprite, x, y)
 
 
 def cohere(sprite: Sprite, neighbours: Iterable[Sprite]) -> Vector:
-    """Return the force that steers towards the middle of the neighbours."""
-    (x, y), towards_x, towards_y = sprite._position, 0.0, 0.0
+    """Return the force that steers towards the middle of the neighbours.
+
+    Args:
+        sprite: The sprite to steer.
+        neighbours: The sprites to react to, such as those from `world.neighbours`.
+    """
+    (x, y), towards_x, towards_y = sprite.position, 0.0, 0.0
     for other in neighbours:
-        other_x, other_y = other._position
+        other_x, other_y = other.position
         towards_x, towards_y = towards_x + (other_x - x), towards_y + (other_y - y)
     return _steer(sprite, towards_x, towards_y)
 
@@ -183,12 +238,15 @@ def _steer(sprite: Sprite, x: float, y: float) -> Vector:
     """Return the force that turns `sprite` to a direction at full speed, or zero for none."""
     if not (length := hypot(x, y)):
         return ZERO
-    speed, (now_x, now_y) = sprite.max_speed, sprite._velocity
+    speed, (now_x, now_y) = sprite.max_speed, sprite.velocity
     return Vector(x / length * speed - now_x, y / length * speed - now_y)
 
 
 def blend(*weighted: tuple[Point, float]) -> Vector:
     """Return the sum of forces, each times its weight.
+
+    Args:
+        *weighted: Pairs of a force and its weight.
 
     >>> blend(((10, 0), 0.5), ((0, 1), 2))
     Vector(5, 2)
@@ -198,6 +256,10 @@ def blend(*weighted: tuple[Point, float]) -> Vector:
 
 def prioritise(*forces: Point, limit: float) -> Vector:
     """Return the sum of forces, most urgent first, until their lengths have used up `limit`.
+
+    Args:
+        *forces: The forces, most urgent first.
+        limit: The most that their lengths may add up to, such as the sprite's `max_force`.
 
     >>> prioritise((3, 0), (0, 10), (-5, -5), limit=7)
     Vector(3, 4)

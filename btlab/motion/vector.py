@@ -21,6 +21,10 @@ class Vector(tuple[float, float]):
 
     On screen y points down, so a positive angle turns clockwise.
 
+    Args:
+        x: How far to the right.
+        y: How far down.
+
     >>> Vector(1, 2) + (2, 2)
     Vector(3, 4)
     >>> Vector(3, 4).length
@@ -45,7 +49,14 @@ class Vector(tuple[float, float]):
     def polar(
         cls, length: float, *bare: float, degrees: float | None = None, radians: float | None = None
     ) -> Vector:
-        """Return the vector with this length and direction."""
+        """Return the vector with this length and direction.
+
+        Args:
+            length: How long it is.
+            *bare: Not allowed. It is here so that an angle without its unit gets a clear error.
+            degrees: The direction, clockwise from the x axis.
+            radians: The direction in radians, in place of `degrees`.
+        """
         angle = _radians(bare, degrees, radians)
         return Vector(length * math.cos(angle), length * math.sin(angle))
 
@@ -100,46 +111,85 @@ class Vector(tuple[float, float]):
         return self.with_length(1)
 
     def with_length(self, length: float) -> Vector:
-        """Return the vector of this length in the same direction. Zero stays zero."""
+        """Return the vector of this length in the same direction. Zero stays zero.
+
+        Args:
+            length: The new length. A negative one turns the vector round.
+        """
         x, y = self
         now = math.hypot(x, y)
         return _new(Vector, (x / now * length, y / now * length)) if now else ZERO
 
     def limited(self, length: float) -> Vector:
-        """Return this vector, shortened to `length` if it is longer."""
+        """Return this vector, shortened to `length` if it is longer.
+
+        Args:
+            length: The greatest length to allow.
+        """
         return self.with_length(length) if math.hypot(*self) > length else self
 
     def distance_to(self, other: Point) -> float:
-        """Return the distance between two points."""
+        """Return the distance between two points.
+
+        Args:
+            other: The other point.
+        """
         return (self - other).length
 
     def dot(self, other: Point) -> float:
-        """Return the dot product: positive if the two point the same way, 0 at a right angle."""
+        """Return the dot product: positive if the two point the same way, 0 at a right angle.
+
+        Args:
+            other: The other vector.
+        """
         x, y = _pair(other)
         return self[0] * x + self[1] * y
 
     def cross(self, other: Point) -> float:
-        """Return the cross product: positive if a positive turn leads towards `other`."""
+        """Return the cross product: positive if a positive turn leads towards `other`.
+
+        Args:
+            other: The other vector.
+        """
         x, y = _pair(other)
         return self[0] * y - self[1] * x
 
     def angle_to(self, other: Point) -> float:
-        """Return the shortest turn to the direction of `other`, in degrees from -180 to 180."""
+        """Return the shortest turn to the direction of `other`, in degrees from -180 to 180.
+
+        Args:
+            other: The vector to turn to. Its length does not matter.
+        """
         return Vector(self.dot(other), self.cross(other)).degrees
 
     def projected_on(self, other: Point) -> Vector:
-        """Return the part of this vector that lies along `other`."""
+        """Return the part of this vector that lies along `other`.
+
+        Args:
+            other: The direction to measure along. Its length does not matter.
+        """
         direction = _pair(other).normalized()
         return direction * self.dot(direction)
 
     def lerp(self, other: Point, fraction: float) -> Vector:
-        """Return the point this `fraction` of the way to `other`."""
+        """Return the point this `fraction` of the way to `other`.
+
+        Args:
+            other: The point at the far end.
+            fraction: 0 gives this point, 1 gives `other`, and 0.5 the point half way.
+        """
         return self * (1 - fraction) + _pair(other) * fraction
 
     def rotated(
         self, *bare: float, degrees: float | None = None, radians: float | None = None
     ) -> Vector:
-        """Return this vector turned by an angle, given as `degrees=` or `radians=`."""
+        """Return this vector turned by an angle, given as `degrees=` or `radians=`.
+
+        Args:
+            *bare: Not allowed. It is here so that an angle without its unit gets a clear error.
+            degrees: The angle. A positive one turns clockwise on screen.
+            radians: The angle in radians, in place of `degrees`.
+        """
         angle = _radians(bare, degrees, radians)
         cos, sin = math.cos(angle), math.sin(angle)
         return Vector(self[0] * cos - self[1] * sin, self[0] * sin + self[1] * cos)
@@ -189,7 +239,9 @@ def finite_vector(owner: object, setting: str, value: Any) -> Vector:
     )
 
 
-def positive_size(owner: str, size: Point) -> Vector:
+def positive_size(owner: object, size: Point) -> Vector:
     """Return a width and a height as a Vector, if both are above zero."""
-    width, height = finite_vector(owner, "size", size)
-    return Vector(positive(owner, "width", width), positive(owner, "height", height))
+    width, height = checked = finite_vector(owner, "size", size)
+    if width > 0 and height > 0:
+        return checked
+    return Vector(positive(f"{owner}", "width", width), positive(f"{owner}", "height", height))

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import Any, Literal, TypeVar
 
+from btlab.motion import sprite as sprites
+from btlab.motion.bounds import Bounds
+from btlab.motion.fields import assign, is_read_only
 from btlab.motion.grid import Grid
-from btlab.motion.obstacles import Polygon, allowed_step, as_polygons, contains
-from btlab.motion.routes import find_route
+from btlab.motion.obstacles import Polygon, as_polygons
 from btlab.motion.sprite import Sprite
-from btlab.motion.vector import ZERO, Point, Vector, finite_vector, positive_size
+from btlab.motion.vector import Point, Vector, finite_vector, positive_size
 from btlab.trees import watchdog
 from btlab.trees.blackboard import Blackboard
 from btlab.trees.brain import Brain, Trees
@@ -24,7 +26,14 @@ EDGES = ("stop", "wrap", "open")
 class World:
     """A rectangle with sprites and obstacles in it, and its own clock and random numbers.
 
-    At the `edges` a sprite may "stop", "wrap" round to the other side, or find them "open".
+    Args:
+        size: The width and the height. The default is the class's `size`, or else (600, 400).
+        dt: How much simulated time one step takes.
+        seed: Fixes the random numbers of the world, and of each sprite's brain.
+        obstacles: Polygons that sprites cannot enter, each a list of three or more corners.
+            The default is the class's `obstacles`, or else none.
+        edges: At the edges a sprite may "stop", "wrap" round to the other side, or find them
+            "open".
 
     >>> from btlab import Effect
     >>> world = World()
@@ -38,30 +47,39 @@ class World:
     """What the stage draws underfoot: paper, water, sand, grass, floor or sky."""
     pace = 30
     """How many ticks a second a view plays at first."""
+    size: Vector
+    """The width and the height."""
 
     def __init__(
         self,
-        size: Point = (600, 400),
+        size: Point | None = None,
         *,
         dt: float = 1.0,
         seed: int = 0,
-        obstacles: Iterable[Iterable[Point]] = (),
+        obstacles: Iterable[Iterable[Point]] | None = None,
         edges: Literal["stop", "wrap", "open"] = "stop",
     ) -> None:
-        self.size = positive_size(f"{self}", size)
+        if size is not None or not is_read_only(self, "size"):
+            size = getattr(self, "size", (600, 400)) if size is None else size
+            assign(self, "size", positive_size(self, size))
+        if obstacles is not None or not is_read_only(self, "obstacles"):
+            obstacles = getattr(self, "obstacles", ()) if obstacles is None else obstacles
+            assign(self, "obstacles", as_polygons(self, obstacles))
         self.dt = positive(f"{self}", "dt", dt)
         if edges not in EDGES:
             raise TreeError(f"{self} has edges={edges!r}. {suggest(edges, EDGES)}")
         self.edges = edges
-        self.obstacles = obstacles
         self.blackboard = Blackboard()
+        """Values that all the sprites share."""
         self.random = Random(seed)
+        """The world's own random numbers, fixed by the seed."""
         self.ticks = 0
+        """How many steps it has taken."""
         self._seed = seed
         self._sprites: dict[str, Sprite] = {}
         self._numbered: Counter[str] = Counter()
         self._grids: dict[float, Grid] = {}
-        self._on_add: list[Callable[[Sprite], None]] = []
+        self._on_add: list[Callable[[Sprite], object]] = []
 
     @property
     def obstacles(self) -> tuple[Polygon, ...]:
@@ -70,7 +88,7 @@ class World:
 
     @obstacles.setter
     def obstacles(self, polygons: Iterable[Iterable[Point]]) -> None:
-        self._obstacles = tuple(as_polygons(f"{self}", polygons))
+        self._obstacles = as_polygons(self, polygons)
 
     @property
     def sprites(self) -> list[Sprite]:
@@ -78,25 +96,42 @@ class World:
         return list(self._sprites.values())
 
     def add(self, sprite: AnySprite, tree: Trees | None = None, **brain_options: Any) -> AnySprite:
-        """Put a sprite in the world, with a tree or a dict of trees to drive it, and return it."""
-        self._check_newcomer(sprite)
-        name = sprite.name
+        """Put a sprite in the world, and return it.
+
+        Args:
+            sprite: The sprite. If its name is taken it gets a number: bee, bee2, bee3.
+            tree: A tree or a dict of named trees to drive it. Without one it has no brain.
+            **brain_options: Passed to its `Brain`: `seed`, `loop` or `default`.
+        """
+        if not isinstance(sprite, Sprite):
+            raise TreeError(f"world.add was given {sprite!r}. Pass a sprite: Sprite((50, 50)).")
+        if (home := sprites.world_of(sprite)) is not None and sprite in home.sprites:
+            raise TreeError(f"{sprite!r} is in a world already. Make a new sprite for each world.")
+        name = stem = sprites.checked_name(sprite.name)
         while name in self:
-            self._numbered[sprite.name] += 1
-            name = f"{sprite.name}{self._numbered[sprite.name] + 1}"
-        if tree is not None:
-            sprite._brain = Brain(tree, sprite, **{"seed": f"{self._seed} {name}", **brain_options})
-        sprite.name, sprite._world, self._sprites[name] = name, self, sprite
+            self._numbered[stem] += 1
+            name = f"{stem}{self._numbered[stem] + 1}"
+        options: dict[str, Any] = {"seed": f"{self._seed} {name}", **brain_options}
+        brain = sprite.brain if tree is None else Brain(tree, sprite, **options)
+        if name != stem:
+            assign(sprite, "name", name)
+        sprites.attach(sprite, self, brain)
+        self._sprites[name] = sprite
         self._grids.clear()
-        for recorder in self._on_add:
-            recorder(sprite)
+        for watcher in self._on_add:
+            watcher(sprite)
         return sprite
 
     def remove(self, sprite: Sprite) -> None:
-        """Take a sprite out of the world."""
-        if self._sprites.get(sprite.name) is not sprite:
+        """Take a sprite out of the world.
+
+        Args:
+            sprite: One of this world's sprites.
+        """
+        name = next((name for name, each in self._sprites.items() if each is sprite), None)
+        if name is None:
             raise TreeError(f"{sprite!r} is not in this world, so it cannot be removed.")
-        del self._sprites[sprite.name]
+        del self._sprites[name]
         self._grids.clear()
 
     def __getitem__(self, name: str) -> Sprite:
@@ -108,7 +143,12 @@ class World:
         return name in self._sprites
 
     def neighbours(self, sprite: Sprite, radius: float) -> list[Sprite]:
-        """Return the other sprites whose centres are within `radius` of this one, nearest first."""
+        """Return the other sprites whose centres are within `radius` of this one, nearest first.
+
+        Args:
+            sprite: The sprite to search round.
+            radius: How far to look. The search does not cross an edge that wraps.
+        """
         if radius not in self._grids:
             cell = max(finite(f"The search round {sprite!r}", "radius", radius), 1)
             # Sprites that each see a different distance must not each sort the whole crowd.
@@ -120,89 +160,64 @@ class World:
         """Return the corners of a way round the obstacles, from `sprite` to `target`, or None.
 
         The way keeps the sprite's radius clear of them, and the stage draws it for this tick.
+
+        Args:
+            sprite: One of this world's sprites.
+            target: A point, a sprite, or a sprite's name.
         """
-        if not isinstance(sprite, Sprite) or sprite._world is not self:
+        if not isinstance(sprite, Sprite) or sprites.world_of(sprite) is not self:
             raise TreeError(f"world.route was given {sprite!r}. Pass one of this world's sprites.")
         if isinstance(target, Sprite | str):
             target = self[target if isinstance(target, str) else target.name].position
-        sprite._check()
-        route = find_route(sprite, finite_vector(sprite, "target", target))
-        sprite._route = tuple(route or ())
-        return route
+        return sprites.plan_route(sprite, finite_vector(sprite, "target", target), bounds_of(self))
 
     def update(self) -> None:
         """A hook, called once per step, before the trees tick."""
 
     def step(self, event: object = None) -> None:
-        """Tick every tree, and only then move every sprite."""
+        """Tick every tree, and only then move every sprite.
+
+        Args:
+            event: What happened on this tick, if anything. Every tree gets it.
+        """
         first = next(iter(self._sprites.values()), None)
         dt = positive(f"The {self} of {first}" if first else f"{self}", "dt", self.dt)
         self.ticks += 1
         watchdog.feed()
         try:
             self.update()
-            for sprite in self.sprites:
-                if sprite._brain is not None and self._sprites.get(sprite.name) is sprite:
-                    self._think(sprite._brain, event, dt)
+            for name, sprite in list(self._sprites.items()):
+                if (brain := sprite.brain) is not None and self._sprites.get(name) is sprite:
+                    brain.tick(event, dt=dt)
             for sprite in self.sprites:
                 sprite.update()
+            bounds = bounds_of(self)
             for sprite in self.sprites:
-                self._move(sprite, dt)
+                sprites.advance(sprite, dt, bounds)
         finally:
-            for sprite in self._sprites.values():
-                sprite._requests, sprite._route, sprite._turned = [], (), False
+            sprites.forget_requests(self._sprites.values())
 
-    def _think(self, brain: Brain, event: object, dt: float) -> None:
-        brain.tick(event, dt=dt)
-
-    def _move(self, sprite: Sprite, dt: float) -> None:
-        sprite._last_step = sprite._velocity, sprite._requests, sprite._route
-        start, velocity = sprite._position, sprite._next_velocity(dt)
-        if any(velocity) and not sprite._turned:
-            sprite._heading = velocity.normalized()
-        end, bumped = start, False
-        if any(velocity):
-            step = velocity * dt
-            end = start + step
-            if self._obstacles or not self._holds(end):
-                end, allowed = self._confined(start, step)
-                if bumped := allowed is not step:
-                    velocity = allowed.limited(step.length) / dt
-        sprite.position, sprite._velocity, sprite._bumped = end, velocity, bumped
-
-    def _confined(self, start: Vector, step: Vector) -> tuple[Vector, Vector]:
-        """Return where a step ends, and what the edges and the obstacles leave of it."""
-        if self.edges == "stop" and not self._holds(start + step):
-            step = self._clamped(start + step) - start
-        allowed = allowed_step(start, step, self._obstacles)
-        end = start + allowed
-        if self.edges == "open" or self._holds(end):
-            return end, allowed
-        if self.edges == "stop":
-            # Only rounding, or a slide along a wall that leads out of the world, ends up here.
-            return (self._clamped(end), step) if allowed is step else (start, ZERO)
-        end = Vector(end.x % self.size.x, end.y % self.size.y)
-        blocked = any(contains(polygon, end) for polygon in self._obstacles)
-        return (start, ZERO) if blocked else (end, allowed)
-
-    def _holds(self, point: Vector) -> bool:
-        return 0 <= point[0] <= self.size[0] and 0 <= point[1] <= self.size[1]
-
-    def _clamped(self, point: Vector) -> Vector:
-        return Vector(min(max(point.x, 0), self.size.x), min(max(point.y, 0), self.size.y))
-
-    def _check_newcomer(self, sprite: Sprite) -> None:
-        if not isinstance(sprite, Sprite):
-            raise TreeError(f"world.add was given {sprite!r}. Pass a sprite: Sprite((50, 50)).")
-        if not hasattr(sprite, "_position"):
-            raise TreeError(f"{type(sprite).__name__}.__init__ must call super().__init__(...).")
-        home = sprite._world
-        if home is not None and home._sprites.get(sprite.name) is sprite:
-            raise TreeError(f"{sprite!r} is in a world already. Make a new sprite for each world.")
-
-    def __getstate__(self) -> dict[str, object]:
+    def __getstate__(self) -> object:
         # A copy of a world must not write into the recording of the original.
-        return {**vars(self), "_on_add": [], "_grids": {}}
+        fields, usual = {**vars(self), "_on_add": [], "_grids": {}}, super().__getstate__()
+        return (fields, usual[1]) if isinstance(usual, tuple) else fields  # A subclass's slots.
 
     def __repr__(self) -> str:
         return type(self).__name__
+
+
+def bounds_of(world: World) -> Bounds:
+    """Return a world's size and obstacles, checked, in whatever way its class gives them."""
+    return Bounds(
+        positive_size(world, world.size), as_polygons(world, world.obstacles), world.edges
+    )
+
+
+def named_sprites(world: World) -> Mapping[str, Sprite]:
+    """Return the sprites, by the names that they had when they were added."""
+    return world._sprites
+
+
+def watch_newcomers(world: World, watcher: Callable[[Sprite], object]) -> None:
+    """Call `watcher` with each sprite that is added from now on. A copy of the world does not."""
+    world._on_add.append(watcher)

@@ -8,6 +8,7 @@ from math import dist
 from typing import Literal
 
 from btlab.motion import steering
+from btlab.motion.fields import offer
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Point, Vector
 from btlab.motion.world import World
@@ -22,7 +23,10 @@ MATES = 7
 
 
 class Boid(Sprite):
-    """It follows three rules, whose weights are the world's so that one slider moves them all."""
+    """A bird in a `Flock`. Its methods are ready to be leaves.
+
+    The weights of its three rules are fields of the world, so that one slider moves every boid.
+    """
 
     world: Flock
     radius = 6
@@ -39,6 +43,7 @@ class Boid(Sprite):
         return self._mates
 
     def sees_hawk(self) -> bool:
+        """Has the hawk come within its `sight`?"""
         return self._hawk_within(self.sight)
 
     def flee(self) -> Status:
@@ -50,21 +55,25 @@ class Boid(Sprite):
         return RUNNING
 
     def flock(self) -> Status:
+        """Separate, align and cohere, for as long as it is asked to."""
         self.separate()
         self.align()
         return self.cohere()
 
     def separate(self) -> Status:
+        """Steer away from the mates that are too close."""
         here, room = self.position, 3 * self.radius
         close = [mate for mate in self.mates() if dist(here, mate.position) < room]
         self.push(steering.separate(self, close) * self.world.separation, "separate")
         return RUNNING
 
     def align(self) -> Status:
+        """Steer the way that its mates are going."""
         self.push(steering.align(self, self.mates()) * self.world.alignment, "align")
         return RUNNING
 
     def cohere(self) -> Status:
+        """Steer towards the middle of its mates."""
         self.push(steering.cohere(self, self.mates()) * self.world.cohesion, "cohere")
         return RUNNING
 
@@ -95,10 +104,8 @@ class Hawk(Sprite):
         tired = self.world.ticks + 60
         while True:
             self.push(steering.pursue(self, boid), "pursue")
-            if (
-                self.world.ticks == tired
-                or self.position.distance_to(boid.position) < 2 * self.radius
-            ):
+            is_close = self.position.distance_to(boid.position) < 2 * self.radius
+            if is_close or self.world.ticks == tired:
                 return
             yield
 
@@ -111,7 +118,17 @@ HUNT = Sequence(Action(Hawk.soar), Action(Hawk.swoop), memory=True)
 
 
 class Flock(World):
-    """A sky with `count` boids, all copies of `boid`, and a hawk unless `hawk=False`."""
+    """A sky with a crowd of boids that share one tree, and a hawk that swoops on them.
+
+    Args:
+        tree: The tree of every boid. The default flees the hawk, and otherwise flocks.
+        seed: Fixes where the boids start, and what the hawk does.
+        count: How many boids there are.
+        size: The sky's width and height. The default is the class's `size`, or else (600, 400).
+        edges: "wrap", "stop" or "open", as for any `World`.
+        hawk: Whether there is a hawk.
+        boid: The first boid, which may be of your own subclass. The others are copies of it.
+    """
 
     ground = "sky"
 
@@ -121,7 +138,7 @@ class Flock(World):
         *,
         seed: int = 0,
         count: int = 100,
-        size: Point = (600, 400),
+        size: Point | None = None,
         edges: Literal["stop", "wrap", "open"] = "wrap",
         hawk: bool = True,
         boid: Boid | None = None,
@@ -131,13 +148,16 @@ class Flock(World):
         self.boid = boid or Boid()
         self.boids = [self.boid]
         self.boids += [deepcopy(self.boid) for _ in range(whole("Flock", "count", count, 1) - 1)]
-        self.boid.color = self.boid.color or "#e8772e"  # The one whose tree is shown stands out.
         for each in self.boids:
             self.add(each, FLY if tree is None else tree)
             each.position = [self.random.uniform(0, side) for side in self.size]
             each.velocity = Vector.polar(each.max_speed, degrees=self.random.uniform(0, 360))
             each.heading = each.velocity
-        self.hawk = self.add(Hawk(self.size / 10, (1, 1)), HUNT) if hawk else None
+        # The one whose tree is shown stands out.
+        offer(self.boid, "color", self.boid.color or "#e8772e")
+        self.hawk = (
+            self.add(Hawk([side / 10 for side in self.size], (1, 1)), HUNT) if hawk else None
+        )
 
     def order(self) -> float:
         """Return how well the boids agree: near 0 if they fly every way, and 1 if all one way."""

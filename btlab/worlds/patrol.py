@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable
 from copy import deepcopy
 
+from btlab.motion.fields import looking_like, set_waypoints
 from btlab.motion.moves import MoveTo
 from btlab.motion.sprite import Sprite
-from btlab.motion.vector import Point, finite_vector
+from btlab.motion.vector import Point
 from btlab.motion.world import World
 from btlab.trees.brain import Trees
 from btlab.trees.composites import Selector, Sequence
@@ -41,7 +42,10 @@ class Intruder(Sprite):
 
 
 class Sentry(Sprite):
-    """It lists in `visited` the numbers of the latest waypoints that it has stood on."""
+    """The main sprite of the `Patrol`. Its methods are ready to be leaves.
+
+    Its field `visited` lists the numbers of the last 12 waypoints that it has stood on.
+    """
 
     world: Patrol
     look = "sentry"
@@ -55,7 +59,7 @@ class Sentry(Sprite):
     hits = 0
 
     def intruders(self) -> list[Intruder]:
-        """Return those in sight that have not been hit, nearest first."""
+        """Return the intruders in sight that have not been hit, nearest first."""
         near = self.world.neighbours(self, self.sight)
         return [other for other in near if isinstance(other, Intruder) and not other.hit]
 
@@ -65,6 +69,7 @@ class Sentry(Sprite):
         return distances.index(min(distances))
 
     def sees_intruder(self) -> bool:
+        """Is there an intruder in sight that has not been hit?"""
         return bool(self.intruders())
 
     def chase(self) -> Status:
@@ -79,15 +84,12 @@ class Sentry(Sprite):
 
     def shoot(self) -> Generator[None, None, Status]:
         """Fire for six ticks. An intruder that is hit turns grey and runs for cover."""
-        look = self.look
-        try:
+        with looking_like(self, "firing sentry"):
             for _ in range(6):
                 if (quarry := self._quarry()) is None:
                     return FAILURE
-                self.heading, self.look = quarry.position - self.position, "firing sentry"
+                self.heading = quarry.position - self.position
                 yield
-        finally:
-            self.look = look
         if quarry is None or quarry.hit:  # Another sentry may have been quicker.
             return FAILURE
         quarry.take_hit()
@@ -155,10 +157,18 @@ SNEAK = Selector(
 
 
 class Patrol(World):
-    """A flag, the intruders who are after it, and `sentries` copies of `sentry` to guard it.
+    """A flag, the intruders who are after it, and the sentries who guard it.
 
-    After a chase, version 1 starts its loop again, version 2 calls at the closest waypoint first,
-    and version 3 carries on from the closest.
+    Args:
+        tree: The tree of every sentry. The default attacks intruders, and otherwise walks a loop.
+        seed: Fixes when the intruders come, and where they hide.
+        version: Which default tree to use. After a chase, version 1 starts its loop again,
+            version 2 calls at the closest waypoint first, and version 3 carries on from there.
+        start: Where the first sentry starts. The default is its first waypoint.
+        waypoints: The points of the loop. The default is the sentry's own `waypoints`.
+        sentries: How many sentries there are.
+        intruders: How many intruders there are.
+        sentry: The first sentry, which may be of your own subclass. The others are copies of it.
     """
 
     ground = "grass"
@@ -178,9 +188,7 @@ class Patrol(World):
         super().__init__(seed=seed)
         usual = VERSIONS[whole("Patrol", "version", version, 1, len(VERSIONS)) - 1]
         self.sentry = sentry = sentry or Sentry()
-        points = sentry.waypoints if waypoints is None else waypoints
-        route: list[Point] = [finite_vector(self, "waypoint", point) for point in points]
-        sentry.waypoints = route
+        route = set_waypoints(self, sentry, waypoints)
         if not route:
             raise TreeError("Patrol has no waypoints. Give it at least one: waypoints=[(50, 50)].")
         if start is not None or not any(sentry.position):

@@ -1,12 +1,10 @@
 """A duck paddles, eats bread and keeps away from a fox."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from btlab.motion import steering
 from btlab.motion.decider import Decide, Decider
+from btlab.motion.fields import looking_like
 from btlab.motion.moves import Navigate
 from btlab.motion.obstacles import is_near
 from btlab.motion.sprite import Sprite
@@ -27,7 +25,7 @@ ISLANDS = [
 
 
 class Duck(Sprite):
-    """Its methods are ready to be leaves: two questions, and five things to do."""
+    """The main sprite of the `Pond`. Its methods are ready to be leaves."""
 
     look = "duck"
     radius = 18
@@ -41,11 +39,12 @@ class Duck(Sprite):
 
     @property
     def sensing_range(self) -> float:
+        """How far it sees now: `sight`, or 1.4 times as far while it is `wary`."""
         # A startled duck looks further. With one range it would dither at the edge of it.
         return self.sight * 1.4 if self.wary else self.sight
 
     def sees_fox(self) -> bool:
-        """Is the fox within its ring?"""
+        """Is the fox within its `sensing_range`?"""
         return self.position.distance_to(self.world["fox"].position) < self.sensing_range
 
     def is_hungry(self) -> bool:
@@ -83,24 +82,16 @@ class Duck(Sprite):
 
     def sleep(self) -> Iterator[None]:
         """Keep its eyes shut until it is halted."""
-        with self._looking("sleeping duck"):
+        with looking_like(self, "sleeping duck"):
             while True:
                 yield
 
     def panic(self) -> Iterator[None]:
         """Flee in a flap until it is halted, whether or not it sees the fox."""
-        with self._looking("startled duck"):
+        with looking_like(self, "startled duck"):
             while True:
                 self.flee()
                 yield
-
-    @contextmanager
-    def _looking(self, look: str) -> Iterator[None]:
-        before, self.look = self.look, look
-        try:
-            yield
-        finally:
-            self.look = before
 
     def _swerve(self, wish: Vector) -> None:
         """Turn the velocity that it wishes for just enough to miss the islands and the shore."""
@@ -180,9 +171,16 @@ HUNT = Sequence(Wait((250, 350), name="nap"), Action(Fox.stalk), Action(Fox.go_h
 class Pond(World):
     """A pond with two islands, a duck, some bread, and a fox that now and then goes hunting.
 
-    The duck's own trees are "swim", which it begins with, "sleep" and "panic". Before each tick,
-    `decide` may set the duck's fields and pick its tree: a function of the duck does so by
-    returning the tree's name, and a StateMachine by being in a state of that name.
+    The duck's own trees are "swim", which it begins with, "sleep" and "panic".
+
+    Args:
+        tree: The duck's tree, or a dict of named trees, in place of its own three.
+        seed: Fixes where the bread appears, how the duck wanders and when the fox hunts.
+        duck: The duck, which may be of your own subclass.
+        decide: Runs before each tick, and may set the duck's fields and pick its tree. A function
+            of the duck returns the tree's name. A StateMachine picks the tree that has the name
+            of its current state.
+        fox_hunts: Whether the fox leaves its den by itself.
 
     >>> pond = Pond(decide=lambda duck: "sleep", fox_hunts=False)
     >>> for _ in range(60):

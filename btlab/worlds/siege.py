@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from math import copysign
 
 from btlab.motion import steering
+from btlab.motion.fields import set_waypoints
 from btlab.motion.obstacles import allowed_step, nearest_on_segment
 from btlab.motion.sprite import Sprite
-from btlab.motion.vector import Point, Vector, finite_vector
+from btlab.motion.vector import Point, Vector
 from btlab.motion.world import World
 from btlab.trees.brain import Trees
 from btlab.trees.composites import Root, Selector, Sequence
@@ -33,7 +34,10 @@ class Building(Sprite):
 
 
 class Tank(Sprite):
-    """It keeps its own progress, so a tree without memory can drive it."""
+    """The main sprite of the `Siege`. Its methods are ready to be leaves.
+
+    It keeps its progress in its own fields, so a tree without memory can drive it.
+    """
 
     world: Siege
     look = "tank"
@@ -56,6 +60,7 @@ class Tank(Sprite):
         return not self.waypoints or self._obstructed(self._waypoint())
 
     def is_clear(self) -> bool:
+        """Say whether there is a waypoint to go to, and nothing in the way of it."""
         return not self.is_blocked()
 
     def is_displaced(self) -> bool:
@@ -68,9 +73,11 @@ class Tank(Sprite):
         return self.position.distance_to(nearest) > 1.5 * self.arrival  # A box's corner is at 1.41.
 
     def is_accessible(self) -> bool:
+        """Say whether the building's wall has been opened."""
         return self.world.building.accessible
 
     def is_inside(self) -> bool:
+        """Say whether it is in the building."""
         return self.is_accessible() and self.position.distance_to(self.world.building.position) < 1
 
     def set_course(self) -> Status:
@@ -84,7 +91,10 @@ class Tank(Sprite):
         return SUCCESS
 
     def drive(self) -> Status:
-        """Steer, take the next waypoint once in this one's box, and succeed in the last box."""
+        """Drive from waypoint to waypoint, and succeed at the last.
+
+        It has reached a waypoint when it is less than `arrival` from it in both x and y.
+        """
         dx, dy = self._waypoint() - self.position
         in_box = abs(dx) < self.arrival and abs(dy) < self.arrival
         if in_box and self.next_waypoint >= len(self.waypoints) - 1:
@@ -95,6 +105,7 @@ class Tank(Sprite):
         return RUNNING
 
     def aim(self) -> Status:
+        """Turn by `aim_rate` degrees a tick, and succeed once it faces the building."""
         offset = self.world.building.position - self.position
         angle = self.heading.angle_to(offset)
         if abs(angle) <= self.aim_rate:
@@ -128,6 +139,7 @@ class Tank(Sprite):
             self.world.remove(self.world["shell"])
 
     def enter(self) -> Status:
+        """Drive straight into the building. Fail if its wall is whole or the way is blocked."""
         building = self.world.building
         if self.is_inside():
             return SUCCESS
@@ -202,10 +214,19 @@ CAREFUL = clear_building(
 
 
 class Siege(World):
-    """A tank, its waypoints, a rock and a building. An option that is left out is the tank's own.
+    """A tank, its waypoints, a rock and a building.
 
-    A shot takes `shot_ticks`, and the first `misses` shots go wide. `naive=True` runs the obvious
-    tree, faults and all.
+    Args:
+        tree: The tank's tree. The default drives to the last waypoint, opens the wall and goes in.
+        seed: Fixes the random numbers, which the default tree does not use.
+        naive: Whether the default tree is the obvious one, with its faults.
+        start: Where the tank starts. The default is its own position, or else (60, 90).
+        waypoints: The points of its course. The default is the tank's own `waypoints`.
+        turn_rate: The share of the steering that it applies on each tick. A Tank's own is 0.5.
+        shot_ticks: How many ticks a shot takes. A Tank's own is 6.
+        misses: How many shots go wide before one hits. A Tank's own is 0.
+        obstacles: A list of polygons. The default is one rock.
+        tank: The tank, which may be of your own subclass.
     """
 
     ground = "sand"
@@ -231,8 +252,7 @@ class Siege(World):
         self.building = self.add(Building((500, 130)))
         if start is not None or not any(tank.position):
             tank.position = START if start is None else start
-        points = tank.waypoints if waypoints is None else waypoints
-        tank.waypoints = [finite_vector(self, "waypoint", point) for point in points]
+        set_waypoints(self, tank, waypoints)
         if turn_rate is not None:
             tank.turn_rate = finite("Siege", "turn_rate", turn_rate)
         if shot_ticks is not None:

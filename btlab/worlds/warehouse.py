@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from btlab.motion.fields import offer
 from btlab.motion.obstacles import Polygon
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Vector
@@ -34,7 +35,10 @@ class Door(Sprite):
 
 
 class Robot(Sprite):
-    """Moving drains its battery. While its `motor` is on it rolls ahead, whatever else it asks."""
+    """The main sprite of the `Warehouse`. Its methods are ready to be leaves.
+
+    Moving drains its battery. While its `motor` is on it rolls ahead, whatever its tree asks for.
+    """
 
     world: Warehouse
     look = "robot"
@@ -50,12 +54,15 @@ class Robot(Sprite):
     delivered = 0
 
     def is_low(self) -> bool:
+        """Is its battery under 20?"""
         return self.battery < 20
 
     def is_full(self) -> bool:
+        """Is its battery at 100?"""
         return self.battery >= 100
 
     def sees_worker(self) -> bool:
+        """Is the worker within its `sight`?"""
         return self.position.distance_to(self.world.worker.position) < self.sight
 
     def work(self) -> Status:
@@ -78,9 +85,11 @@ class Robot(Sprite):
         return SUCCESS if self.is_full() else RUNNING
 
     def motor_on(self) -> None:
+        """Switch the motor on. Use it in an Effect, or as a hook."""
         self.motor = True
 
     def motor_off(self) -> None:
+        """Switch the motor off. Use it in an Effect, or as a hook."""
         self.motor = False
 
     def drive(self) -> Status:
@@ -89,19 +98,23 @@ class Robot(Sprite):
         return RUNNING
 
     def has_key(self) -> bool:
+        """Is it carrying the key?"""
         return "key" in self.carrying
 
     def door_is_open(self) -> bool:
+        """Is the door open?"""
         return self.world.door.is_open
 
     def at_goal(self) -> bool:
+        """Is it at the flag behind the door?"""
         return self._is_at(self.world.goal)
 
     def fetch_key(self) -> Status:
+        """Go to the key and pick it up, or fail if there is no route."""
         return self._fetch(self.world.key)
 
     def open_door(self) -> Status:
-        """Go to the door and unlock it, or fail for want of the key."""
+        """Go to the door and unlock it, or fail if it has no key."""
         door = self.world.door
         if not self.has_key():
             return FAILURE
@@ -112,6 +125,7 @@ class Robot(Sprite):
         return status
 
     def go_to_goal(self) -> Status:
+        """Go to the flag, or fail if there is no route."""
         return SUCCESS if self.at_goal() else self._go(self.world.goal.position)
 
     def _is_at(self, thing: Sprite) -> bool:
@@ -143,7 +157,8 @@ class Robot(Sprite):
             self.move((0, 0))
         elif self.motor:
             self.move(self.heading * self.max_speed / 2, "motor")
-        self.look = "flat robot" if self.battery <= 0 else "busy robot" if self.motor else "robot"
+        look = "flat robot" if self.battery <= 0 else "busy robot" if self.motor else "robot"
+        offer(self, "look", look)
 
 
 WORK = Selector(
@@ -154,7 +169,14 @@ WORK = Selector(
 
 
 class Warehouse(World):
-    """Shelves, a loading bay, a charger and a worker; and a locked room with a flag in it."""
+    """Shelves, a loading bay, a charger and a worker; and a locked room with a flag in it.
+
+    Args:
+        tree: The robot's tree. The default gives way to the worker, recharges, and carries crates.
+        seed: Fixes where the crates appear.
+        battery: The robot's charge at the start, from 0 to 100. A Robot's own is 50.
+        robot: The robot, which may be of your own subclass.
+    """
 
     ground = "floor"
 

@@ -24,6 +24,7 @@ from btlab import (
     World,
     record,
 )
+from btlab.motion.sprite import last_step_of
 
 
 def box(left, top, right, bottom):
@@ -197,7 +198,7 @@ def test_a_route_is_drawn_for_the_step_in_which_it_was_asked_for():
     sprite, flag = world.add(Sprite((100, 50))), world.add(Sprite((500, 50), name="flag"))
     route = [(100, 50), (270, 310), (330, 310), (500, 50)]
     assert world.route(sprite, flag) == world.route(sprite, "flag") == route
-    assert [world.step() or sprite._last_step[2] for _ in range(2)] == [tuple(route), ()]
+    assert [world.step() or last_step_of(sprite)[2] for _ in range(2)] == [tuple(route), ()]
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from array import array
+from numbers import Real
 from operator import is_
 from typing import TypeVar
 
-from btlab.motion.sprite import Sprite
-from btlab.motion.world import World
+from btlab.motion.sprite import Sprite, last_step_of
+from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
+from btlab.tracing.live.drawn import given_by_class, read, sprite_fields
 from btlab.tracing.model.outline import outline
 from btlab.tracing.model.stored import ABSENT, SOLE_AGENT, AgentState, Body, StoredFrame, Terrain
 from btlab.tracing.model.trace import Trace
@@ -19,6 +21,7 @@ from btlab.trees.status import RUNNING
 from btlab.trees.trace import Report
 
 T = TypeVar("T")
+SLOWEST_PACE = 0.001
 
 
 class Follower:
@@ -54,13 +57,12 @@ class Camera:
     def __init__(self, subject: Brain | World, *, following: bool = True) -> None:
         self.subject, self.following = subject, following
         self.followers: dict[str, Follower] = {}
+        self.drawn: dict[type, list[str]] = {}
+        """For each class of sprite, the fields to read besides its own. A crowd has few classes."""
         self.last = StoredFrame(0, None, {}, {}, {}, None)
         if following and isinstance(subject, World):
-            subject._on_add.append(self._follow_newcomer)
+            watch_newcomers(subject, lambda sprite: self._follower(sprite.name, sprite.brain))
         self.take(0)
-
-    def _follow_newcomer(self, sprite: Sprite) -> None:
-        self._follower(sprite.name, sprite._brain)
 
     def take(self, tick: int, event: object = None) -> StoredFrame:
         """Return the frame that ends `tick`."""
@@ -79,20 +81,14 @@ class Camera:
                 tick, event, {SOLE_AGENT: agent_state}, last.blackboard, last.world, None
             )
         agents = {
-            name: self._agent_state(name, sprite, sprite._brain, ticked)
-            for name, sprite in world._sprites.items()
+            name: self._agent_state(name, sprite, sprite.brain, ticked)
+            for name, sprite in named_sprites(world).items()
         }
         for gone in self.followers.keys() - agents.keys():
             del self.followers[gone]
         blackboard = _shared_fields(fields_of(world.blackboard), last.blackboard)
-        terrain = _shared(
-            Terrain(world.size, world.ground, world.pace, world.obstacles), last.terrain
-        )
-        simple = {k: v for k, v in vars(world).items() if isinstance(v, int | float | str)}
-        fields = {k: plain(v) for k, v in simple.items() if k[0] != "_" and k != "ticks"}
-        return StoredFrame(
-            tick, event, agents, blackboard, _shared_fields(fields, last.world), terrain
-        )
+        fields = _shared_fields(_world_fields(world), last.world)
+        return StoredFrame(tick, event, agents, blackboard, fields, _terrain(world, last.terrain))
 
     def _agent_state(
         self, name: str, agent: object, brain: Brain | None, ticked: bool
@@ -100,8 +96,12 @@ class Camera:
         last = self.last.agents.get(name, ABSENT)
         follower = self._follower(name, brain)
         trace = None if follower is None else follower.take() if ticked else follower.last
-        body = _body(agent, last.body) if isinstance(agent, Sprite) else None
-        return AgentState(trace, _shared_fields(fields_of(agent), last.fields), body)
+        if not isinstance(agent, Sprite):
+            return AgentState(trace, _shared_fields(fields_of(agent), last.fields), None)
+        if (keys := self.drawn.get(type(agent))) is None:
+            keys = self.drawn[type(agent)] = given_by_class(agent)
+        fields = _shared_fields(sprite_fields(agent, keys, last.fields), last.fields)
+        return AgentState(trace, fields, _body(agent, last.body))
 
     def _follower(self, name: str, brain: Brain | None) -> Follower | None:
         if brain is None or not self.following:
@@ -116,16 +116,30 @@ def glimpse(world: World) -> StoredFrame:
     return Camera(world, following=False).last
 
 
+def _world_fields(world: World) -> Values:
+    simple = {k: v for k, v in vars(world).items() if isinstance(v, (int, float, str))}
+    if hasattr(type(world), "banner") and (banner := read(world, "banner")) is not None:
+        simple["banner"] = banner
+    return {k: plain(v) for k, v in simple.items() if k[0] != "_" and k != "ticks"}
+
+
+def _terrain(world: World, last: Terrain | None) -> Terrain:
+    (size, obstacles, _), pace = bounds_of(world), plain(read(world, "pace"))
+    if last is None or pace is not last.pace:
+        finite(repr(world), "pace", pace, SLOWEST_PACE)
+    return _shared(Terrain(size, str(read(world, "ground")), pace, obstacles), last)
+
+
 def _body(sprite: Sprite, last: Body | None) -> Body:
-    before, requests, route = sprite._last_step
-    numbers = [*sprite._position, *sprite._velocity, *sprite._heading, *before]
+    before, requests, route = last_step_of(sprite)
+    numbers = [*sprite.position, *sprite.velocity, *sprite.heading, *before]
     labels = []
     for kind, label, vector in requests:
         numbers.extend(vector)
         labels.append((kind, label))
     reach = sprite.sensing_range
     if last is None or reach != last.sensing_range:
-        reach = finite(repr(sprite), "sight", reach) if isinstance(reach, int | float) else 0
+        reach = finite(repr(sprite), "sight", reach) if isinstance(reach, Real) else 0
     return Body(array("d", numbers), _shared(tuple(labels), last and last.labels), route, reach)
 
 

@@ -7,7 +7,7 @@ from copy import deepcopy
 from itertools import islice
 from typing import Any
 
-from btlab.motion.world import World
+from btlab.motion.world import World, named_sprites
 from btlab.tracing.live.camera import Camera
 from btlab.tracing.live.copying import Memo, check_function, check_trees
 from btlab.tracing.model.stored import SOLE_AGENT, StoredFrame
@@ -135,7 +135,7 @@ class Simulation:
 def brains_of(subject: Brain | World) -> dict[str, Brain]:
     if isinstance(subject, Brain):
         return {SOLE_AGENT: subject}
-    return {name: sprite.brain for name, sprite in subject._sprites.items() if sprite.brain}
+    return {name: sprite.brain for name, sprite in named_sprites(subject).items() if sprite.brain}
 
 
 def _checked(script: Script | None) -> Script:

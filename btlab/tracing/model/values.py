@@ -1,7 +1,5 @@
 """Turning an agent's fields into plain data that later ticks cannot change."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Mapping
@@ -21,12 +19,13 @@ MAX_REPR = 200
 LARGEST = 1e308
 _AS_THEY_ARE = frozenset({str, bool, type(None)})
 _NUMBERS = frozenset({int, float})
+_CONTAINERS = list, tuple, Mapping, set, frozenset, deque, Blackboard
 
 
 def fields_of(agent: object) -> Values:
     """Return the public fields of any object as JSON data.
 
-    Properties are left out, since reading one runs the user's code and might change the run.
+    Properties are left out, since reading one runs the user's code and might change what happens.
     """
     cls: type = type(agent)
     is_data, slots = _layout(cls)
@@ -62,14 +61,14 @@ def plain(value: Any, parents: tuple[int, ...] = ()) -> Any:
     """
     if type(value) in _AS_THEY_ARE or (type(value) in _NUMBERS and abs(value) < LARGEST):
         return value
-    if isinstance(value, Mapping | list | tuple | set | frozenset | deque | Blackboard):
+    if isinstance(value, _CONTAINERS):
         if id(value) in parents or len(parents) > MAX_NESTING:
             return "..."
         parents = (*parents, id(value))
-        if isinstance(value, Mapping | Blackboard):
+        if isinstance(value, (Mapping, Blackboard)):
             return {str(key): plain(value[key], parents) for key in value}
         items = [plain(item, parents) for item in value]
-        return sorted(items, key=repr) if isinstance(value, set | frozenset) else items
+        return sorted(items, key=repr) if isinstance(value, (set, frozenset)) else items
     if isinstance(value, Real) and not isinstance(value, Enum):
         number = int(value) if isinstance(value, Integral) else float(value)
         if abs(number) < LARGEST:

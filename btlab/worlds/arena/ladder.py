@@ -1,19 +1,19 @@
 """The results of one tree against several opponents, as a table."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
-from html import escape
+
+from btlab.templates import render
 
 Scores = dict[int, tuple[int, int]]
 HEADINGS = "opponent", "won", "drawn", "lost", "stars", "worst seed", "beaten"
 
 
 class Ladder:
-    """`scores[opponent][seed]` is the tree's score in that match, and then the opponent's."""
+    """The results of `Arena.ladder`. In a notebook they show as a table."""
 
     def __init__(self, scores: Mapping[str, Scores]) -> None:
         self.scores = dict(scores)
+        """`scores[opponent][seed]` is the tree's score in that match, and then the opponent's."""
 
     @property
     def beaten(self) -> list[str]:
@@ -34,10 +34,7 @@ class Ladder:
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
     def _repr_html_(self) -> str:
-        head = "".join(f"<th>{heading}</th>" for heading in HEADINGS)
-        rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in self._rows())
-        body = "".join(f"<tr>{row}</tr>" for row in rows)
-        return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        return render("worlds/arena/ladder.html", headings=HEADINGS, rows=self._rows())
 
 
 def _won(scores: Scores) -> int:

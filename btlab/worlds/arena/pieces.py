@@ -6,8 +6,9 @@ from math import dist
 from random import Random
 
 from btlab.motion import steering
-from btlab.motion.sprite import Sprite
+from btlab.motion.sprite import Sprite, requested_velocity, requests_of
 from btlab.motion.vector import Vector
+from btlab.motion.world import World
 from btlab.trees.status import RUNNING, SUCCESS, Status
 
 MIDDLE = Vector(300, 215)
@@ -24,7 +25,7 @@ HUNT, WARNING = 110, 20
 
 
 class Player(Sprite):
-    """Its methods are ready to be leaves: six questions, and three things to do."""
+    """A robot in the `Arena`. Its methods are ready to be leaves."""
 
     look = "robot"
     radius = 14
@@ -110,10 +111,13 @@ class Player(Sprite):
         self.push(steering.arrive(self, self.charger.position, 60), "arrive")
         return SUCCESS if self.battery >= 100 else RUNNING
 
-    def _next_velocity(self, dt: float) -> Vector:
+    def update(self) -> None:
         # Momentum binds a player even if it calls `move`, or asks for nothing.
-        wish = super()._next_velocity(dt).limited(self.max_speed)
-        return self.velocity + (wish - self.velocity).limited(self.max_force)
+        wish = requested_velocity(self, self.world.dt).limited(self.max_speed)
+        labels = {kind: label for kind, label, _ in requests_of(self)}
+        desired = next((vector for kind, _, vector in requests_of(self) if kind == "desired"), None)
+        change = (wish - self.velocity).limited(self.max_force)
+        self.move(self.velocity + change, labels.get("velocity"), desired)
 
     def _settle(self) -> None:
         """Score, and charge or drain, according to where this tick has left it."""
@@ -144,17 +148,20 @@ class Star(Sprite):
         x, y = (self._random.uniform(-reach, reach) for reach in MEADOW)
         dx, dy = Vector.polar(self.max_speed, degrees=self._random.uniform(0, 360))
         self.position, self.velocity = MIDDLE + (x * self._side, y), (dx * self._side, dy)
+        self._course = self.velocity
 
     def update(self) -> None:
-        (x, y), (dx, dy) = self._position - MIDDLE, self._velocity
+        (x, y), (dx, dy) = self.position - MIDDLE, self.velocity
         if abs(x) > MEADOW.x and x * dx > 0:
-            self._velocity = Vector(-dx, dy)
+            dx = -dx
         elif abs(y) > MEADOW.y and y * dy > 0:
-            self._velocity = Vector(dx, -dy)
-        self._position += self._velocity
+            dy = -dy
+        self._course = Vector(dx, dy)
+        self.position += self._course
 
     def _settle(self, players: tuple[Player, Player]) -> None:
         """Go to the nearer player that can take it, or to neither in a dead heat."""
+        self.velocity = self._course  # It flies over obstacles, so the world has not moved it.
         takers = [p for p in players if touching(self, p) and not (p.dazed or p.hands_full())]
         if not takers:
             return
@@ -192,5 +199,27 @@ class Hawk(Sprite):
             self.hunting -= 1
 
 
+def line_up(world: World) -> tuple[Player, Player]:
+    """Add both players to a world, each with its home, its charger and its hawk."""
+    players = Player(name="player", color="#3b82c4"), Player(name="rival", color="#e8772e")
+    for player, rival, side in (*players, -1), (*players[::-1], 1):
+        player.position, player.heading = MIDDLE + (255 * side, -20), (-side, 0)
+        world.add(player)._rival = rival
+        home = Sprite(player.position, name="home", look="bay", color=player.color, radius=22)
+        charger = Sprite(MIDDLE + (260 * side, 140), name="charger", look="charger", radius=16)
+        player._home, player._charger = world.add(home), world.add(charger)
+        player._hawk = world.add(Hawk(player, MIDDLE + (-265 * side, -180)))
+    return players
+
+
+def settle(players: tuple[Player, Player], stars: list[Star]) -> None:
+    """Work out what is caught, robbed, scored and charged, now that everything has moved."""
+    for star in stars:
+        star._settle(players)
+    for player in players:
+        player.hawk._settle()
+        player._settle()
+
+
 def touching(one: Sprite, other: Sprite) -> bool:
-    return dist(one._position, other._position) < one.radius + other.radius
+    return dist(one.position, other.position) < one.radius + other.radius

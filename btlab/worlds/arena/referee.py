@@ -1,71 +1,70 @@
 """The safety rules: a tree may look at anything, steer its own player and keep notes on it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from operator import attrgetter
 
-from btlab.motion.world import World
+from btlab.motion.sprite import motions_of, requests_of
+from btlab.trees.brain import Brain
 from btlab.trees.errors import TreeError
+from btlab.trees.status import Status
+from btlab.trees.taps import top_run
 from btlab.worlds.arena.pieces import TOP_SPEED, Player
 
 RULE = (
     "A tree may look at anything, but may only steer its own player, with player.push(force), "
     "and keep notes on it in fields of its own."
 )
-GIVEN = frozenset([*dir(Player), *Player.__annotations__, "name"])
-"""Any other field of a player is a note."""
+GIVEN = frozenset([*dir(Player), *Player.__annotations__, "name"]) - {"heading"}
+"""What a tree may not change on its own player. Any other field is steering or a note."""
 MOTION = "position", "velocity", "heading", "steering"
-motion_of = attrgetter("_position", "_velocity", "_heading", "_requests")
+"""What errors call the four values from `motions_of`."""
+
+
+class RefereedBrain(Brain):
+    """A player's brain, which refuses a tick in which its tree has broken a rule."""
+
+    def tick(self, event: object = None, *, dt: float = 1.0) -> Status:
+        referee = Referee(self.agent)
+        status = super().tick(event, dt=dt)
+        if breach := next(referee.breaches(), None):
+            raise TreeError(
+                f"The tree of {self.agent.name!r} broke the safety rules on tick "
+                f"{referee.world.ticks}: it {breach}. {RULE}"
+            )
+        return status
 
 
 class Referee:
     """Notes how things stand before one player's tree ticks, to check them afterwards."""
 
-    def __init__(self, world: World, player: Player) -> None:
-        self.world, self.player, self.rival = world, player, player.rival
-        self.sprites = world.sprites
-        self.fields = [thing.__dict__.copy() for thing in (world, *self.sprites)]
-        self.motions = [
-            (s._position, s._velocity, s._heading, s._requests[:]) for s in self.sprites
-        ]
-        self.brain = _progress(self.rival)
+    def __init__(self, player: Player) -> None:
+        self.world, self.player, self.sprites = player.world, player, player.world.sprites
+        self.fields = [thing.__dict__.copy() for thing in (self.world, *self.sprites)]
+        self.motions, self.brain = motions_of(self.sprites), _progress(player.rival)
 
-    def check(self) -> None:
-        """Refuse a tick in which the tree has broken a rule."""
-        if breach := next(self._breaches(), None):
-            raise TreeError(
-                f"The tree of {self.player.name!r} broke the safety rules on tick "
-                f"{self.world.ticks}: it {breach}. {RULE}"
-            )
-
-    def _breaches(self) -> Iterator[str]:
-        for kind, _, vector in self.player._requests:
+    def breaches(self) -> Iterator[str]:
+        for kind, _, vector in requests_of(self.player):
             if kind == "velocity" and vector.length > TOP_SPEED + 1e-6:
                 yield f"asked for a speed of {vector.length:g}, and the limit is {TOP_SPEED:g}"
         if self.world.sprites != self.sprites:
             yield "added or removed a sprite"
-        if _progress(self.rival) != self.brain:
-            yield self._changed("brain", self.rival)
-        for sprite, was in zip(self.sprites, self.motions, strict=True):
-            if (now := motion_of(sprite)) != was:
-                fixed = MOTION[:2] if sprite is self.player else MOTION
-                yield from (
-                    self._changed(k, sprite) for i, k in enumerate(fixed) if was[i] != now[i]
-                )
+        for thing, key in self._changes():
+            if thing is not self.player:
+                yield f"changed the {key} of {getattr(thing, 'name', 'the arena')}"
+            elif key in GIVEN:
+                yield f"changed its own {key}"
+
+    def _changes(self) -> Iterator[tuple[object, str]]:
+        if _progress(self.player.rival) != self.brain:
+            yield self.player.rival, "brain"
+        motions = motions_of(self.sprites)
+        for sprite, was, now in zip(self.sprites, self.motions, motions, strict=True):
+            if now != was:
+                yield from ((sprite, key) for i, key in enumerate(MOTION) if was[i] != now[i])
         for thing, old in zip((self.world, *self.sprites), self.fields, strict=True):
             if (new := thing.__dict__) != old:
-                for key in old | new:
-                    is_note = thing is self.player and key not in GIVEN
-                    if not is_note and old.get(key, ...) != new.get(key, ...):
-                        yield self._changed(key, thing)
-
-    def _changed(self, key: str, thing: object) -> str:
-        if thing is self.player:
-            return f"changed its own {key}"
-        return f"changed the {key} of {getattr(thing, 'name', 'the arena')}"
+                yield from ((thing, k) for k in old | new if old.get(k, ...) != new.get(k, ...))
 
 
 def _progress(player: Player) -> object:
     brain = player.brain
-    return brain and (brain.paused, brain.tree, brain.ticks, brain._tops[brain.tree].status)
+    return brain and (brain.paused, brain.tree, brain.ticks, top_run(brain, brain.tree).status)
