@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from html import escape
+from itertools import dropwhile
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from btlab.formats.parts import Part, check_settings, kind_named, parameters, take_apart
+from btlab.formats.kinds import kind_named
+from btlab.formats.parts import GAP, Part, check_settings
+from btlab.formats.taking_apart import take_apart
+from btlab.templates import render
 from btlab.trees.callback import Function
 from btlab.trees.engine import Node
 from btlab.trees.errors import MAX_NODES, TreeError
@@ -50,18 +53,25 @@ class NodeTable:
         fn: Function | None = None,
         **settings: object,
     ) -> int:
-        """Add a row as the last child of `parent`, or as the root, and return its index."""
+        """Add a row, and return its index.
+
+        Args:
+            kind: A class of node, or a built-in one's name in any case, such as "sequence".
+            parent: The index of the row whose last child this will be. The root has none.
+            fn: The function of the agent that an Action, a Condition or the like calls.
+            settings: The node's other settings, such as `name="escape"` or `seconds=2`.
+        """
         part = Part(kind_named(kind), settings if fn is None else {"fn": fn, **settings})
-        known, name = parameters(part.kind), part.kind.__name__
+        known, name = part.blueprint.settings, part.kind.__name__
         if fn is not None and "fn" not in known:
             role = "is an inner node, which only directs its children"
             raise TreeError(
-                f"{name} {role if part.room[1] else 'has settings of its own'}, so it takes no "
+                f"{name} {role if part.room else 'has settings of its own'}, so it takes no "
                 "function. Give the function to an Action or a Condition."
             )
         check_settings(name, part.settings, known)
-        if not part.room[1]:
-            part.build()  # A leaf is complete already, so its mistakes need not wait.
+        if not part.room:
+            part.assemble([])  # A leaf is complete already, so its mistakes need not wait.
         self._check_parent(parent)
         return self._append(part, parent)
 
@@ -82,7 +92,7 @@ class NodeTable:
                 f"returned, from 0 to {len(self) - 1}."
             )
         above = self._parts[parent]
-        if len(self._children[parent]) >= (most := above.room[1]):
+        if len(self._children[parent]) >= (most := above.room):
             problem = f"has room for only {most}" if most else "is a leaf"
             raise TreeError(
                 f"Row {parent}, `{above.title}`, {problem}, so it cannot take this child. "
@@ -98,14 +108,20 @@ class NodeTable:
 
     @classmethod
     def from_tree(cls, tree: Node) -> NodeTable:
-        """Return a tree's rows, parents first."""
+        """Return a tree's rows, parents first.
+
+        Args:
+            tree: The tree to take apart.
+        """
         check_child(None, tree, Node, "from_tree was given")
         table = cls()
         waiting: list[tuple[Part, int | None]] = [(take_apart(tree), None)]
         while waiting:
             part, parent = waiting.pop()
             index = table._append(part, parent)
-            waiting += [(child, index) for child in reversed(part.children)]
+            # A gap needs a row only to keep a later child in its slot.
+            children = dropwhile(lambda child: child is GAP, reversed(part.children))
+            waiting += [(child, index) for child in children]
         return table
 
     def to_tree(self) -> Node:
@@ -113,11 +129,10 @@ class NodeTable:
         if not self._parts:
             raise TreeError('The table has no rows. Add a root first: table.add("Selector").')
         nodes: dict[int, Node] = {}
-        for index in reversed(range(len(self))):  # A child always comes after its parent.
+        for index, part in reversed([*enumerate(self._parts)]):  # A child comes after its parent.
             try:
-                nodes[index] = self._parts[index].assemble(
-                    [nodes[i] for i in self._children[index]]
-                )
+                if part is not GAP:
+                    nodes[index] = part.assemble(map(nodes.get, self._children[index]))
             except TreeError as error:
                 raise TreeError(f"Row {index}: {error}") from None
         return nodes[0]
@@ -152,9 +167,4 @@ class NodeTable:
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
     def _repr_html_(self) -> str:
-        def line(tag: str, row: tuple[str, ...]) -> str:
-            cells = (f'<{tag} style="text-align: left">{escape(cell)}</{tag}>' for cell in row)
-            return f"<tr>{''.join(cells)}</tr>"
-
-        body = "".join(line("td", row) for row in self._cells())
-        return f"<table><thead>{line('th', HEADINGS)}</thead><tbody>{body}</tbody></table>"
+        return render("formats/node_table.html", headings=HEADINGS, rows=self._cells())

@@ -1,42 +1,31 @@
-"""A node taken apart into its class, settings and children, which need not make a tree yet."""
+"""The editable tree: nodes taken apart into class, settings, children and origin.
+
+XML, node tables, Python source and the editor all go through `Part`. Parts need not make a tree
+yet: a setting may be missing or wrong, and a slot may hold a gap.
+"""
 
 from __future__ import annotations
 
-import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from inspect import Parameter
 from typing import Any
 
-from btlab.trees import composites, decorators, dynamic, leaves
-from btlab.trees.callback import Callback
-from btlab.trees.composites import IfElse
-from btlab.trees.decorators import RepeatWhen, modify
-from btlab.trees.engine import Decorator, Node
+from btlab.formats.blueprint import REQUIRED, Blueprint, Slot, blueprint
+from btlab.formats.origin import Origin
+from btlab.trees.decorators import modify
+from btlab.trees.description import origin_of, set_origin
+from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, suggest
 from btlab.trees.labels import label
-from btlab.trees.leaves import Action, Condition, Effect, Test
-from btlab.trees.machine import StateMachine
-from btlab.trees.status import Status
+from btlab.trees.leaves import Action, Condition, Effect
+from btlab.trees.machine import state_name
+from btlab.trees.taps import renamed
+from btlab.trees.trace import Path
 
 Settings = Mapping[str, Any]
-
-_signature: Callable[[type], inspect.Signature] = lru_cache(maxsize=256)(inspect.signature)
-
-FROM_XML = ("_origin", "_ports", "_tree_id")
-"""What `load_xml` notes on a node. It changes how the node is drawn and saved, not how it runs."""
-
-KINDS: dict[str, type[Node]] = {
-    name: kind
-    for module in (composites, decorators, leaves, dynamic)
-    for name, kind in vars(module).items()
-    if isinstance(kind, type)
-    and kind.__module__ == module.__name__
-    and issubclass(kind, Node)
-    and name not in ("InTurn", "Timed", "Leaf", "Growing")
-} | {"StateMachine": StateMachine}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,192 +35,159 @@ class Part:
     kind: type[Node]
     settings: Settings = field(default_factory=dict)
     children: tuple[Part, ...] = ()
+    """A part or GAP for each of the slots, and then any further children."""
     modifiers: Settings = field(default_factory=dict)
     """What to pass to `modify`."""
+    origin: Origin | None = None
+    """What a file said of the node."""
     whole: Node | None = None
     """The node itself, if its class does not show how it was made."""
     leaf: Node | None = None
     """The leaf that these settings were read from, which is used again until they change."""
 
+    def __post_init__(self) -> None:
+        if (empty := len(self.slots) - len(self.children)) > 0:
+            object.__setattr__(self, "children", (*self.children, *[GAP] * empty))
+
     @property
-    def room(self) -> tuple[int, float]:
-        """The fewest and the most children that it takes."""
-        if self.whole is not None:
-            return 0, 0
-        if issubclass(self.kind, StateMachine):
-            places = list(self.settings.get("states", {}).values()).count(None)
-            return places, places
-        return room_of(self.kind)
+    def blueprint(self) -> Blueprint:
+        return blueprint(self.kind if self.whole is None else Gap)
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        """The named places for children."""
+        held = self.settings.get(self.blueprint.keyed)
+        if held is None or not isinstance(held, Mapping):
+            return self.blueprint.slots
+        return (*self.blueprint.slots, *(Slot(state_name(k)) for k in held if held[k] is None))
+
+    @property
+    def room(self) -> float:
+        """The most children that it takes."""
+        return math.inf if self.blueprint.rest else len(self.slots)
+
+    @property
+    def filled(self) -> list[Part]:
+        """The children that are not gaps."""
+        return [child for child in self.children if child is not GAP]
 
     @property
     def title(self) -> str:
         """What a message calls it."""
-        return self.whole.name if self.whole else self.settings.get("name") or _unnamed(self)
+        return self.whole.name if self.whole else self.value("name") or self.own_name
 
-    def build(self) -> Node:
-        """Return the tree, or raise a TreeError that says what it lacks."""
-        return self.assemble([child.build() for child in self.children])
+    @property
+    def own_name(self) -> str:
+        """The name that the node gives itself."""
+        by_function = issubclass(self.kind, Action | Condition | Effect) and "fn" in self.settings
+        return label(self.settings["fn"]) if by_function else self.kind.__name__
 
-    def assemble(self, children: list[Node]) -> Node:
-        """Return this one node, over children that have been built."""
-        node = self.whole or self.leaf or self._construct(children)
-        return modify(node, **self.modifiers)
+    def value(self, key: str) -> Any:
+        """Return a setting, or its default, or None if it has neither."""
+        setting = self.blueprint.settings.get(key)
+        value = self.settings.get(key, setting and setting.default)
+        return None if value is REQUIRED else value
 
-    def _construct(self, children: list[Node]) -> Node:
-        (least, most), count = self.room, len(children)
-        if count < least:
-            lacks = f"{least} children" if least > 1 else "a child"
-            lacks = "a test and a branch" if self.kind is IfElse else lacks
-            raise TreeError(f"`{self.title}` needs {lacks}.")
-        if count > most:
-            raise TreeError(f"`{self.title}` has {count} children, and room for {most}.")
-        for key, parameter in parameters(self.kind).items():
-            if parameter.default is parameter.empty and key not in self.settings:
+    def walk(self, path: Path = ()) -> Iterator[tuple[Path, Part]]:
+        """Yield every part and gap with its path, parents first."""
+        yield path, self
+        for index, child in enumerate(self.children):
+            yield from child.walk((*path, index))
+
+    def as_top_of(self, tree_id: str) -> Part:
+        """Return this part as the top of the file's tree with that ID."""
+        return replace(self, origin=replace(self.origin or Origin("", {}), tree_id=tree_id))
+
+    @cached_property
+    def node(self) -> Node:
+        """The tree, built once so that a shared part is a shared node. Gaps raise a TreeError."""
+        return self.assemble([None if child is GAP else child.node for child in self.children])
+
+    def assemble(self, children: Iterable[Node | None]) -> Node:
+        """Return this one node, over children that have been built. None is a gap."""
+        node = self.whole or self.leaf or self._construct(list(children))
+        if self.origin and origin_of(node) is not self.origin:
+            node = renamed(node, node.name) if self.whole or self.leaf else node
+            set_origin(node, self.origin)
+        if self.modifiers:
+            node = modify(node, **self.modifiers)
+            if self.origin and self.origin.tree_id:
+                set_origin(node, Origin("", {}, tree_id=self.origin.tree_id))
+        return node
+
+    def _construct(self, children: list[Node | None]) -> Node:
+        slots = self.slots
+        children += [None] * (len(slots) - len(children))
+        if len(children) > self.room:
+            raise TreeError(
+                f"`{self.title}` has no slot for its last {len(children) - len(slots)} of "
+                f"{len(children)} children. Move or delete them."
+            )
+        for slot, child in zip(slots, children, strict=False):
+            if child is None and not slot.optional:
+                which = f" for `{slot.name}`" * (self.room > 1)
+                raise TreeError(f"`{self.title}` needs a child{which}.")
+        if any(child is None for child in children[len(slots) :]):
+            raise TreeError(f"`{self.title}` has an empty slot. Fill it, or delete it.")
+        for key, setting in self.blueprint.settings.items():
+            if setting.default is REQUIRED and key not in self.settings:
                 raise TreeError(f"`{self.title}` needs a value for `{key}`.")
         positional, keywords = self.arguments(children)
         return self.kind(*positional, **keywords)
 
     def arguments(self, children: Iterable[object]) -> tuple[list[Any], dict[str, Any]]:
-        """Return what to call the class with."""
-        keywords, waiting = dict(self.settings), iter(children)
-        if not issubclass(self.kind, StateMachine):
-            return list(waiting), keywords
-        ends = keywords.pop("states", {})
-        states = {key: next(waiting) if end is None else end for key, end in ends.items()}
-        return [states, *keywords.pop("transitions", ())], keywords
+        """Return the constructor's arguments as a person would write them, with `...` for gaps."""
+        plan, waiting = self.blueprint, iter(children)
+        is_overfull = len(self.children) > self.room
+        given = dict(self.settings)
+        for slot in plan.slots:
+            if (child := next(waiting)) is not None or not slot.optional or is_overfull:
+                given[slot.name] = child or ...
+        if isinstance(held := given.get(plan.keyed), Mapping):
+            given[plan.keyed] = {
+                k: next(waiting) or ... if v is None else v for k, v in held.items()
+            }
+        # Children that have no slot are listed last, so that source never leaves one out.
+        rest = [child or ... for child in waiting]
+        if plan.rest:
+            given[plan.rest], rest = rest, []
+        positional: list[Any] = []
+        keywords: dict[str, Any] = {}
+        starred = any(parameter.kind is Parameter.VAR_POSITIONAL for parameter in plan.parameters)
+        # Whatever comes before `*children` cannot be passed by name.
+        least_named = Parameter.KEYWORD_ONLY if starred else Parameter.POSITIONAL_OR_KEYWORD
+        for place, parameter in enumerate(plan.parameters):
+            key, default, how = parameter.name, parameter.default, parameter.kind
+            value = given.get(key, ... if default is REQUIRED else default)
+            in_step = key in given and len(positional) == place
+            if how is Parameter.VAR_POSITIONAL:
+                positional += given.get(key, ())
+            elif how < least_named or (in_step and self._is_obvious(parameter, place)):
+                positional.append(value)
+            elif key in given or default is REQUIRED:
+                keywords[key] = value
+        return [*positional, *rest], keywords
+
+    def _is_obvious(self, parameter: Parameter, place: int) -> bool:
+        """Say whether an argument reads well without its name."""
+        setting = self.blueprint.settings.get(parameter.name)
+        if parameter.kind is Parameter.KEYWORD_ONLY or setting is None:
+            return parameter.kind is not Parameter.KEYWORD_ONLY
+        stands_out = setting.default is REQUIRED or place == 0
+        return stands_out and self.room <= 1 and setting.type != "test"
 
 
-def _unnamed(part: Part) -> str:
-    """Return the name that a node gives itself."""
-    by_function = issubclass(part.kind, Action | Condition | Effect) and "fn" in part.settings
-    return label(part.settings["fn"]) if by_function else part.kind.__name__
+class Gap(Node):
+    """An empty slot."""
+
+    def __init__(self) -> None:
+        raise TreeError("A gap is not a node. Put a node in its place.")
 
 
-def kind_named(kind: str | type[Node]) -> type[Node]:
-    """Return a class of node, given it or a built-in one's name in any case."""
-    if isinstance(kind, type) and issubclass(kind, Node):
-        return kind
-    for name, known in KINDS.items():
-        if isinstance(kind, str) and name.lower() == kind.lower().replace("_", ""):
-            return known
-    if not isinstance(kind, str):
-        raise TreeError(f'{label(kind)} is not a kind of node. Use a class, or "Sequence".')
-    raise TreeError(f"There is no kind of node named {kind!r}. {suggest(kind.title(), KINDS)}")
+GAP = Part(Gap)
 
 
-def room_of(kind: type[Node]) -> tuple[int, float]:
-    """Return the fewest and the most children that a class takes."""
-    if named := len(_child_parameters(kind)):
-        return named - issubclass(kind, IfElse), named
-    given = _signature(kind).parameters
-    many = any(parameter.kind is Parameter.VAR_POSITIONAL for parameter in given.values())
-    return (1, 1) if many and issubclass(kind, Decorator) else (0, math.inf if many else 0)
-
-
-def _child_parameters(kind: type[Node]) -> list[str]:
-    """Return the parameters that take one child each."""
-    names = ("test", "then", "otherwise") if issubclass(kind, IfElse) else ("child",)
-    return [
-        key
-        for key, parameter in _signature(kind).parameters.items()
-        if parameter.kind is Parameter.POSITIONAL_OR_KEYWORD
-        and (key in names or parameter.annotation in (Node, "Node"))
-    ]
-
-
-def parameters(kind: type[Node]) -> dict[str, Parameter]:
-    """Return the parameters of a class that are settings, and not children."""
-    for_children = _child_parameters(kind)
-    found = {}
-    for key, parameter in _signature(kind).parameters.items():
-        if key == "transitions":
-            found[key] = Parameter(key, Parameter.KEYWORD_ONLY, default=())
-        elif parameter.kind is Parameter.VAR_KEYWORD:
-            base = next(base for base in kind.__mro__[1:] if issubclass(base, Node))
-            found = parameters(base) | found
-        elif parameter.kind is not Parameter.VAR_POSITIONAL and key not in for_children:
-            found[key] = parameter
-    return found
-
-
-def check_settings(owner: str, keys: Iterable[str], known: Iterable[str]) -> None:
-    known = list(known)
+def check_settings(owner: str, keys: Iterable[str], known: Mapping[str, object]) -> None:
     for key in keys:
         if key not in known:
             raise TreeError(f"{owner} has no setting {key!r}. {suggest(key, known)}")
-
-
-def take_apart(tree: Node) -> Part:
-    """Return a tree's parts. A subtree that is used twice gives the same part twice."""
-    done: dict[int, Part] = {}
-
-    def visit(node: Node) -> Part:
-        if id(node) not in done:
-            kind, settings = type(node), _settings_of(node)
-            if kind in KINDS.values() or _rebuilds(node, settings):
-                part = Part(kind, settings, leaf=node)
-                if part.room[1]:
-                    part = Part(kind, settings, tuple([visit(child) for child in node.children]))
-                done[id(node)] = part
-            else:
-                done[id(node)] = Part(kind, whole=node)
-        return done[id(node)]
-
-    return visit(tree)
-
-
-def _settings_of(node: Node) -> dict[str, Any]:
-    """Read each parameter back from the attribute of its name, and leave out the defaults."""
-    settings = {}
-    for key, parameter in parameters(type(node)).items():
-        value: Any = getattr(node, key, parameter.default)
-        if key == "fn" and isinstance(call := getattr(node, "call", None), Callback):
-            value = call.fn
-        elif isinstance(value, Callback):
-            value = given_as(value, also="status" if isinstance(node, RepeatWhen) else "")
-        elif key == "states" and isinstance(node, StateMachine):
-            value = {name: end if isinstance(end, Status) else None for name, end in value.items()}
-        elif key != "value" and type(node).__module__.startswith(("btlab.trees", "btlab.motion")):
-            value = _without_point(value)
-        if not _same(value, parameter.default):
-            settings[key] = value
-    name = parameters(type(node)).get("name")
-    if name and name.default is None and node.name == _unnamed(Part(type(node), settings)):
-        del settings["name"]
-    return settings
-
-
-def _without_point(value: object) -> object:
-    """Undo our own nodes' turning of `seconds=2` into 2.0."""
-    if type(value) is tuple:
-        return tuple(map(_without_point, value))
-    return int(value) if type(value) is float and value.is_integer() and value < 1e9 else value
-
-
-def given_as(call: Callback, also: str = "") -> Test:
-    """Return the function that a node was given, or the Condition where that makes a difference."""
-    plain = call.name == label(call.fn) and call.also == also
-    return call.fn if plain else Condition(call.fn, name=call.name)
-
-
-def _rebuilds(node: Node, settings: Settings) -> bool:
-    """Say whether someone's own class gives the same node again from these settings."""
-    part = Part(type(node), settings)
-    try:
-        ours, theirs = _facts(part.assemble([*node.children] if part.room[1] else [])), _facts(node)
-    except Exception:
-        return False
-    return ours.keys() == theirs.keys() and all(_same(ours[key], theirs[key]) for key in ours)
-
-
-def _facts(node: Node) -> dict[str, object]:
-    return {
-        key: value.fn if isinstance(value, Callback) else value
-        for key, value in vars(node).items()
-        if key not in ("_frozen", "_outline", *FROM_XML)
-    }
-
-
-def _same(one: object, other: object) -> bool:
-    # `is True`, since comparing two arrays gives a third.
-    return one is other or (type(one) is type(other) and (one == other) is True)

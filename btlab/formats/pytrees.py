@@ -16,8 +16,12 @@ if TYPE_CHECKING:
 def from_py_trees(root: Behaviour | BehaviourTree, agent: object = None) -> Node:
     """Return a tree that runs a copy of a py_trees tree, by py_trees' own rules.
 
-    Each run has its own copy of the behaviours, and py_trees' blackboard is the fields of the run's
-    agent. If the behaviours hold an object that you will give as the agent, name it as `agent`.
+    Each brain has its own copy of the behaviours, and py_trees' blackboard is its agent's fields.
+
+    Args:
+        root: A py_trees behaviour, or a `BehaviourTree`. It is copied, and never ticked itself.
+        agent: An object that the behaviours hold, if you will also give it as the agent. Each
+            copy of the behaviours then holds its own brain's agent in that place.
     """
     _require("from_py_trees")
     from btlab.formats.pytrees_in import imported
@@ -28,7 +32,14 @@ def from_py_trees(root: Behaviour | BehaviourTree, agent: object = None) -> Node
 def to_py_trees(tree: Node, agent: object = None, *, seed: int = 0, dt: float = 1.0) -> Behaviour:
     """Return the root of a py_trees tree that does for `agent` what `tree` does.
 
-    Nodes become py_trees' own where it has the same. Each tick of the root lasts `dt`.
+    Nodes become py_trees' own where it has the same.
+
+    Args:
+        tree: The btlab tree to convert.
+        agent: The object that the tree acts on, which is not copied. By default it is a new
+            `Blackboard`.
+        seed: Where the tree's random numbers start.
+        dt: How many seconds each tick of the root lasts.
     """
     _require("to_py_trees")
     from btlab.formats.pytrees_out import Export

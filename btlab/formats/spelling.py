@@ -16,15 +16,15 @@ from textwrap import fill, indent
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from btlab.motion.vector import Vector
 from btlab.trees.callback import same_method
 from btlab.trees.labels import lambda_source
 from btlab.trees.status import Status
 
 LINE = 100
-VECTOR = "btlab.motion.vector.Vector"
 
 
-class Group(NamedTuple):
+class Bracketed(NamedTuple):
     """Items between brackets, which go on one line if they fit, and else on one each."""
 
     opening: str
@@ -36,7 +36,7 @@ class Group(NamedTuple):
         return f"{self.opening}{', '.join(map(str, self.items))}{self.closing}"
 
 
-Text = Group | str
+Text = Bracketed | str
 
 
 def prefixed(prefix: str, text: Text) -> Text:
@@ -77,14 +77,16 @@ class Speller:
             return f"{self.spell(kind)}.{value.name}"
         if kind is dict:
             pairs = [prefixed(f"{self.spell(k)}: ", self.spell(v)) for k, v in value.items()]
-            return Group("{", pairs, "}")
+            return Bracketed("{", pairs, "}")
         if kind is list:
-            return Group("[", [self.spell(item) for item in value], "]")
+            return Bracketed("[", [self.spell(item) for item in value], "]")
         if kind is tuple:
-            return Group("(", [self.spell(item) for item in value], ",)"[len(value) != 1 :])
+            return Bracketed("(", [self.spell(item) for item in value], ",)"[len(value) != 1 :])
         if kind is set:
-            return Group("{", sorted(map(self.spell, value), key=str), "}") if value else "set()"
-        if hasattr(value, "_fields") or f"{kind.__module__}.{kind.__name__}" == VECTOR:
+            return (
+                Bracketed("{", sorted(map(self.spell, value), key=str), "}") if value else "set()"
+            )
+        if hasattr(value, "_fields") or kind is Vector:
             return self.call(kind, value, {})
         if kind is partial:
             return self.call(partial, [value.func, *value.args], value.keywords)
@@ -93,10 +95,10 @@ class Speller:
         home, name = getattr(value, "__module__", ""), getattr(value, "__qualname__", "")
         return self.reach(home, name, value) or self.stand_in(value)
 
-    def call(self, fn: object, positional: Iterable[object], keywords: dict[str, Any]) -> Group:
+    def call(self, fn: object, positional: Iterable[object], keywords: dict[str, Any]) -> Bracketed:
         items = [self.spell(value) for value in positional]
         items += [prefixed(f"{key}=", self.spell(value)) for key, value in keywords.items()]
-        return Group(f"{self.spell(fn)}(", items, ")")
+        return Bracketed(f"{self.spell(fn)}(", items, ")")
 
     def reach(self, module: str, dotted: str, value: Any) -> str:
         """Return `dotted` if it leads to `value` once its first name is imported, or else ""."""

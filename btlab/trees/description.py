@@ -101,7 +101,7 @@ def described(node: Node) -> Description:
     return description
 
 
-class Origin(Protocol):
+class HasPorts(Protocol):
     """What a file said of a node. It changes how the node is drawn and saved, not how it runs."""
 
     @property
@@ -113,5 +113,5 @@ def origin_of(node: Node) -> Any:
     return vars(node).get("_origin")
 
 
-def set_origin(node: Node, origin: Origin) -> None:
+def set_origin(node: Node, origin: HasPorts) -> None:
     vars(node)["_origin"] = origin

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from btlab.trees.brain import Brain
 from btlab.trees.clock import Instant
+from btlab.trees.composites import Parallel
 from btlab.trees.engine import Node, Run
 from btlab.trees.status import RUNNING, Status
 from btlab.trees.trace import Note, Report
@@ -71,6 +72,10 @@ def size_and_depth(tree: Node) -> tuple[int, int]:
 
 def is_skippable(node: Node) -> bool:
     return node._skippable
+
+
+def successes_needed(parallel: Parallel) -> int:
+    return parallel._needed(len(parallel.children))
 
 
 def attributes_of(node: Node) -> dict[str, Any]:

@@ -23,9 +23,9 @@ from btlab.views.timeline.charts import checked_plot
 from btlab.views.view import checked_names
 
 if TYPE_CHECKING:
+    from btlab.formats.palette import Leaves
     from btlab.motion.world import World
     from btlab.views.editor.editor import Editor
-    from btlab.views.editor.palette import Leaves
     from btlab.views.tree.drawing import Drawing
 
 
@@ -63,8 +63,9 @@ def edit(
     '`Retry` needs a child.'
     """
     from btlab.views.editor.editor import Editor
+    from btlab.views.editor.state import EditorState
 
-    return Editor(tree, leaves, world, agent)
+    return Editor(EditorState(tree, leaves, world, agent))
 
 
 def playground(

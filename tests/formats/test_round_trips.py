@@ -7,8 +7,8 @@ from hypothesis import given, settings
 
 from btlab import Blackboard, Brain, record
 from btlab.formats import NodeTable, from_py_trees, load_xml, to_py_trees, to_python
-from btlab.formats.parts import take_apart
-from btlab.formats.python_source import Writer
+from btlab.formats.python_source import TreeSpeller
+from btlab.formats.taking_apart import take_apart
 from tests.random_trees import forests, trees
 
 TICKS = 12
@@ -53,7 +53,7 @@ def test_python_source_keeps_the_trace(tree):
     tops = (
         {k: take_apart(v) for k, v in tree.items()} if isinstance(tree, dict) else take_apart(tree)
     )
-    writer = Writer(list(tops.values()) if isinstance(tops, dict) else [tops])
+    writer = TreeSpeller(list(tops.values()) if isinstance(tops, dict) else [tops])
     writer.spell(tops)
     scope = {name: writer.names[name] for name in writer.undefined.values()}
     assert not any(hasattr(value, "children") for value in scope.values())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from btlab.formats.xml.origin import Ported
+from btlab.formats.origin import Ported
 from btlab.trees import taps
 from btlab.trees.composites import Sequence
 from btlab.trees.description import PASSES_ON, WHILE_FAILURE, WHILE_SUCCESS, Description

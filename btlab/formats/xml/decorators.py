@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from btlab.formats.xml.origin import Ported
+from btlab.formats.origin import Ported
 from btlab.trees import taps
 from btlab.trees.decorators import AGAIN
 from btlab.trees.description import PASSES_ON, Description
@@ -94,7 +94,7 @@ class Relay(Node):
         return SUCCESS if carry_on is None else carry_on
 
 
-class SubTree(Ported, Relay):
+class SubTree(Ported, Relay, Decorator):
     """Another tree of the file, used as a node."""
 
     symbol = "⊞"
@@ -106,7 +106,7 @@ class SubTree(Ported, Relay):
         return self._relay(run)
 
 
-class RunOnce(Relay):
+class RunOnce(Relay, Decorator):
     """Let the child finish once, and be skipped from then on."""
 
     symbol = "①"

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
 
+from btlab.formats.origin import Element
 from btlab.trees.errors import MAX_DEPTH, MAX_NODES, TreeError
 
 MAX_BYTES = 10_000_000
@@ -24,20 +24,6 @@ MARKUP = re.compile(
 QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 RAW_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
-
-
-@dataclass(eq=False)
-class Element:
-    """An XML element that knows where it was written."""
-
-    tag: str
-    attributes: dict[str, str]
-    where: str
-    children: list[Element] = field(default_factory=list)
-    text: str = ""
-
-    def error(self, problem: str) -> TreeError:
-        return TreeError(f"{self.where}: {problem}")
 
 
 def read(path: Path) -> bytes:

@@ -1,7 +1,8 @@
 """Format 3's spellings, turned into format 4's."""
 
-from btlab.formats.xml.document import Element
-from btlab.formats.xml.origin import CATEGORIES, RULES, Origin
+from dataclasses import replace
+
+from btlab.formats.origin import CATEGORIES, RULES, Element, Origin
 
 TAGS = {
     "SequenceStar": "SequenceWithMemory",
@@ -24,7 +25,7 @@ def upgraded(element: Element, is_format_3: bool) -> Origin:
     if was in TAGS:
         if origin.tag in CATEGORIES:
             del attributes["ID"]
-        origin.tag = TAGS[was]
+        origin = replace(origin, tag=TAGS[was])
     if was == "SequenceStar":
         attributes |= {"name": attributes.get("name") or was, RULES: was}
     if was == "Parallel" and "threshold" in attributes:
@@ -37,5 +38,4 @@ def upgraded(element: Element, is_format_3: bool) -> Origin:
                 attributes[key] = remap.attributes.get("external", "")
         if is_format_3:  # There, a subtree's port names a key without braces.
             attributes |= {k: f"{{{v}}}" for k, v in origin.ports.items() if v.isidentifier()}
-    origin.attributes = {PORTS.get((origin.kind, k), k): v for k, v in attributes.items()}
-    return origin
+    return Origin(origin.tag, {PORTS.get((origin.kind, k), k): v for k, v in attributes.items()})

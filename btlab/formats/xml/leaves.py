@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import partial
 from reprlib import repr as brief
 
-from btlab.formats.xml.origin import Origin, Ported
+from btlab.formats.origin import Origin, Ported
+from btlab.formats.parts import Part
 from btlab.trees import taps
 from btlab.trees.description import Description
 from btlab.trees.engine import Node
@@ -39,16 +40,16 @@ class PortedCondition(Ported, Condition):
     """A condition that shows its ports."""
 
 
-def stub(name: str, script: str, is_condition: bool) -> Node:
-    return (ConditionStub if is_condition else ActionStub)(name, script)
+def stub(name: str, script: str, is_condition: bool) -> Part:
+    return Part(ConditionStub if is_condition else ActionStub, {"name": name, "script": script})
 
 
-def stand_in(given: object, name: str, origin: Origin, is_condition: bool) -> Node:
-    """Return a new node called `name`, for the function or node that the user has given."""
+def stand_in(given: object, name: str, origin: Origin, is_condition: bool) -> Part:
+    """Return a part called `name`, for the function or node that the user has given."""
     if type(given) is Stub:
         return stub(name, given.script, is_condition)
     if isinstance(given, Node):
-        return taps.renamed(given, name)
+        return Part(type(given), whole=taps.renamed(given, name))
     if not callable(given):
         raise TreeError(
             f"leaves has {brief(given)} for {name!r}. Give a function of the agent, or a node "
@@ -58,4 +59,4 @@ def stand_in(given: object, name: str, origin: Origin, is_condition: bool) -> No
         wanted = list(inspect.signature(given).parameters)[1:]
         if ports := {key: text for key, text in origin.ports.items() if key in wanted}:
             given = partial(given, **ports)
-    return (PortedCondition if is_condition else PortedAction)(given, name=name)
+    return Part(PortedCondition if is_condition else PortedAction, {"fn": given, "name": name})

@@ -6,8 +6,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from btlab.formats.origin import Element
 from btlab.formats.xml.caveats import Caveats
-from btlab.formats.xml.document import MAX_BYTES, Element, parse, read
+from btlab.formats.xml.document import MAX_BYTES, parse, read
 from btlab.trees.errors import MAX_DEPTH, TreeError, suggest
 
 

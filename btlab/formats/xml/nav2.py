@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from btlab.formats.origin import Ported
 from btlab.formats.xml.decorators import Gate
-from btlab.formats.xml.origin import Ported
 from btlab.trees import mistakes, taps
 from btlab.trees.description import PASSES_ON, WHILE_SUCCESS, Description
 from btlab.trees.engine import Decorator, Node, Run

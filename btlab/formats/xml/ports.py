@@ -1,64 +1,95 @@
-"""Reading a built-in node's settings from its ports."""
+"""A built-in node's settings, read from its ports and written to them."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
+from btlab.formats.origin import Origin
 from btlab.formats.xml.caveats import Caveats
-from btlab.formats.xml.origin import Origin
 from btlab.trees.errors import TreeError, finite, whole
 from btlab.trees.status import FAILURE, Status
 
-T = TypeVar("T")
-FLAGS = {"TRUE": True, "1": True, "FALSE": False, "0": False}
+
+class Port(NamedTuple):
+    """Where one setting is kept in a file."""
+
+    name: str
+    default: object
+    read: Callable[[Ports, str], object]
+    write: Callable[[Any], str] = str
+    """It gives "" for a value that the port cannot hold."""
+    required: bool = False
 
 
 class Ports:
     """The ports of one element. Whatever has to be assumed about them becomes a caveat."""
 
-    def __init__(self, origin: Origin, caveats: Caveats) -> None:
+    def __init__(self, origin: Origin, caveats: Caveats, size: int = 0) -> None:
         self.origin, self.caveats, self.unread = origin, caveats, origin.ports
-        self.owner = f"<{origin.kind}>"
+        self.owner, self.size = f"<{origin.kind}>", size
 
     def text(self, key: str) -> str:
         return self.unread.pop(key, "").strip()
 
-    def _literal(self, key: str, default: object, required: bool = False) -> str:
-        """Return a port's text, or "" if the default must do."""
-        text = self.text(key)
-        if text.startswith(("{", "${")) or (required and not text):
-            assumed = f'{self.origin.name} {key}="{text}" runs as {default}'
+    def value(self, port: Port) -> object:
+        text = self.text(port.name)
+        if text.startswith(("{", "${")) or (port.required and not text):
+            assumed = f'{self.origin.name} {port.name}="{text}" runs as {port.default}'
             self.caveats.add("Settings that are missing or come from the blackboard", assumed)
+            return port.default
+        return port.read(self, text) if text else port.default
+
+
+def count(name: str, default: int) -> Port:
+    return Port(name, default, lambda at, text: whole(at.owner, name, _parsed(text), 0))
+
+
+def share(name: str, default: int) -> Port:
+    """Return the port for a number of the children, in which -1 is all of them."""
+    return Port(
+        name, default, lambda at, text: whole(at.owner, name, _parsed(text), -at.size - 1, at.size)
+    )
+
+
+def turns(name: str, endless: int | None) -> Port:
+    """Return the port for a number of repeats. The file's -1 is the setting `endless`."""
+
+    def read(at: Ports, text: str) -> int | None:
+        return times if (times := whole(at.owner, name, _parsed(text), -1)) >= 0 else endless
+
+    return Port(name, 1, read, lambda times: str(-1 if times is None else times), required=True)
+
+
+def rate(name: str, default: float) -> Port:
+    return Port(name, default, lambda at, text: finite(at.owner, name, _parsed(text), 1e-9))
+
+
+def milliseconds(name: str) -> Port:
+    def write(seconds: object) -> str:
+        if not isinstance(seconds, int | float) or not 0 <= seconds * 1000 < 2**31 - 1:
             return ""
-        return text
+        return str(msec) if abs((msec := round(seconds * 1000)) - seconds * 1000) < 1e-6 else ""
 
-    def number(self, key: str, default: float, low: float = 0, required: bool = False) -> float:
-        text = self._literal(key, default, required)
-        return finite(self.owner, key, _parsed(text), low) if text else default
+    return Port(name, 0, lambda at, text: finite(at.owner, name, _parsed(text)) / 1000, write, True)
 
-    def count(
-        self, key: str, default: int, low: int = -1, high: float = math.inf, required: bool = False
-    ) -> int:
-        text = self._literal(key, default, required)
-        return whole(self.owner, key, _parsed(text), low, high) if text else default
 
-    def seconds(self, key: str) -> float:
-        return self.number(key, 0, required=True) / 1000
+def flag(name: str, default: bool) -> Port:
+    return _choice(name, default, {"TRUE": True, "1": True, "FALSE": False, "0": False})
 
-    def flag(self, key: str, default: bool) -> bool:
-        return self._choice(key, default, FLAGS)
 
-    def answer(self, key: str) -> Status | None:
-        """Return a status, or None for SKIPPED."""
-        return self._choice(key, FAILURE, {**Status.__members__, "SKIPPED": None})
+def answer(name: str) -> Port:
+    """Return the port for a status, in which SKIPPED is None."""
+    return _choice(name, FAILURE, {**Status.__members__, "SKIPPED": None})
 
-    def _choice(self, key: str, default: T, choices: Mapping[str, T]) -> T:
-        text = self._literal(key, default)
-        if text and text.upper() not in choices:
-            raise TreeError(f"{self.owner} has {key}={text!r}. Use one of {', '.join(choices)}.")
-        return choices.get(text.upper(), default)
+
+def _choice(name: str, default: object, choices: Mapping[str, object]) -> Port:
+    def read(at: Ports, text: str) -> object:
+        if text.upper() not in choices:
+            raise TreeError(f"{at.owner} has {name}={text!r}. Use one of {', '.join(choices)}.")
+        return choices[text.upper()]
+
+    return Port(name, default, read, lambda on: str(on).lower())
 
 
 def _parsed(text: str) -> object:

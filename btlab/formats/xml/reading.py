@@ -1,36 +1,31 @@
-"""`load_xml`: from BehaviorTree.CPP's elements to nodes."""
+"""`load_xml`: from BehaviorTree.CPP's elements to parts, and so to nodes."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 
+from btlab.formats.origin import CATEGORIES, GATES, POSTCONDITIONS, RULES, SCRIPT, Element, Origin
+from btlab.formats.parts import Part
 from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.controls import UnknownControl
 from btlab.formats.xml.decorators import Gate, Relay, RunOnce, SubTree, UnknownDecorator
-from btlab.formats.xml.document import Element, too_deep
+from btlab.formats.xml.document import too_deep
 from btlab.formats.xml.format3 import upgraded
 from btlab.formats.xml.leaves import stand_in, stub
 from btlab.formats.xml.library import Library
-from btlab.formats.xml.origin import CATEGORIES, POSTCONDITIONS, RULES, SCRIPT, Origin
 from btlab.formats.xml.ports import Ports
-from btlab.formats.xml.tags import BLACKBOARD_TAGS, BUILT_IN, CHILDREN, NAV2, inner_node
+from btlab.formats.xml.tags import BLACKBOARD_TAGS, BUILT_IN, CHILDREN, LEAF_TAGS, NAV2, inner_part
 from btlab.trees.callback import Function
 from btlab.trees.engine import Node
 from btlab.trees.errors import MAX_DEPTH, TreeError, suggest
-from btlab.trees.leaves import Always, Set, Wait
-from btlab.trees.status import FAILURE, SUCCESS, Status
+from btlab.trees.leaves import Set
+from btlab.trees.status import SUCCESS, Status
 
 Leaves = Mapping[str, Function | Node]
 
-GATES = {
-    "_while": (SUCCESS, None),
-    "_skipIf": (FAILURE, None),
-    "_successIf": (FAILURE, SUCCESS),
-    "_failureIf": (FAILURE, FAILURE),
-}
-"""From the innermost: what each test must answer for its node to run, and the answer if not."""
 SPELLINGS = {tag.lower(): tag for tag in CHILDREN}
 SWITCHES = "Conditions that are not evaluated, and are switches set so that their nodes run"
 SCRIPTS = "Scripts and blackboard nodes that are not run"
@@ -39,10 +34,15 @@ SCRIPTS = "Scripts and blackboard nodes that are not run"
 def load_xml(
     path_or_text: str | bytes | PathLike[str], leaves: Leaves | None = None, tree: str | None = None
 ) -> Node:
-    """Return the main tree of a BehaviorTree.CPP file, or the one whose ID is `tree`.
+    """Return a tree from a BehaviorTree.CPP file.
 
-    `leaves` maps a leaf's name or ID to a function or a node, and any other leaf becomes a stub.
     One warning lists whatever is kept but not run as BehaviorTree.CPP would run it.
+
+    Args:
+        path_or_text: The path of an XML file, or the XML itself.
+        leaves: A dict from a leaf's name or ID to the function or node that does its work. Any
+            other leaf becomes a stub.
+        tree: The ID of the tree to return, if that is not the file's main tree.
 
     >>> load_xml('<BehaviorTree><Inverter><Spin angle="90"/></Inverter></BehaviorTree>')
     ¬ Inverter
@@ -53,8 +53,7 @@ def load_xml(
     caveats = Caveats()
     library = Library(path_or_text, caveats)
     builder, main = Builder(library, leaves or {}), library.main(tree)
-    top = builder.tree(main, 1)
-    vars(top)["_tree_id"] = main
+    top = builder.tree(main, 1).as_top_of(main).node
     for key in builder.leaves:
         if key not in builder.keys:
             caveats.add(
@@ -71,10 +70,10 @@ class Builder:
         self.library, self.caveats, self.leaves = library, library.caveats, leaves
         self.keys: dict[str, None] = {}
         """Everything that `leaves` could have named."""
-        self._built: dict[str, Node] = {}
+        self._built: dict[str, Part] = {}
         self._open: list[str] = []
 
-    def tree(self, key: str, depth: int) -> Node:
+    def tree(self, key: str, depth: int) -> Part:
         if key not in self._built:
             element = self.library.trees[key]
             if key in self._open:
@@ -86,22 +85,24 @@ class Builder:
                     "Give it exactly one; a <Sequence> can group several."
                 )
             self._open.append(key)
-            self._built[key] = self._node(element.children[0], depth)
+            self._built[key] = self._part(element.children[0], depth)
             self._open.pop()
         return self._built[key]
 
-    def _node(self, element: Element, depth: int) -> Node:
+    def _part(self, element: Element, depth: int) -> Part:
         if depth > MAX_DEPTH:
             raise too_deep(element)
         origin = self._origin(element)
+        children: tuple[Part, ...] = ()
         if origin.kind != "SubTree":
-            origin.children = tuple([self._node(child, depth + 1) for child in element.children])
+            children = tuple([self._part(child, depth + 1) for child in element.children])
         elif origin.id in self.library.trees:
-            origin.subtree = self.tree(origin.id, depth + 1)
+            children = (self.tree(origin.id, depth + 1),)
         try:
-            node = origin.mark(self._bare(origin))
-            self._check_skips(node)
-            return self._scripted(node, origin)
+            part = self._bare(origin, children)
+            part = part if part.origin else replace(part, origin=origin)
+            self._check_skips(part.node)
+            return self._scripted(part, origin)
         except TreeError as error:
             raise element.error(str(error)) from None
 
@@ -121,66 +122,69 @@ class Builder:
         if rules := element.attributes.get(RULES):
             self.caveats.add("Nodes that keep the rules they had in btlab", f"{tag} as {rules}")
         origin = upgraded(element, is_format_3)
-        origin.model = library.models.get(origin.id)
-        return origin
+        return replace(origin, model=library.models.get(origin.id))
 
-    def _bare(self, origin: Origin) -> Node:
-        """Return an element's node, without the scripts that any element may carry."""
-        kind, name, children = origin.kind, origin.name, origin.children
-        if origin.subtree:
-            return SubTree(origin.subtree, name=name)
+    def _bare(self, origin: Origin, children: tuple[Part, ...]) -> Part:
+        """Return an element's part, without the scripts that any element may carry."""
+        kind, named = origin.kind, {"name": origin.name}
+        if kind == "SubTree" and children:
+            return Part(SubTree, named, children)
         # A robot may have a node of its own under a name that Nav2 or format 4 uses too.
         fewest, most = CHILDREN.get(kind, (0, -1))
         theirs = kind in NAV2 or origin.tag in ("Action", "Condition") or kind in self.leaves
         if fewest <= len(children) <= most or (kind in CHILDREN and not theirs):
-            ports = Ports(origin, self.caveats)
-            node = inner_node(kind, children, ports, partial(self._switch, origin, SUCCESS))
+            ports = Ports(origin, self.caveats, len(children))
+            part = inner_part(kind, children, ports, partial(self._switch, origin, SUCCESS))
             for key in ports.unread:
                 self.caveats.add("Ports that are ignored", f"{key} of {kind}")
-            return node
+            tests = part.filled[: 2 * (len(part.filled) - len(children)) : 2]
+            return replace(part, origin=replace(origin, tests=tuple(test.title for test in tests)))
         if len(children) > 1:
             self.caveats.add("Unknown control nodes, which run as a Sequence", kind)
-            return UnknownControl(*children, memory=True, name=name)
+            return Part(UnknownControl, {"memory": True, **named}, children)
         if children:
             self.caveats.add("Unknown decorators, which pass their child's answer on", kind)
-            return UnknownDecorator(*children, name=name)
+            return Part(UnknownDecorator, named, children)
         return self._leaf(origin)
 
-    def _leaf(self, origin: Origin) -> Node:
+    def _leaf(self, origin: Origin) -> Part:
         kind, name, ports = origin.kind, origin.name, origin.ports
         code = _one_line(ports.get("code", "")) if kind in ("Script", "ScriptCondition") else ""
         name = code if code and name == kind else name
         is_condition = origin.is_condition or kind == "ScriptCondition"
+        robots = replace(origin, is_robots_leaf=True)
         if (key := self._key(name, code, origin.id)) is not None:
-            return stand_in(self.leaves[key], name, origin, is_condition)
+            return replace(stand_in(self.leaves[key], name, origin, is_condition), origin=robots)
         key, value = ports.get("output_key", ""), ports.get("value", "{}")
         match kind:
-            case "AlwaysSuccess" | "AlwaysFailure":
-                return Always(SUCCESS if kind == "AlwaysSuccess" else FAILURE, name=name)
-            case "Sleep" if "msec" in ports:
-                return Wait(Ports(origin, self.caveats).seconds("msec"), name=name)
+            case _ if kind in LEAF_TAGS and (kind != "Sleep" or "msec" in ports):
+                return LEAF_TAGS[kind].part(name, (), Ports(origin, self.caveats))
             case "SetBlackboard" if key.isidentifier() and key[0] != "_" and "{" not in value:
-                return Set(key, value, name=name)
+                return Part(Set, {"key": key, "value": value, "name": name})
             case "SubTree":
                 self.caveats.add("Subtrees that were not found, and are stubs", origin.id)
             case "ScriptCondition":
                 self.caveats.add(SWITCHES, code)
             case _ if code or kind in BLACKBOARD_TAGS:
                 self.caveats.add(SCRIPTS, code or kind)
-        return stub(name, origin.attributes.get(SCRIPT, "S"), is_condition)
+        return replace(stub(name, origin.attributes.get(SCRIPT, "S"), is_condition), origin=robots)
 
-    def _scripted(self, node: Node, origin: Origin) -> Node:
+    def _scripted(self, part: Part, origin: Origin) -> Part:
         for key, (opens_on, otherwise) in GATES.items():
             if text := origin.attributes.get(key, "").strip():
                 test = self._switch(origin, opens_on, text)
-                gate = Gate(test, node, opens_on, otherwise, reactive=key == "_while", name=key)
-                node = origin.mark(gate)
+                settings = {"opens_on": opens_on, "otherwise": otherwise, "name": key}
+                gate = replace(origin, gate=key, tests=(test.title,))
+                part = Part(
+                    Gate, {**settings, "reactive": key == "_while"}, (test, part), origin=gate
+                )
         for key in POSTCONDITIONS:
             if text := origin.attributes.get(key, "").strip():
                 self.caveats.add(SCRIPTS, text)
-        return node
+        part.node  # noqa: B018 (Built here, so that an error names this element's line.)
+        return part
 
-    def _switch(self, origin: Origin, answer: Status, text: str) -> Node:
+    def _switch(self, origin: Origin, answer: Status, text: str) -> Part:
         text = _one_line(text)
         if self._key(text) is not None:
             return stand_in(self.leaves[text], text, origin, is_condition=True)

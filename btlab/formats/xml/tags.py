@@ -1,38 +1,104 @@
-"""Which node each built-in control tag or decorator tag becomes."""
+"""The built-in tags: which node each one is, and which of its ports holds each setting.
+
+Reading goes through the table from tag to node, and writing from node to tag.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
+from btlab.formats.origin import RULES
+from btlab.formats.parts import Part, Settings
 from btlab.formats.xml import controls, decorators, nav2
-from btlab.formats.xml.origin import RULES
-from btlab.formats.xml.ports import Ports
+from btlab.formats.xml.ports import (
+    Port,
+    Ports,
+    answer,
+    count,
+    flag,
+    milliseconds,
+    rate,
+    share,
+    turns,
+)
 from btlab.trees.composites import IfElse, Parallel, Selector, Sequence
 from btlab.trees.decorators import Force, Invert, Once, Repeat, Retry, Timeout
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError
+from btlab.trees.leaves import Always, Wait
 from btlab.trees.status import FAILURE, SUCCESS
 
-Switch = Callable[[str], Node]
+Switch = Callable[[str], Part]
 """Makes the switch that stands for a condition's text."""
+
+
+@dataclass(frozen=True)
+class Tag:
+    kind: type[Node]
+    fixed: Settings = field(default_factory=dict)
+    """The settings that the tag itself implies."""
+    ports: Mapping[str, Port] = field(default_factory=dict)
+    """The port for each of the other settings."""
+
+    def part(self, name: str, children: tuple[Part, ...], ports: Ports) -> Part:
+        read = {key: ports.value(port) for key, port in self.ports.items()}
+        return Part(self.kind, {**self.fixed, **read, "name": name}, children)
+
+
+LEAF_TAGS = {
+    "AlwaysSuccess": Tag(Always, {"status": SUCCESS}),
+    "AlwaysFailure": Tag(Always, {"status": FAILURE}),
+    "Sleep": Tag(Wait, ports={"seconds": milliseconds("msec")}),
+}
+TAGS = {
+    "Sequence": Tag(Sequence, {"memory": True}),
+    "Fallback": Tag(Selector, {"memory": True}),
+    "ReactiveSequence": Tag(Sequence),
+    "ReactiveFallback": Tag(Selector),
+    "SequenceWithMemory": Tag(controls.SequenceWithMemory),
+    "AsyncSequence": Tag(controls.AsyncSequence),
+    "AsyncFallback": Tag(controls.AsyncFallback),
+    "Parallel": Tag(
+        controls.EagerParallel,
+        ports={"successes": share("success_count", -1), "failures": share("failure_count", 1)},
+    ),
+    "ParallelAll": Tag(controls.ParallelAll, ports={"failures": share("max_failures", 1)}),
+    "IfThenElse": Tag(IfElse, {"memory": True}),
+    "WhileDoElse": Tag(controls.Cases),
+    "Inverter": Tag(Invert),
+    "ForceSuccess": Tag(Force, {"status": SUCCESS}),
+    "ForceFailure": Tag(Force, {"status": FAILURE}),
+    "KeepRunningUntilFailure": Tag(Repeat),
+    "Repeat": Tag(decorators.EagerRepeat, ports={"times": turns("num_cycles", -1)}),
+    "RetryUntilSuccessful": Tag(decorators.EagerRetry, ports={"times": turns("num_attempts", -1)}),
+    "RunOnce": Tag(decorators.RunOnce),
+    "Timeout": Tag(Timeout, ports={"seconds": milliseconds("msec")}),
+    "Delay": Tag(decorators.Delay, ports={"seconds": milliseconds("delay_msec")}),
+    "PipelineSequence": Tag(nav2.PipelineSequence),
+    "RecoveryNode": Tag(nav2.RecoveryNode, ports={"retries": count("number_of_retries", 1)}),
+    "RoundRobin": Tag(nav2.RoundRobin, ports={"wraps": flag("wrap_around", False)}),
+    "RateController": Tag(nav2.RateController, ports={"hz": rate("hz", 10)}),
+}
+OURS = {
+    "SequenceWithMemory": Tag(controls.SequenceStar),
+    "WhileDoElse": Tag(IfElse),
+    "Repeat": Tag(Repeat, ports={"times": turns("num_cycles", None)}),
+    "RetryUntilSuccessful": Tag(Retry, ports={"attempts": turns("num_attempts", None)}),
+}
+"""The nodes that a tag only comes near to. It stands for them if it has the attribute RULES."""
 
 CHECKS = [f"BlackboardCheck{kind}" for kind in ("Int", "Double", "String", "Bool")]
 NAV2 = {"PipelineSequence", "RoundRobin", "RecoveryNode", "RateController"}
 CHILDREN: dict[str, tuple[int, float]] = {
-    **dict.fromkeys(
-        ["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback"], (0, math.inf)
-    ),
-    **dict.fromkeys(["SequenceWithMemory", "AsyncSequence", "AsyncFallback"], (1, math.inf)),
-    **dict.fromkeys(["Parallel", "ParallelAll", "PipelineSequence", "RoundRobin"], (1, math.inf)),
-    **dict.fromkeys(["Inverter", "ForceSuccess", "ForceFailure", "RunOnce", "Delay"], (1, 1)),
-    **dict.fromkeys(["Repeat", "RetryUntilSuccessful", "KeepRunningUntilFailure"], (1, 1)),
-    **dict.fromkeys(["Timeout", "Precondition", "RateController", *CHECKS], (1, 1)),
+    **{name: (len(Part(tag.kind).slots) or 1, Part(tag.kind).room) for name, tag in TAGS.items()},
+    **{name: (0, math.inf) for name, tag in TAGS.items() if tag.kind in (Sequence, Selector)},
+    **dict.fromkeys(["Precondition", *CHECKS], (1, 1)),
     **dict.fromkeys(["IfThenElse", "WhileDoElse"], (2, 3)),
     **{f"Switch{cases}": (cases + 1, cases + 1) for cases in range(2, 7)},
-    "RecoveryNode": (2, 2),
 }
-"""The fewest and the most children of every tag that `inner_node` knows."""
+"""The fewest and the most children of every tag that `inner_part` knows."""
 
 BLACKBOARD_TAGS = {
     *("SetBlackboard", "UnsetBlackboard", "WasEntryUpdated", "SkipUnlessUpdated"),
@@ -40,100 +106,44 @@ BLACKBOARD_TAGS = {
 }
 BUILT_IN = {
     *(CHILDREN.keys() - NAV2 - {*CHECKS}),
-    *BLACKBOARD_TAGS,
-    *("AlwaysSuccess", "AlwaysFailure", "Sleep", "Script", "ScriptCondition", "SubTree"),
+    *(*BLACKBOARD_TAGS, *LEAF_TAGS, "Script", "ScriptCondition", "SubTree"),
 }
 """The tags that BehaviorTree.CPP 4 knows without being told."""
 
 
-def inner_node(kind: str, children: tuple[Node, ...], ports: Ports, switch: Switch) -> Node:
-    """Return the node for one of the tags in CHILDREN."""
+def check_children(kind: str, size: int) -> None:
     fewest, most = CHILDREN[kind]
-    if not fewest <= len(children) <= most:
+    if not fewest <= size <= most:
         wanted = fewest if fewest == most else f"{fewest} or {'more' if most > 3 else most}"
-        raise TreeError(f"<{kind}> has {len(children)} children. Give it {wanted}.")
-    ours = RULES in ports.origin.attributes
-    if most == 1:
-        return _decorator(kind, children[0], ports, switch, ours)
-    return _control(kind, children, ports, switch, ours)
+        raise TreeError(f"<{kind}> has {size} children. Give it {wanted}.")
 
 
-def _control(
-    kind: str, children: tuple[Node, ...], ports: Ports, switch: Switch, ours: bool
-) -> Node:
-    name, size = ports.origin.name, len(children)
-    match kind:
-        case "Sequence" | "ReactiveSequence":
-            return Sequence(*children, memory=kind == "Sequence", name=name)
-        case "Fallback" | "ReactiveFallback":
-            return Selector(*children, memory=kind == "Fallback", name=name)
-        case "SequenceWithMemory":
-            sequence = controls.SequenceStar if ours else controls.SequenceWithMemory
-            return sequence(*children, name=name)
-        case "AsyncSequence":
-            return controls.AsyncSequence(*children, name=name)
-        case "AsyncFallback":
-            return controls.AsyncFallback(*children, name=name)
-        case "Parallel":
-            need = ports.count("success_count", -1, -size - 1, size)
-            failures = ports.count("failure_count", 1, -size - 1, size)
-            if ours:
-                return Parallel(*children, need=need % (size + 1), name=name)
-            return controls.EagerParallel(*children, successes=need, failures=failures, name=name)
-        case "ParallelAll":
-            failures = ports.count("max_failures", 1, -size - 1, size)
-            return controls.ParallelAll(*children, failures=failures, name=name)
-        case "WhileDoElse" if not ours:
-            return controls.Cases(*children, name=name)
-        case "IfThenElse" | "WhileDoElse":
-            return IfElse(*children, memory=kind == "IfThenElse", name=name)
-        case "PipelineSequence":
-            return nav2.PipelineSequence(*children, name=name)
-        case "RecoveryNode":
-            retries = ports.count("number_of_retries", 1, 0)
-            return nav2.RecoveryNode(children[0], children[1], retries, name=name)
-        case "RoundRobin":
-            if "wrap_around" not in ports.unread:
-                assumed = 'RoundRobin does not wrap; for Jazzy\'s rule add wrap_around="true"'
-                ports.caveats.add("Defaults that differ between Nav2's releases", assumed)
-            return nav2.RoundRobin(*children, wraps=ports.flag("wrap_around", False), name=name)
-    variable, cases = ports.text("variable"), list[Node]()
-    for number, branch in enumerate(children[:-1], 1):
-        cases += switch(f"{variable} == {ports.text(f'case_{number}')}"), branch
-    return controls.Cases(*cases, children[-1], name=name)
-
-
-def _decorator(kind: str, child: Node, ports: Ports, switch: Switch, ours: bool) -> Node:
-    name = ports.origin.name
-    match kind:
-        case "Inverter":
-            return Invert(child, name=name)
-        case "ForceSuccess" | "ForceFailure":
-            return Force(child, SUCCESS if kind == "ForceSuccess" else FAILURE, name=name)
-        case "KeepRunningUntilFailure":
-            return Repeat(child, name=name)
-        case "Repeat" | "RetryUntilSuccessful":
-            repeats = kind == "Repeat"
-            times = ports.count("num_cycles" if repeats else "num_attempts", 1, required=True)
-            if ours:
-                return (Repeat if repeats else Retry)(
-                    child, None if times < 0 else times, name=name
-                )
-            eager = decorators.EagerRepeat if repeats else decorators.EagerRetry
-            return eager(child, times, name=name)
-        case "RunOnce":
-            return (decorators.RunOnce if ports.flag("then_skip", True) else Once)(child, name=name)
-        case "Timeout":
-            if seconds := ports.seconds("msec"):
-                return Timeout(child, seconds, name=name)
-            return decorators.UnknownDecorator(child, name=name)
-        case "Delay":
-            return decorators.Delay(child, ports.seconds("delay_msec"), name=name)
-        case "RateController":
-            return nav2.RateController(child, ports.number("hz", 10, 1e-9), name=name)
-        case "Precondition":
-            test, otherwise = switch(ports.text("if")), ports.answer("else")
-            return decorators.Gate(test, child, SUCCESS, otherwise, name=name)
-    test = switch(f"{ports.text('value_A')} == {ports.text('value_B')}")
-    otherwise = ports.answer("return_on_mismatch")
-    return decorators.Gate(test, child, SUCCESS, otherwise, reactive=True, name=name)
+def inner_part(kind: str, children: tuple[Part, ...], ports: Ports, switch: Switch) -> Part:
+    """Return the part for one of the tags in CHILDREN."""
+    check_children(kind, len(children))
+    name, ours = ports.origin.name, RULES in ports.origin.attributes
+    if kind == "RoundRobin" and "wrap_around" not in ports.unread:
+        assumed = 'RoundRobin does not wrap; for Jazzy\'s rule add wrap_around="true"'
+        ports.caveats.add("Defaults that differ between Nav2's releases", assumed)
+    if kind in TAGS:
+        part = (OURS if ours and kind in OURS else TAGS)[kind].part(name, children, ports)
+        if kind == "Parallel" and ours:
+            need = part.settings["successes"] % (len(children) + 1)
+            return Part(Parallel, {"need": need, "name": name}, children)
+        if kind == "RunOnce" and not ports.value(flag("then_skip", True)):
+            return Part(Once, {"name": name}, children)
+        if kind == "Timeout" and not part.settings["seconds"]:
+            return Part(decorators.UnknownDecorator, {"name": name}, children)
+        return part
+    if kind.startswith("Switch"):
+        variable, cases = ports.text("variable"), list[Part]()
+        for number, branch in enumerate(children[:-1], 1):
+            cases += switch(f"{variable} == {ports.text(f'case_{number}')}"), branch
+        return Part(controls.Cases, {"name": name}, (*cases, children[-1]))
+    if kind == "Precondition":
+        test, otherwise = switch(ports.text("if")), ports.value(answer("else"))
+    else:
+        test = switch(f"{ports.text('value_A')} == {ports.text('value_B')}")
+        otherwise = ports.value(answer("return_on_mismatch"))
+    settings = {"opens_on": SUCCESS, "otherwise": otherwise, "reactive": kind in CHECKS}
+    return Part(decorators.Gate, {**settings, "name": name}, (test, *children))

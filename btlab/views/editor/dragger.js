@@ -69,11 +69,12 @@ export class Dragger {
     const withinItself = moving !== undefined && (moving === "" || `${target}.`.startsWith(`${moving}.`));
     if (gap > REACH || withinItself) return null;
     const takes = (path) => this.roomy.has(path) || (moving !== undefined && parentOf(moving) === path);
-    const beside = target !== "" && takes(parentOf(target));
+    const isSlot = this.tree.nodes.get(target).classList.contains("btlab-slot");
+    const beside = target !== "" && !isSlot && takes(parentOf(target));
     const along = (x - box.left) / box.width;
     const central = along > 0.2 && along < 0.8;
     const at = (side, x, y, width, height) => ({ target, side, box: { x, y, width, height } });
-    if (mayWrap && ((central && y < box.top + 4) || (!beside && !takes(target)))) {
+    if (mayWrap && !isSlot && ((central && y < box.top + 4) || (!beside && !takes(target)))) {
       return at("above", box.left, box.top - 10, box.width, 5);
     }
     if (takes(target) && (central || !beside || y > box.bottom)) {

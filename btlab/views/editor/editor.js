@@ -141,6 +141,7 @@ class EditorPage {
     for (const [path, node] of this.tree.nodes) {
       set(node, { tabindex: -1, "aria-label": `${node.dataset.name} in the tree` });
       node.classList.toggle("btlab-unfinished", state.unfinished.includes(path));
+      node.classList.toggle("btlab-slot", state.gaps.includes(path));
     }
     this.spoken.textContent = svg ? `${this.tree.nodes.get(state.selected)?.dataset.name} is selected` : "";
     this.dragger.roomy = new Set(state.roomy);

@@ -2,301 +2,166 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
-from btlab.formats.parts import Part, check_settings, kind_named, parameters, take_apart
+from btlab.formats.draft import Draft
+from btlab.formats.kinds import kind_named
+from btlab.formats.palette import Addition, fresh
+from btlab.formats.parts import GAP
 from btlab.formats.python_source import source_of
-from btlab.motion.world import World
 from btlab.tracing.live.simulation import Setup
-from btlab.tracing.model.trace import Trace
-from btlab.trees.callback import Function
 from btlab.trees.engine import Node
-from btlab.trees.errors import MAX_DEPTH, TreeError, suggest, whole
-from btlab.trees.labels import label
-from btlab.trees.mistakes import check_child
+from btlab.trees.errors import TreeError
 from btlab.trees.trace import Path
 from btlab.views.debugger.debugger import Debugger
-from btlab.views.editor.draft import STAND_IN, has_room, part_at, spliced, survey, walk
-from btlab.views.editor.fields import MODIFIERS
-from btlab.views.editor.palette import ALL_KINDS, Leaves, as_part, fresh, palette
-from btlab.views.tree.diagram import MAX_DRAWN, Diagram, boxes_of
-from btlab.views.view import View, ViewState
+from btlab.views.editor.state import EditorState
+from btlab.views.view import View
 
 NodeKey = str | Path
-Addition = str | Node | type[Node] | Function | Part
-EMPTY = "The tree is empty. Pick its top node from the palette."
 
 
-class Version(NamedTuple):
-    top: Part | None
-    selected: Path = ()
+class Editor(View[EditorState]):
+    """A tree to change by hand, which `edit` makes. Every control in it is also a method.
 
+    A child with a role, such as an IfElse's test, leaves an empty slot when it is deleted or
+    moved. An empty slot has a path, as a node has.
 
-class Editor(View[ViewState]):
-    """A tree to change by hand. Every control in it is also a method.
-
-    A node is given by its name or its path, and is by default the selected one.
+    Args:
+        state: The tree, its history and the palette.
     """
-
-    def __init__(
-        self,
-        tree: Node | None,
-        leaves: Leaves | None,
-        world: Callable[[Node], World] | None,
-        agent: object,
-    ) -> None:
-        """Use `edit` to make one."""
-        super().__init__(ViewState())
-        if tree is not None:
-            check_child(None, tree, Node, "edit was given")
-            _check_size(tree._size, tree._depth)
-        if world is not None and agent is not None:
-            raise TreeError("A world has its own agent. Give edit either world= or agent=.")
-        top = None if tree is None else take_apart(tree)
-        self._world, self._agent = world, agent
-        self._palette = palette(leaves, agent if world is None else _driven_in(world), top)
-        self._debugger: Debugger | None = None
-        self._past: list[Version] = []
-        self._future: list[Version] = []
-        self._show(Version(top))
 
     @property
     def tree(self) -> Node:
         """The tree as it stands. A half-built one raises a TreeError that says what it lacks."""
-        if self._survey is None or self._survey.tree is None:
+        if self.message:
             raise TreeError(f"The tree is not ready yet. {self.message}")
-        return self._survey.tree
+        return self.state.draft.top.node
 
     @property
     def source(self) -> str:
         """The Python that builds the tree, with `...` for whatever is missing."""
-        return self._source(100)
+        return source_of(self.state.draft.top)
 
     @property
     def message(self) -> str:
         """What the tree still lacks, or "" if it can run."""
-        if self._survey is None:
-            return EMPTY
-        problems = self._survey.problems
-        return problems.get(self._selected) or next(iter(problems.values()), "")
+        return self.state.message
 
     def select(self, node: NodeKey) -> None:
-        """Choose the node that the inspector shows, and that other controls act on."""
-        with self.state.action():
-            self._selected = self._find(node)
+        """Choose the node that the inspector shows, and that other controls act on.
+
+        Args:
+            node: The node's name, or its path, such as `(0, 1)`.
+        """
+        with self._at(node) as (draft, path):
+            self.state.draft = Draft(draft.top, path)
 
     def add(self, what: Addition, parent: NodeKey | None = None, index: int | None = None) -> None:
-        """Add a node, or the palette's entry of that name, and select it.
+        """Add a node, and select it.
 
-        With no `parent` it goes inside the selected node if that has room, and else after it.
+        Args:
+            what: The name of an entry in the palette, or a node, a class of node or a function.
+            parent: The name or path of the node to put it under, or the path of an empty slot. By
+                default it goes inside the selected node if that has room, and else after it.
+            index: Its place among the children of `parent`. By default it takes the first empty
+                slot, or else goes last.
         """
         with self.state.action():
-            part = self._addition(what)
-            if self._top is None:
-                self._commit(part, ())
-            elif parent is not None:
-                place = self._place(self._find(parent), index)
-                self._commit(spliced(self._top, place, 0, part), place)
-            elif (nearest := self._next_place()) is not None:
-                self._commit(spliced(self._top, nearest, 0, part), nearest)
-            elif has_room(part):
-                self.wrap(part, ())
+            draft, part = self.state.draft, self.state.palette.part_for(what)
+            if parent is None or draft.top is GAP:
+                self.state.commit(draft.add(part))
             else:
-                raise TreeError(
-                    f"There is no room for `{part.title}`. Add a Sequence or a Selector first."
-                )
+                self.state.commit(draft.insert(part, draft.find(parent), index))
 
     def wrap(self, what: Addition, node: NodeKey | None = None) -> None:
-        """Put a new parent round a node."""
-        with self.state.action():
-            part, path = self._addition(what), self._find(node)
-            if not has_room(part):
-                raise TreeError(f"`{part.title}` has no room for a child, so it cannot wrap one.")
-            self._replace(path, replace(part, children=(*part.children, self._part(path))))
+        """Put a new parent round a node.
+
+        Args:
+            what: The new parent: the name of an entry in the palette, a node or a class of node.
+            node: The name or path of the node to wrap. By default it is the selected one.
+        """
+        with self._at(node) as (draft, path):
+            self.state.commit(draft.wrap(self.state.palette.part_for(what), path))
 
     def unwrap(self, node: NodeKey | None = None) -> None:
-        """Remove a node, and leave its children in its place."""
-        with self.state.action():
-            path = self._find(node)
-            part = self._part(path)
-            above = self._part(path[:-1])
-            if len(part.children) > (above.room[1] - len(above.children) + 1 if path else 1):
-                raise TreeError(f"There is no room above `{part.title}` for all of its children.")
-            self._replace(path, *part.children)
+        """Remove a node, and leave its children in its place.
+
+        Args:
+            node: The node's name or path. By default it is the selected one.
+        """
+        with self._at(node) as (draft, path):
+            self.state.commit(draft.unwrap(path))
 
     def delete(self, node: NodeKey | None = None) -> None:
-        """Remove a node and all that is below it."""
-        with self.state.action():
-            self._replace(self._find(node))
+        """Remove a node and all that is below it.
+
+        Args:
+            node: The node's name or path. By default it is the selected one.
+        """
+        with self._at(node) as (draft, path):
+            self.state.commit(draft.delete(path))
 
     def move(self, node: NodeKey, parent: NodeKey, index: int | None = None) -> None:
-        """Put a node under `parent`, before the child that is now at `index`, or else last."""
-        with self.state.action():
-            old, above = self._find(node), self._find(parent)
-            part = self._part(old)
-            if above[: len(old)] == old:
-                raise TreeError(f"`{part.title}` cannot go inside itself.")
-            new = list(self._place(above, index, is_there=old[:-1] == above))
-            level = len(old) - 1
-            if tuple(new[:level]) == old[:-1] and len(new) > level and new[level] > old[level]:
-                new[level] -= 1  # Taking the node out moves its later siblings up.
-            if (place := tuple(new)) != old:
-                self._commit(spliced(spliced(self._part(()), old, 1), place, 0, part), place)
+        """Move a node, with all that is below it.
+
+        Args:
+            node: The name or path of the node to move.
+            parent: The name or path of the node to put it under, or the path of an empty slot.
+            index: It goes before the child that is now at this place, or into the empty slot
+                there. By default it takes the first empty slot, or else goes last.
+        """
+        with self._at(node) as (draft, path):
+            self.state.commit(draft.move(path, draft.find(parent), index))
 
     def set(self, node: NodeKey | None = None, /, **settings: Any) -> None:
-        """Change a node's settings, or its `kind`. None takes a setting away."""
-        with self.state.action():
-            part = self._part(path := self._find(node))
-            if part.whole is not None:
-                raise TreeError(f"`{part.title}` does not show its settings. Change it in code.")
+        """Change a node's settings, or its kind.
+
+        Args:
+            node: The node's name or path. By default it is the selected one.
+            settings: The new values, such as `seconds=2`. None takes a setting away. `kind` is
+                a class of node, or its name.
+        """
+        with self._at(node) as (draft, path):
             if "kind" in settings:
-                blank = fresh(_kind(settings.pop("kind")))
-                known = parameters(blank.kind)
-                kept = {key: value for key, value in part.settings.items() if key in known}
-                part = replace(part, kind=blank.kind, settings={**blank.settings, **kept})
-            known = parameters(part.kind)
-            check_settings(f"`{part.title}`", settings, known)
-            merged = {**part.settings, **settings}.items()
-            kept = {
-                k: v
-                for k, v in merged
-                if v is not known[k].default and settings.get(k, 0) is not None
-            }
-            self._replace(path, replace(part, settings=kept, leaf=None))
+                kind = kind_named(settings.pop("kind"), self.state.palette.kinds)
+                draft = draft.change_kind(path, fresh(kind))
+            self.state.commit(draft.set(path, settings))
 
     def modify(self, node: NodeKey | None = None, /, **modifiers: Any) -> None:
-        """Change a node's modifiers, which are those of `modify`. None takes one away."""
-        with self.state.action():
-            part = self._part(path := self._find(node))
-            check_settings("modify", modifiers, MODIFIERS)
-            merged = {**part.modifiers, **modifiers}
-            kept = {key: merged[key] for key in MODIFIERS if merged.get(key) is not None}
-            self._replace(path, replace(part, modifiers=kept))
+        """Change a node's modifiers, which are those of `btlab.modify`.
+
+        Args:
+            node: The node's name or path. By default it is the selected one.
+            modifiers: New values for `precondition`, `times`, `until` or `result`. None takes
+                one away.
+        """
+        with self._at(node) as (draft, path):
+            self.state.commit(draft.modify(path, modifiers))
 
     def undo(self) -> None:
         """Take back the last change, if there is one."""
-        self._travel(self._past, self._future)
+        self.state.travel(self.state.past, self.state.future)
 
     def redo(self) -> None:
         """Make the last undone change again, if there is one."""
-        self._travel(self._future, self._past)
+        self.state.travel(self.state.future, self.state.past)
 
     def run(self) -> Debugger:
         """Return a debugger for the tree, which also takes the editor's place until a change."""
+        state = self.state
+        with state.action():
+            subject = self.tree if state.world is None else state.world(self.tree)
+            state.debugger = Debugger(Setup(subject, state.agent))
+            return state.debugger
+
+    @contextmanager
+    def _at(self, node: NodeKey | None) -> Iterator[tuple[Draft, Path]]:
+        """Wrap a control that acts on one node."""
         with self.state.action():
-            subject = self.tree if self._world is None else self._world(self.tree)
-            self._debugger = Debugger(Setup(subject, self._agent))
-            return self._debugger
-
-    def _stop(self) -> None:
-        with self.state.action():
-            self._debugger = None
-
-    def _travel(self, source: list[Version], other: list[Version]) -> None:
-        with self.state.action():
-            if source:
-                other.append(Version(self._top, self._selected))
-                self._show(source.pop())
-
-    def _commit(self, top: Part | None, selected: Path) -> None:
-        paths = [path for path, _ in walk(top)] if top else [()]
-        _check_size(len(paths), 1 + max(map(len, paths)))
-        self._past.append(Version(self._top, self._selected))
-        self._future.clear()
-        self._show(Version(top, selected))
-
-    def _show(self, version: Version) -> None:
-        self._top, self._selected = version
-        self._survey = survey(self._top) if self._top else None
-        self._debugger = None
-
-    def _replace(self, path: Path, *parts: Part) -> None:
-        if not path:
-            self._commit(parts[0] if parts else None, ())
-            return
-        top = spliced(self._part(()), path, 1, *parts)
-        last = len(part_at(top, path[:-1]).children) - 1
-        self._commit(top, (*path[:-1], min(path[-1], last)) if last >= 0 else path[:-1])
-
-    def _place(self, parent: Path, index: int | None, is_there: bool = False) -> Path:
-        part = self._part(parent)
-        if not is_there and not has_room(part):
-            problem = "has no room for another child" if part.children else "is a leaf"
-            raise TreeError(f"`{part.title}` {problem}. A Sequence or a Selector holds any number.")
-        count = len(part.children)
-        return *parent, count if index is None else whole("The editor", "index", index, 0, count)
-
-    def _next_place(self) -> Path | None:
-        """Return the first free place inside the selected node, after it, or after an ancestor."""
-        path = (*self._selected, len(self._part(self._selected).children) - 1)
-        while path and not has_room(self._part(path[:-1])):
-            path = path[:-1]
-        return (*path[:-1], path[-1] + 1) if path else None
-
-    def _part(self, path: Path) -> Part:
-        if self._top is None:
-            raise TreeError(EMPTY)
-        return part_at(self._top, path)
-
-    def _find(self, node: NodeKey | None) -> Path:
-        titles = {path: part.title for path, part in walk(self._part(()))}
-        if node is None:
-            return self._selected
-        found = [path for path, title in titles.items() if node in (path, title)]
-        if len(found) > 1:
-            raise TreeError(f"Several nodes are named {node!r}. Use one of the paths {found}.")
-        if not found:
-            raise TreeError(f"There is no node {node!r}. {suggest(node, titles.values())}")
-        return found[0]
-
-    @property
-    def _entries(self) -> list[Part]:
-        return [part for group in self._palette.values() for part in group]
-
-    def _addition(self, what: Addition) -> Part:
-        if not isinstance(what, str):
-            return what if isinstance(what, Part) else as_part(what)
-        known = {name: fresh(kind) for name, kind in ALL_KINDS.items()}
-        known |= {part.title: part for part in self._entries}
-        if what not in known:
-            raise TreeError(f"The palette has no {what!r}. {suggest(what, known)}")
-        return known[what]
-
-    def _source(self, width: int) -> str:
-        return "tree = ..." if self._top is None else source_of(self._top, width)
-
-    @property
-    def _diagram(self) -> Diagram | None:
-        return self._survey and Diagram(
-            boxes_of(Trace({None: self._survey.outline}, None, None, []))
-        )
+            yield self.state.draft, self.state.draft.find(node)
 
     def __repr__(self) -> str:
-        size = self._survey.outline.size if self._survey else 0
+        size = sum(part is not GAP for _, part in self.state.draft.top.walk())
         return f"<Editor with {size} node{'' if size == 1 else 's'}>"
-
-
-def _kind(kind: str | type[Node]) -> type[Node]:
-    return kind_named(ALL_KINDS.get(kind, kind) if isinstance(kind, str) else kind)
-
-
-def _check_size(size: int, depth: int) -> None:
-    if size > MAX_DRAWN or depth > MAX_DEPTH:
-        raise TreeError(
-            f"The editor's limits are {MAX_DRAWN:,} nodes and {MAX_DEPTH} levels. "
-            "Edit one subtree at a time."
-        )
-
-
-def _driven_in(world: Callable[[Node], World]) -> object:
-    """Return the sprite that a world gives its tree to, if there is one."""
-    made = world(STAND_IN) if callable(world) else world
-    if not callable(world) or not isinstance(made, World):
-        raise TreeError(
-            f"edit has world={label(world)}. Pass what makes a world from a tree, without calling "
-            "it: world=Pond, or world=lambda tree: Pond(tree, seed=1)."
-        )
-    driven = (s for s in made.sprites if s.brain and STAND_IN in s.brain._trees.values())
-    return next(driven, None)

@@ -3,51 +3,45 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from btlab.formats.parts import Part, parameters, room_of
-from btlab.trees.leaves import Condition
-from btlab.trees.status import FAILURE, SUCCESS, Status
-from btlab.views.editor.draft import title_of
-from btlab.views.editor.palette import ALL_KINDS
+from btlab.formats.blueprint import Setting
+from btlab.formats.draft import MODIFIERS
+from btlab.formats.palette import NodePalette
+from btlab.formats.parts import GAP, Part
+from btlab.views.editor.preview import title_of
 
-MODIFIERS = ("precondition", "times", "until", "result")
-TESTS = ("when", "until", "unless", "precondition")
-FUNCTIONS = ("fn", "on_start", "on_halt", "on_finish")
-WORDS = ("name", "script", "key", "text", "tree", "stored_in")
-NOT_EDITABLE = ("states", "transitions")
+FORMS = {"flag": "check", "choice": "choice", "test": "choice", "function": "choice"}
 
 
 class Field(NamedTuple):
-    """One control. Its `form` is "check", "choice" or "text"."""
+    """One control, with the values that it offers if it is a choice."""
 
-    key: str
-    form: str
+    setting: Setting
     value: Any
     choices: tuple[Any, ...] = ()
 
     def shown(self) -> dict[str, object]:
         """Return what the browser needs to draw it."""
-        value = self.value
-        if self.form == "choice":
-            value = self.choices.index(value)
-        elif self.form == "text":
-            value = _text(value, self.key in WORDS)
+        form, value = FORMS.get(self.setting.type, "text"), self.value
+        if form == "text":
+            value = _text(value, self.setting.type == "words")
+        else:
+            value = self.choices.index(value) if form == "choice" else bool(value)
         names = [
             "–" if c is None else c if isinstance(c, str) else title_of(c) for c in self.choices
         ]
-        return {"key": self.key, "form": self.form, "value": value, "choices": names}
+        return {"key": self.setting.name, "form": form, "value": value, "choices": names}
 
     def read(self, entered: Any) -> object:
         """Return the value that the browser's answer stands for. None is no value."""
-        if self.form == "choice":
+        if self.choices:
             return self.choices[int(entered)]
-        if self.form == "check":
+        if self.setting.type == "flag":
             return bool(entered)
         if not entered.strip():
             return None
-        return entered if self.key in WORDS else _literal(entered)
+        return entered if self.setting.type == "words" else _literal(entered)
 
 
 def _literal(text: str) -> object:
@@ -66,42 +60,26 @@ def _text(value: object, words: bool) -> str:
     return "" if value is None else title_of(value) if callable(value) else repr(value)
 
 
-def setting_fields(part: Part, leaves: Iterable[Part]) -> list[Field]:
-    """Return the fields for a node's kind and settings. `leaves` has the functions to offer."""
-    if part.whole is not None:
+def setting_fields(part: Part, palette: NodePalette) -> list[Field]:
+    """Return the fields for a node's kind and settings, with its name first among those."""
+    if part.whole or part is GAP:
         return []
-    most = part.room[1]
-    alike = [
-        kind
-        for name, kind in ALL_KINDS.items()
-        if name != "StateMachine" and min(room_of(kind)[1], 2) == min(most, 2)
-    ]
-    fields = [] if "states" in part.settings else [_choice("kind", part.kind, alike)]
-    for key, parameter in sorted(parameters(part.kind).items(), key=lambda item: item[0] != "name"):
-        if key not in NOT_EDITABLE:
-            default = None if parameter.default is parameter.empty else parameter.default
-            fields.append(_field(key, part.settings.get(key, default), default, leaves))
-    return fields
+    kind = Setting("kind", "choice", choices=tuple(palette.kinds_like(part)))
+    settings = sorted(part.blueprint.settings.values(), key=lambda setting: setting.name != "name")
+    fields = [_field(s, part.value(s.name), palette) for s in settings if s.type != "group"]
+    return fields if part.blueprint.keyed else [_field(kind, part.kind, palette), *fields]
 
 
-def modifier_fields(part: Part, leaves: Iterable[Part]) -> list[Field]:
-    return [_field(key, part.modifiers.get(key), None, leaves) for key in MODIFIERS]
+def modifier_fields(part: Part, palette: NodePalette) -> list[Field]:
+    settings = () if part is GAP else MODIFIERS.values()
+    return [_field(setting, part.modifiers.get(setting.name), palette) for setting in settings]
 
 
-def _field(key: str, value: object, default: object, leaves: Iterable[Part]) -> Field:
-    if isinstance(default, bool):
-        return Field(key, "check", bool(value))
-    if key == "result":
-        return _choice(key, value, [None, SUCCESS, FAILURE, "invert"])
-    if key in ("status", "old", "new"):
-        return _choice(key, value, Status)
-    if key in (*TESTS, *FUNCTIONS):
-        usable = [leaf for leaf in leaves if key in FUNCTIONS or leaf.kind is Condition]
-        functions = [leaf.settings["fn"] for leaf in usable if "fn" in leaf.settings]
-        return _choice(key, value, [None, *functions])
-    return Field(key, "text", value)
+def _field(setting: Setting, value: object, palette: NodePalette) -> Field:
+    if FORMS.get(setting.type) != "choice":
+        return Field(setting, value)
+    known = palette.choices_for(setting)
+    return Field(setting, value, tuple(known if value in known else [value, *known]))
 
 
-def _choice(key: str, value: object, choices: Iterable[object]) -> Field:
-    known = list(choices)
-    return Field(key, "choice", value, tuple(known if value in known else [value, *known]))
+FIELDS = {"settings": setting_fields, "modifiers": modifier_fields}

@@ -8,12 +8,13 @@ import traitlets
 from PIL import Image
 
 from btlab.assets import asset
-from btlab.formats.parts import Part
+from btlab.formats.palette import chip
+from btlab.formats.parts import GAP
+from btlab.formats.python_source import source_of
+from btlab.formats.roles import has_room
 from btlab.tracing.model.trace import parse_path, path_text
-from btlab.trees.leaves import Condition
-from btlab.views.editor.draft import has_room, walk
 from btlab.views.editor.editor import Editor
-from btlab.views.editor.fields import Field, modifier_fields, setting_fields
+from btlab.views.editor.fields import FIELDS
 from btlab.views.editor.gestures import Gestures
 from btlab.views.widgets.base import Component, Message, box, set_visible
 from btlab.views.widgets.group import Widget
@@ -32,16 +33,18 @@ class EditorComponent(Component):
 
 class EditorPanel(Panel[Editor]):
     def build(self) -> list[Widget]:
-        view, hand = self.view, Gestures(self.view)
-        groups = [[name, list(map(_entry, parts))] for name, parts in view._palette.items()]
+        view, gestures = self.view, Gestures(self.view)
+        groups = [
+            [name, list(map(chip, parts))] for name, parts in view.state.palette.groups.items()
+        ]
         self.component = EditorComponent(palette=groups)
         self.component.listen(
             self.guard,
             select=lambda message: view.select(parse_path(message["path"])),
-            pick=lambda message: hand.pick(message["entry"], message["wrap"]),
-            drop=lambda m: hand.drop(_dragged(m), parse_path(m["target"]), m["side"]),
-            command=lambda message: hand.command(message["name"]),
-            enter=lambda m: hand.enter(parse_path(m["path"]), m["group"], m["key"], m["value"]),
+            pick=lambda message: gestures.pick(message["entry"], message["wrap"]),
+            drop=lambda m: gestures.drop(_dragged(m), parse_path(m["target"]), m["side"]),
+            command=lambda message: gestures.command(message["name"]),
+            enter=lambda m: gestures.enter(parse_path(m["path"]), m["group"], m["key"], m["value"]),
         )
         self.running = box("btlab-running")
         self.drawn: object = None
@@ -50,45 +53,34 @@ class EditorPanel(Panel[Editor]):
 
     @staticmethod
     def picture(view: Editor, scale: float) -> Image.Image:
-        diagram = view._diagram
+        diagram = view.state.diagram
         return diagram.image(scale=scale) if diagram else Image.new("RGB", (2, 2), "white")
 
     def _show(self) -> None:
-        view, debugger = self.view, self.view._debugger
+        state, debugger = self.view.state, self.view.state.debugger
         with self.component.hold_sync():
-            if view._top is not self.drawn:
-                diagram, self.drawn = view._diagram, view._top
+            if state.draft.top is not self.drawn:
+                diagram, self.drawn = state.diagram, state.draft.top
                 self.component.svg = diagram.svg if diagram else ""
-            self.component.state = self._state()
+            self.component.state = self._for_browser()
         self.running.children = (self.panel_of(debugger).root,) if debugger else ()
         set_visible(self.running, debugger)
 
-    def _state(self) -> dict[str, Any]:
-        view, top = self.view, self.view._top
-        chosen, leaves = top and view._part(view._selected), view._palette["Leaves"]
+    def _for_browser(self) -> dict[str, Any]:
+        state, (top, selected) = self.view.state, self.view.state.draft
+        chosen = state.draft.at(selected)
         return {
-            "selected": path_text(view._selected),
-            "roomy": [path_text(p) for p, part in walk(top) if has_room(part)] if top else [],
-            "unfinished": list(map(path_text, view._survey.problems if view._survey else ())),
-            "settings": _shown(setting_fields(chosen, leaves) if chosen else []),
-            "modifiers": _shown(modifier_fields(chosen, leaves) if chosen else []),
-            "source": view._source(SOURCE_WIDTH),
-            "message": view.state.notice or view.message,
-            "running": view._debugger is not None,
-            "can": {"undo": bool(view._past), "redo": bool(view._future), "delete": bool(top)},
+            "selected": path_text(selected),
+            "roomy": [path_text(path) for path, part in top.walk() if has_room(part)],
+            "gaps": [path_text(path) for path, part in top.walk() if part is GAP],
+            "unfinished": list(map(path_text, state.preview.problems)),
+            **{key: [f.shown() for f in of(chosen, state.palette)] for key, of in FIELDS.items()},
+            "source": source_of(top, SOURCE_WIDTH),
+            "message": state.notice or state.message,
+            "running": state.debugger is not None,
+            "can": {"undo": bool(state.past), "redo": bool(state.future), "delete": top is not GAP},
         }
-
-
-def _shown(fields: list[Field]) -> list[dict[str, object]]:
-    return [field.shown() for field in fields]
 
 
 def _dragged(message: Message) -> Any:
     return message["entry"] if "entry" in message else parse_path(message["path"])
-
-
-def _entry(part: Part) -> dict[str, object]:
-    shape = "control" if part.room[1] else "condition" if part.kind is Condition else "action"
-    about = (part.kind.__doc__ or "").partition("\n")[0].replace("`", "")
-    name = "Stub" if part.title == "stub" else part.title
-    return {"name": name, "symbol": part.kind.symbol, "shape": shape, "about": about}

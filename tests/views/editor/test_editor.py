@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import btlab as bt
 from btlab import SUCCESS, Blackboard, Sequence, Stub, TreeError, edit, record
-from btlab.views.editor.draft import walk
+from btlab.formats.parts import GAP
 from btlab.views.editor.fields import modifier_fields, setting_fields
 from btlab.views.editor.gestures import Gestures
 from btlab.worlds import Duck, Pond
@@ -22,7 +22,7 @@ def shape(editor):
         inside = " ".join(map(text, part.children))
         return f"{part.title}({inside})" if inside else part.title
 
-    return text(editor._top) if editor._top else ""
+    return "" if editor.state.draft.top is GAP else text(editor.state.draft.top)
 
 
 def letters():
@@ -69,7 +69,8 @@ def test_a_moved_node_lands_where_it_was_put_and_is_followed(move, expected):
     editor = letters()
     editor.move(*move)
     assert shape(editor) == expected
-    assert not editor._past or editor._part(editor._selected).title == move[0]
+    draft = editor.state.draft
+    assert not editor.state.past or draft.at(draft.selected).title == move[0]
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,7 @@ def test_the_palette_tells_questions_from_actions():
         return True
 
     def offered(leaves):
-        return [repr(part.build()) for part in edit(leaves=leaves)._palette["Leaves"][:-3]]
+        return [repr(part.node) for part in edit(leaves=leaves).state.palette.groups["Leaves"][:-3]]
 
     actions = ["flee", "eat", "paddle", "sleep", "panic"]
     assert offered(Duck) == ["(sees_fox)", "(is_hungry)", *map("[{}]".format, actions)]
@@ -175,32 +176,32 @@ def test_mistakes_are_named(mistake, message):
 @given(trees(depth=3), st.randoms(use_true_random=False))
 def test_no_gesture_breaks_the_editor_and_all_can_be_undone(tree, random):
     editor = edit(tree, leaves=Duck)
-    hand, first = Gestures(editor), editor.source
+    hand, first, state = Gestures(editor), editor.source, editor.state
     assert repr(editor.tree) == repr(tree)
     for _ in range(12):
-        parts = dict(walk(editor._top)) if editor._top else {(): None}
+        parts = dict(state.draft.top.walk())
         one, other = random.choice(list(parts)), random.choice(list(parts))
-        entry = random.randrange(len(editor._entries))
-        match random.randrange(4) if editor._top else 0:
+        entry = random.randrange(len(state.palette.entries))
+        match random.randrange(4) if parts[()] is not GAP else 0:
             case 0:
                 hand.pick(entry, wrap=random.random() < 0.3)
             case 1:
                 hand.command(random.choice(COMMANDS))
             case 2:
                 hand.drop(one, other, random.choice(["before", "after"]) if other else "inside")
-                after = Counter(part.title for _, part in walk(editor._top))
-                assert after == Counter(part.title for part in parts.values())
-            case 3:
+                after = Counter(part.title for _, part in state.draft.top.walk() if part is not GAP)
+                assert after == Counter(part.title for part in parts.values() if part is not GAP)
+            case 3 if parts[one] is not GAP:
                 group, fields = random.choice(
                     [("settings", setting_fields), ("modifiers", modifier_fields)]
                 )
-                field = random.choice(fields(parts[one], editor._palette["Leaves"]))
+                field = random.choice(fields(parts[one], state.palette))
                 texts = range(len(field.choices)) or ["", "2", "-1", "[", "x y"]
                 field.shown()
-                hand.enter(one, group, field.key, str(random.choice(texts)))
+                hand.enter(one, group, field.setting.name, str(random.choice(texts)))
         compile(editor.source, "source", "exec")
-    assert editor._top is None or editor._diagram.svg
-    last, changes = editor.source, len(editor._past)
+    assert state.draft.top is GAP or state.diagram.svg
+    last, changes = editor.source, len(state.past)
     for travel, expected in [(editor.undo, first), (editor.redo, last)]:
         for _ in range(changes):
             travel()

@@ -98,5 +98,27 @@ def test_the_keyboard_alone_adds_moves_inspects_and_undoes(lab):
     press("Escape Control+z Control+z Control+z")
     expect_nodes(view, ":Selector 0:Sequence 0.0:flee 1:eat")
     press("Control+Shift+z a i Shift+Enter")
-    expect_nodes(view, ":Selector 0:IfElse 0.0:Sequence 0.0.0:flee")
+    expect_nodes(view, ":Selector 0:IfElse 0.0:Sequence 0.0.0:flee 0.1:empty 0.2:empty")
     expect(lab.page.locator(".jp-Notebook .jp-Cell")).to_have_count(1)
+
+
+def test_a_deleted_test_leaves_a_labelled_slot_to_drop_or_add_onto(lab):
+    view = lab.run("""
+from btlab import IfElse, Stub, edit
+editor = edit(IfElse(Stub("sees"), Stub("flee"), Stub("eat")))
+editor
+""")
+    view.node("0").click()
+    view.press("Delete")
+    expect_nodes(view, ":IfElse 0:empty 1:flee 2:eat")
+    expect(view.root.locator('.btlab-canvas [data-edge="0"]')).to_have_text("if")
+    expect(view.root.locator(".btlab-message")).to_have_text("IfElse needs a child for test.")
+    drag(view, view.node("2"), view.node("0"), along=0.9)
+    expect_nodes(view, ":IfElse 0:eat 1:flee 2:empty")
+    drag(view, view.button("Sequence"), view.node("2"), along=0.1)
+    expect_nodes(view, ":IfElse 0:eat 1:flee 2:Sequence")
+    view.node("1").click()
+    view.press("Delete")
+    expect_nodes(view, ":IfElse 0:eat 1:empty 2:Sequence")
+    view.press("sees")
+    expect_nodes(view, ":IfElse 0:eat 1:sees 2:Sequence")

@@ -2,30 +2,56 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
 
-from btlab.formats.xml.document import Element
 from btlab.trees.description import Description, origin_of
 from btlab.trees.engine import Node
+from btlab.trees.errors import TreeError
+from btlab.trees.status import FAILURE, SUCCESS
 
 CATEGORIES = ("Action", "Condition", "Control", "Decorator")
 POSTCONDITIONS = ("_onSuccess", "_onFailure", "_onHalted", "_post")
 RULES, SCRIPT = "_btlab", "_btlab_script"
 """Attributes of our own, which BehaviorTree.CPP passes over: whose rules, and a stub's answers."""
 
-N = TypeVar("N", bound=Node)
+GATES = {
+    "_while": (SUCCESS, None),
+    "_skipIf": (FAILURE, None),
+    "_successIf": (FAILURE, SUCCESS),
+    "_failureIf": (FAILURE, FAILURE),
+}
+"""From the innermost: what each test must answer for its node to run, and the answer if not."""
 
 
-@dataclass
-class Origin:
-    """One element of format 4, whose children are nodes."""
+@dataclass(eq=False)
+class Element:
+    """An XML element that knows where it was written."""
 
     tag: str
     attributes: dict[str, str]
-    children: tuple[Node, ...] = ()
+    where: str
+    children: list[Element] = field(default_factory=list)
+    text: str = ""
+
+    def error(self, problem: str) -> TreeError:
+        return TreeError(f"{self.where}: {problem}")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """One element of format 4. It has no tag if an edit has made the node into another."""
+
+    tag: str
+    attributes: dict[str, str]
     model: Element | None = None
-    subtree: Node | None = None
+    tree_id: str = ""
+    """The ID of the tree whose top this is."""
+    tests: tuple[str, ...] = ()
+    """The texts of the conditions in the attributes, each of which is a child of the node."""
+    gate: str = ""
+    """One of GATES, if the node stands only for that attribute of its last child's element."""
+    is_robots_leaf: bool = False
+    """Whether the node only stands in for code that the file does not hold."""
 
     @property
     def kind(self) -> str:
@@ -48,11 +74,6 @@ class Origin:
     def ports(self) -> dict[str, str]:
         return {k: v for k, v in self.attributes.items() if k not in ("ID", "name") and k[0] != "_"}
 
-    def mark(self, node: N) -> N:
-        """Have `node` written back as this element, and inspected with its ports."""
-        vars(node).update(_origin=self, _ports=self.ports)
-        return node
-
 
 class Ported(Node):
     """Makes a node show its ID, its ports and the scripts that follow it."""
@@ -64,7 +85,7 @@ class Ported(Node):
         if (origin := origin_of(self)) is None:
             return ""
         shown = origin.ports | {k: v for k, v in origin.attributes.items() if k in POSTCONDITIONS}
-        lines = [origin.id] * (origin.id != self.name)
+        lines = [origin.id] * (origin.id not in ("", self.name))
         lines += [
             value if value == f"{{{key}}}" else f"{key} = {' '.join(value.split())}"
             for key, value in shown.items()

@@ -1,0 +1,150 @@
+"""What the editor offers to add to a tree."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from btlab.formats.blueprint import Setting, blueprint
+from btlab.formats.draft import changed
+from btlab.formats.kinds import KINDS
+from btlab.formats.parts import GAP, Part
+from btlab.formats.taking_apart import take_apart
+from btlab.motion.sprite import Sprite
+from btlab.trees.callback import Function
+from btlab.trees.engine import Node
+from btlab.trees.errors import TreeError, suggest
+from btlab.trees.labels import label
+from btlab.trees.leaves import Action, Condition, Effect
+from btlab.trees.status import FAILURE, SUCCESS
+
+Leaves = type | Mapping[str, Node | Function] | Iterable[Node | Function | type]
+Addition = str | Node | type[Node] | Function | Part
+
+COMPOSITES = ("Selector", "Sequence", "Parallel", "IfElse")
+DECORATORS = ("Invert", "Force", "Repeat", "Retry", "Timeout", "Cooldown", "Once", "Guard")
+LEAVES = ("Wait", "Set", "Stub")
+QUESTIONS = ("is_", "has_", "can_", "sees_", "at_")
+FIRST_SETTINGS: dict[str, dict[str, Any]] = {
+    "Force": {"status": SUCCESS},
+    "Always": {"status": SUCCESS},
+    "Swap": {"old": FAILURE, "new": SUCCESS},
+    "Retry": {"attempts": 3},
+    "Timeout": {"seconds": 10},
+    "Cooldown": {"seconds": 10},
+    "Wait": {"seconds": 10},
+    "Stub": {"name": "stub"},
+}
+
+
+class NodePalette:
+    """The built-in nodes, the user's `leaves`, and the leaves and classes that `top` uses."""
+
+    def __init__(self, leaves: Leaves | None, agent: object, top: Part) -> None:
+        given = [] if leaves is None else list(_parts(leaves))
+        if leaves is None and agent is not None:
+            given = list(_methods(type(agent)))
+        offered = {part.title for part in given}
+        for _, used in top.walk():
+            is_own = used.kind not in KINDS.values() and not used.origin
+            part = fresh(used.kind) if used.room else used
+            wanted = is_own and part.room if used.room else used is not GAP
+            if wanted and part.title not in {*offered, *LEAVES}:
+                given.append(part)
+                offered.add(part.title)
+        general = [*LEAVES, "Navigate"] if isinstance(agent, Sprite) else LEAVES
+        parts = [*_fresh([*COMPOSITES, *DECORATORS]), *given]
+        parts += _fresh(name for name in general if name not in offered)
+        self.groups: dict[str, list[Part]] = {"Composites": [], "Decorators": [], "Leaves": []}
+        for part in parts:
+            inner = "Composites" if part.room > 1 else "Decorators"
+            self.groups[inner if part.room and not part.filled else "Leaves"].append(part)
+        self.entries = [part for group in self.groups.values() for part in group]
+        self.kinds = KINDS | {p.kind.__name__: p.kind for p in parts if not (p.whole or p.origin)}
+
+    def part_for(self, what: Addition) -> Part:
+        """Return the entry or the kind of that name, or the part for anything else."""
+        if not isinstance(what, str):
+            return as_part(what)
+        known = dict(zip(KINDS, _fresh(KINDS), strict=True))
+        known |= {part.title: part for part in self.entries}
+        if what not in known:
+            raise TreeError(f"The palette has no {what!r}. {suggest(what, known)}")
+        return known[what]
+
+    def kinds_like(self, part: Part) -> list[type[Node]]:
+        """Return the other leaves, decorators or composites."""
+        kinds = [kind for kind in self.kinds.values() if not blueprint(kind).keyed]
+        return [kind for kind in kinds if min(Part(kind).room, 2) == min(part.room, 2)]
+
+    def choices_for(self, setting: Setting) -> list[object]:
+        """Return the values to pick from. None is no value."""
+        if setting.type == "choice":
+            return [*[None] * (setting.default is None), *setting.choices]
+        usable = [p for p in self.entries if setting.type != "test" or p.kind is Condition]
+        return [None, *(part.settings["fn"] for part in usable if "fn" in part.settings)]
+
+
+def fresh(kind: type[Node]) -> Part:
+    """Return a new node of a kind, with settings to start from."""
+    is_built_in = kind in KINDS.values()
+    return Part(kind, FIRST_SETTINGS.get(kind.__name__, {}) if is_built_in else {})
+
+
+def _fresh(names: Iterable[str]) -> list[Part]:
+    return [fresh(KINDS[name]) for name in names]
+
+
+def chip(part: Part) -> dict[str, str]:
+    """Return how an entry looks."""
+    shape = "control" if part.room else "condition" if part.kind is Condition else "action"
+    about = (part.kind.__doc__ or "").partition("\n")[0].replace("`", "")
+    name = "Stub" if part.title == "stub" else part.title
+    return {"name": name, "symbol": part.kind.symbol, "shape": shape, "about": about}
+
+
+def _parts(leaves: Leaves) -> Iterator[Part]:
+    if isinstance(leaves, Mapping):
+        for name, leaf in leaves.items():
+            part = as_part(leaf)
+            yield changed(part, part.kind, {**part.settings, "name": name})
+        return
+    many = isinstance(leaves, Iterable) and not isinstance(leaves, str)
+    for leaf in leaves if many else [leaves]:  # type: ignore[union-attr]
+        if isinstance(leaf, type) and not issubclass(leaf, Node):
+            yield from _methods(leaf)
+        else:
+            yield as_part(leaf)
+
+
+def as_part(leaf: object) -> Part:
+    """Return the part for a node, a class of node or a function."""
+    if isinstance(leaf, Part):
+        return leaf
+    if isinstance(leaf, Node):
+        return take_apart(leaf)
+    if isinstance(leaf, type) and issubclass(leaf, Node):
+        return fresh(leaf)
+    if not callable(leaf):
+        raise TreeError(
+            f"The editor cannot make a node of {label(leaf)}. Give nodes, functions or the agent's "
+            "class, as in leaves=[Condition(Duck.sees_fox), Duck.flee] or leaves=Duck."
+        )
+    returns = getattr(leaf, "__annotations__", {}).get("return", "")
+    asks = returns in (bool, "bool") or (returns == "" and label(leaf).startswith(QUESTIONS))
+    return take_apart(
+        (Condition if asks else Effect if returns in (None, "None") else Action)(leaf)
+    )
+
+
+def _methods(cls: type) -> Iterator[Part]:
+    """Yield a leaf for each public method that needs nothing but the agent."""
+    seen = set(dir(Sprite)) if issubclass(cls, Sprite) else set()
+    for base in cls.__mro__:
+        for name, method in vars(base).items():
+            if inspect.isfunction(method) and name[0] != "_" and name not in seen:
+                with suppress(TreeError):
+                    yield as_part(method)
+            seen.add(name)

@@ -1,0 +1,110 @@
+"""From nodes to parts. A node is taken apart only if its parts give the same node again."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from btlab.formats.blueprint import blueprint
+from btlab.formats.kinds import KINDS
+from btlab.formats.parts import GAP, Part
+from btlab.trees.callback import Callback
+from btlab.trees.decorators import RepeatWhen
+from btlab.trees.description import origin_of
+from btlab.trees.engine import Node
+from btlab.trees.labels import label
+from btlab.trees.leaves import Condition, Test
+from btlab.trees.taps import attributes_of
+
+Children = list[Node | None]
+
+
+def take_apart(tree: Node) -> Part:
+    """Return a tree's parts. A subtree that is used twice gives the same part twice."""
+    done: dict[int, Part] = {}
+
+    def visit(node: Node) -> Part:
+        if id(node) not in done:
+            part, children = _read(node)
+            if part.room:
+                part = replace(part, children=tuple([visit(c) if c else GAP for c in children]))
+            done[id(node)] = part
+        return done[id(node)]
+
+    return visit(tree)
+
+
+def _read(node: Node) -> tuple[Part, Children]:
+    """Return a node's own part, and the nodes that go in its slots."""
+    kind, origin = type(node), origin_of(node)
+    for tidy, by_name in product((True, False), (False, True)):
+        part = Part(kind, _settings_of(node, tidy), origin=origin)
+        children = _children_of(node, by_name) if part.room else []
+        # A built-in node may have been changed after it was made, and its settings still tell all.
+        if KINDS.get(kind.__name__) is kind or _rebuilds(part, children, node):
+            return part if part.room else replace(part, leaf=node), children
+    return Part(kind, origin=origin, whole=node), []
+
+
+def _children_of(node: Node, by_name: bool) -> Children:
+    """Return the children as they stand, or read each slot from the attribute of its name."""
+    rest: Children = list(node.children)
+    named: Children = []
+    for slot in blueprint(type(node)).slots if by_name else ():
+        held = getattr(node, slot.name, None)
+        places = [index for index, child in enumerate(rest) if child is held]
+        named.append(rest.pop(places[0]) if places else None)
+    return [*named, *rest]
+
+
+def _settings_of(node: Node, tidy: bool) -> dict[str, Any]:
+    """Read each setting back from the attribute of its name, and leave out the defaults."""
+    plan, settings = blueprint(type(node)), {}
+    for key, setting in plan.settings.items():
+        value: Any = getattr(node, key, setting.default)
+        if key == "fn" and isinstance(call := getattr(node, "call", None), Callback):
+            value = call.fn
+        elif isinstance(value, Callback):
+            value = given_as(value, also="status" if isinstance(node, RepeatWhen) else "")
+        elif key == plan.keyed and isinstance(value, Mapping):
+            value = {name: None if isinstance(end, Node) else end for name, end in value.items()}
+        elif tidy and setting.type == "number":
+            value = _without_point(value)
+        if not _same(value, setting.default):
+            settings[key] = value
+    name = plan.settings.get("name")
+    if name and name.default is None and node.name == Part(type(node), settings).own_name:
+        del settings["name"]
+    return settings
+
+
+def _without_point(value: object) -> object:
+    """Undo a node's turning of `seconds=2` into 2.0."""
+    if type(value) is tuple:
+        return tuple(map(_without_point, value))
+    return int(value) if type(value) is float and value.is_integer() and value < 1e9 else value
+
+
+def given_as(call: Callback, also: str = "") -> Test:
+    """Return the function that a node was given, or the Condition where that makes a difference."""
+    plain = call.name == label(call.fn) and call.also == also
+    return call.fn if plain else Condition(call.fn, name=call.name)
+
+
+def _rebuilds(part: Part, children: Children, node: Node) -> bool:
+    try:
+        ours, theirs = _facts(part.assemble(children)), _facts(node)
+        return ours.keys() == theirs.keys() and all(_same(ours[key], theirs[key]) for key in ours)
+    except Exception:  # Someone's own class may raise anything.
+        return False
+
+
+def _facts(node: Node) -> dict[str, object]:
+    return {k: v.fn if isinstance(v, Callback) else v for k, v in attributes_of(node).items()}
+
+
+def _same(one: object, other: object) -> bool:
+    # `is True`, since comparing two arrays gives a third.
+    return one is other or (type(one) is type(other) and (one == other) is True)

@@ -1,0 +1,96 @@
+"""All that there is to show of an editor: the draft, its history, the palette and the debugger."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from btlab.formats.draft import EMPTY, Draft
+from btlab.formats.palette import Leaves, NodePalette
+from btlab.formats.parts import GAP
+from btlab.formats.roles import stand_in
+from btlab.formats.taking_apart import take_apart
+from btlab.motion.world import World
+from btlab.tracing.model.trace import Trace
+from btlab.trees.engine import Node
+from btlab.trees.errors import MAX_DEPTH, TreeError
+from btlab.trees.labels import label
+from btlab.trees.mistakes import check_child
+from btlab.trees.taps import size_and_depth, trees_of
+from btlab.views.debugger.debugger import Debugger
+from btlab.views.editor.preview import preview
+from btlab.views.tree.diagram import MAX_DRAWN, Diagram, boxes_of
+from btlab.views.view import ViewState
+
+WorldMaker = Callable[[Node], World]
+
+
+class EditorState(ViewState):
+    def __init__(
+        self, tree: Node | None, leaves: Leaves | None, world: WorldMaker | None, agent: object
+    ) -> None:
+        super().__init__()
+        if tree is not None:
+            check_child(None, tree, Node, "edit was given")
+            _check_size(*size_and_depth(tree))
+        if world is not None and agent is not None:
+            raise TreeError("A world has its own agent. Give edit either world= or agent=.")
+        top = GAP if tree is None else take_apart(tree)
+        self.world, self.agent = world, agent
+        self.palette = NodePalette(leaves, agent if world is None else _driven_in(world), top)
+        self.past: list[Draft] = []
+        self.future: list[Draft] = []
+        self._show(Draft(top))
+
+    @property
+    def message(self) -> str:
+        """What the selected node lacks, or else the first that lacks anything."""
+        draft, problems = self.draft, self.preview.problems
+        if draft.top is GAP:
+            return EMPTY
+        owner = draft.selected[:-1] if draft.at(draft.selected) is GAP else draft.selected
+        return problems.get(owner) or next(iter(problems.values()), "")
+
+    @property
+    def diagram(self) -> Diagram | None:
+        trace = Trace({None: self.preview.outline}, None, None, [])
+        return None if self.draft.top is GAP else Diagram(boxes_of(trace))
+
+    def commit(self, draft: Draft) -> None:
+        """Make a change, which can then be undone."""
+        if draft is not self.draft:
+            depths = [len(path) + 1 for path, part in draft.top.walk() if part is not GAP]
+            _check_size(len(depths), max(depths, default=0))
+            self.past.append(self.draft)
+            self.future.clear()
+            self._show(draft)
+
+    def travel(self, source: list[Draft], other: list[Draft]) -> None:
+        """Go to the nearest draft of the past or of the future."""
+        with self.action():
+            if source:
+                other.append(self.draft)
+                self._show(source.pop())
+
+    def _show(self, draft: Draft) -> None:
+        self.draft, self.preview = draft, preview(draft.top)
+        self.debugger: Debugger | None = None
+
+
+def _check_size(size: int, depth: int) -> None:
+    if size > MAX_DRAWN or depth > MAX_DEPTH:
+        raise TreeError(
+            f"The editor's limits are {MAX_DRAWN:,} nodes and {MAX_DEPTH} levels. "
+            "Edit one subtree at a time."
+        )
+
+
+def _driven_in(world: WorldMaker) -> object:
+    """Return the sprite that a world gives its tree to, if there is one."""
+    tree = stand_in()
+    made = world(tree) if callable(world) else world
+    if not callable(world) or not isinstance(made, World):
+        raise TreeError(
+            f"edit has world={label(world)}. Pass what makes a world from a tree, without calling "
+            "it: world=Pond, or world=lambda tree: Pond(tree, seed=1)."
+        )
+    return next((s for s in made.sprites if s.brain and tree in trees_of(s.brain).values()), None)
