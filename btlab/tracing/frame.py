@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from btlab.tracing.analysis.narrate import NodeStep, narrate
-from btlab.tracing.model.stored import AgentState, StoredFrame
+from btlab.tracing.model.stored import StoredFrame
 from btlab.tracing.model.trace import Trace
 from btlab.tracing.model.values import Values
 from btlab.trees.engine import Node
@@ -56,7 +56,7 @@ class Frame:
     @property
     def values(self) -> Values:
         """The agent's fields: JSON data where they can be, and otherwise their repr."""
-        return values_of(self.agent_state)
+        return self.agent_state.values
 
     @property
     def blackboard(self) -> Values:
@@ -116,17 +116,6 @@ class Frame:
 
     def __repr__(self) -> str:
         return f"<Frame {self.tick}{'' if self.status is None else f': {self.status}'}>"
-
-
-def values_of(agent_state: AgentState) -> Values:
-    values = {
-        key: deepcopy(value) if isinstance(value, list | dict) else value
-        for key, value in agent_state.fields.items()
-    }
-    if body := agent_state.body:
-        motion = {"position": body.position, "velocity": body.velocity, "heading": body.heading}
-        return {key: list(vector) for key, vector in motion.items()} | values
-    return values
 
 
 def find(trace: Trace, node: NodeKey) -> list[Path]:

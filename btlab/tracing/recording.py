@@ -11,7 +11,6 @@ from warnings import warn
 
 from btlab.tracing.analysis.diagnose import Finding, diagnose
 from btlab.tracing.analysis.explain import Explanation, explain, explain_absence
-from btlab.tracing.analysis.table import Table, table
 from btlab.tracing.analysis.timeline import Lane, lanes
 from btlab.tracing.frame import Frame, NodeKey, elsewhere
 from btlab.tracing.live.camera import Camera
@@ -22,6 +21,7 @@ from btlab.tracing.live.simulation import Script, Setup, Simulation, Subject
 from btlab.tracing.model.store import Store
 from btlab.tracing.model.stored import StoredFrame
 from btlab.tracing.storage import saving
+from btlab.tracing.table import Table, table
 from btlab.trees import taps
 from btlab.trees.brain import Brain
 from btlab.trees.errors import TreeError, suggest, whole

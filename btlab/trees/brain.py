@@ -1,7 +1,5 @@
 """A brain ticks a tree for one agent."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral

@@ -1,7 +1,5 @@
 """The functions that users hand to nodes: checked early, and called the way they ask."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from functools import partial

@@ -1,7 +1,5 @@
 """Finding the code that a node runs."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from types import CodeType, FunctionType
 

@@ -1,7 +1,5 @@
 """Composites: the nodes that choose which of their children to tick."""
 
-from __future__ import annotations
-
 import math
 
 from btlab.trees.decorators import was_skipped

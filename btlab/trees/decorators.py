@@ -1,7 +1,5 @@
 """Decorators: the nodes that change when one child runs, or what it seems to answer."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from btlab.trees import mistakes

@@ -1,7 +1,5 @@
 """The nodes whose children are made while the tree runs."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from reprlib import repr as brief

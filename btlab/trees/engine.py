@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from btlab.trees import mistakes, text
 from btlab.trees.description import PASSES_ON, Description
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
-from btlab.trees.trace import HALTED, Note, blame
+from btlab.trees.trace import HALTED, Note, blame, reason
 
 if TYPE_CHECKING:
     from btlab.trees.brain import Brain
@@ -215,8 +215,7 @@ class Run:
                 begins with that child's own, and the phrase may be empty.
         """
         if self.brain._trace is not None:
-            place = mistakes.check_reason(self, phrase, [] if child is None else [child])
-            self._note(Note("deferred", f"{place}:{phrase}") if place else Note("reason", phrase))
+            self._give_reason("because", () if child is None else (child,), phrase)
 
     def passed_over(self, children: Iterable[Run], phrase: str) -> None:
         """Tell the recording, if there is one, why some children are not ticked on this tick.
@@ -224,12 +223,20 @@ class Run:
         Args:
             children: Their runs. It does no harm to list a child that is ticked after all.
             phrase: Words that follow the node's name, such as "had enough votes". Write `{node}`
-                in it to put the name elsewhere, and `{child}` for the child.
+                in it to put the name elsewhere, `{child}` for the child and `{role}` for its role.
         """
-        if self.brain._trace is None:
-            return
-        if places := mistakes.check_reason(self, phrase, children):
-            self._note(Note("left", f"{places}:{phrase}"))
+        if self.brain._trace is not None:
+            self._give_reason("passed_over", children, phrase)
+
+    def _give_reason(self, what: str, children: Iterable[Run], phrase: str) -> None:
+        if not isinstance(phrase, str) or not hasattr(children, "__iter__"):
+            raise mistakes.wrong_reason(self.node)
+        indices = []
+        for child in children:
+            if getattr(child, "parent", None) is not self:
+                raise mistakes.wrong_reason(self.node)
+            indices.append(child.index)
+        self._note(reason(what, tuple(indices), phrase))
 
     @property
     def event(self) -> Any:

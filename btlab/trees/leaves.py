@@ -1,7 +1,5 @@
 """Leaves: the nodes that look at the world and act on it."""
 
-from __future__ import annotations
-
 import math
 from copy import copy
 from types import GeneratorType

@@ -1,7 +1,5 @@
 """A state machine that is a node, and whose states are nodes."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from reprlib import repr as brief
@@ -15,7 +13,7 @@ from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status, one_of
 from btlab.trees.trace import Note
 
 ANY = "*"
-OTHER_STATE = "it belongs to the state `{}`, and {{node}} is in `{}`"
+OTHER_STATE = "it belongs to the state `{{role}}`, and {{node}} is in `{}`"
 LEFT = "left `{}` for `{}` when `{}` held"
 JUST_MOVED = "has only just moved to `{}`, which runs from the next tick"
 MOVED = "so {{node}} moved to `{}`"
@@ -127,7 +125,10 @@ class StateMachine(Node):
         self._halt_states(run, keep=state)
         self._enter(run, state)
         if run.brain._trace is not None:
-            self._explain_choice(run, first, state, tested)
+            here = state_name(state)
+            run.passed_over(run.children, OTHER_STATE.format(here))
+            if tested:
+                self._pass_over(run, first, LEFT.format(state_name(first), here, tested._cause()))
         if isinstance(final := self.states[state], Status):
             run.because(FINAL.format(state_name(state)))
             return final
@@ -142,16 +143,6 @@ class StateMachine(Node):
                     self._pass_over(run, target, JUST_MOVED.format(state_name(target)))
                 return final if isinstance(final := self.states[target], Status) else RUNNING
         return status
-
-    def _explain_choice(
-        self, run: Run, first: Hashable, state: Hashable, tested: Transition | None
-    ) -> None:
-        here = state_name(state)
-        for other in self._index:
-            if other != state:
-                self._pass_over(run, other, OTHER_STATE.format(state_name(other), here))
-        if tested:
-            self._pass_over(run, first, LEFT.format(state_name(first), here, tested._cause()))
 
     def _pass_over(self, run: Run, state: Hashable, phrase: str) -> None:
         if state in self._index:  # A final state has no node.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable
 from reprlib import repr as brief
 from typing import TYPE_CHECKING
 
@@ -94,15 +93,11 @@ def check_spawn(run: Run, child: Node, base: type[Node]) -> None:
         )
 
 
-def check_reason(run: Run, phrase: str, children: Iterable[Run]) -> str:
-    """Check what `because` or `passed_over` was given, and return the children's indices."""
-    runs = list(children) if isinstance(children, Iterable) else [None]
-    if not isinstance(phrase, str) or any(getattr(c, "parent", None) is not run for c in runs):
-        raise TreeError(
-            f"{run.node.name!r} gave a reason in the wrong form. Write run.because(phrase, child) "
-            "or run.passed_over([child, ...], phrase), with children from run.children."
-        )
-    return " ".join([str(child.index) for child in runs])
+def wrong_reason(node: Node) -> TreeError:
+    return TreeError(
+        f"{node.name!r} gave a reason in the wrong form. Write run.because(phrase, child) "
+        "or run.passed_over([child, ...], phrase), with children from run.children."
+    )
 
 
 def check_repeat(run: Run, advice: str) -> None:

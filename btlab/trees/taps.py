@@ -1,7 +1,5 @@
 """How the tools round the engine reach into it. Nodes and agents need none of this."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy

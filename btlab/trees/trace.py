@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from btlab.trees.status import Status
@@ -31,6 +32,12 @@ class Note(NamedTuple):
 HALTED = Note("halted")
 SKIPPED = Note("skipped")
 RAISED = Note("raised")
+
+
+@lru_cache(maxsize=4096)  # A node gives the same few reasons on most ticks.
+def reason(what: str, children: tuple[int, ...], phrase: str) -> Note:
+    """Return the note for a phrase about some children, by their indices."""
+    return Note(what, f"{' '.join(map(str, children))}:{phrase}")
 
 
 class Report(NamedTuple):

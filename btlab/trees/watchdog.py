@@ -4,8 +4,6 @@ A watcher thread raises an exception in the stuck one. That cannot interrupt a s
 into C or a loop with a bare `except:`. Where there are no threads, there is no watchdog.
 """
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Iterator

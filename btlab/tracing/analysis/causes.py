@@ -1,7 +1,5 @@
 """Following a node's answer down to whatever decided it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from btlab.tracing.analysis.rules import CARRIES_ON, rule_of

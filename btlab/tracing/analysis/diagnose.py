@@ -1,7 +1,5 @@
 """Patterns in a recording that are legal, but seldom meant."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

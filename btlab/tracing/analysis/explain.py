@@ -1,7 +1,5 @@
 """Why a node answered as it did, was halted, or did not run: one sentence, from the record."""
 
-from __future__ import annotations
-
 from typing import Self
 
 from btlab.tracing.analysis.causes import Cause, cause, name, own_reason, told, verb
@@ -135,7 +133,8 @@ def _why_not_ticked(trace: Trace, parent: Call, subject: Path) -> Reason:
     index, ticked = subject[len(parent.path)], parent.ticked
     it = "it" if len(subject) == len(parent.path) + 1 else "its branch"
     if (said := parent.passed_over.get(index)) is not None:
-        return told(said.replace("{child}", it), who), parent
+        role = "".join(node.roles[index : index + 1])
+        return told(said.replace("{child}", it), who).replace("{role}", role), parent
     if index >= len(node.children) and ticked and ticked[-1].fresh:
         return f"{who} has a new plan, {name(trace.node(ticked[-1].path))}", ticked[-1]
     if own := own_reason(trace, parent):

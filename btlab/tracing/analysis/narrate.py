@@ -1,7 +1,5 @@
 """One tick, told node by node."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple

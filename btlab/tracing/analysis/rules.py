@@ -4,8 +4,6 @@ A subclass inherits its rule and may then do something else, so a rule is believ
 happened fits it.
 """
 
-from __future__ import annotations
-
 from btlab.tracing.model.calls import Call
 from btlab.tracing.model.outline import Outline
 from btlab.trees.description import BY_TEST, PASSES_ON, WHILE_FAILURE, WHILE_SUCCESS

@@ -1,7 +1,5 @@
 """What each leaf and each state machine did, over a stretch of ticks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Taking a frame after each tick."""
 
-from __future__ import annotations
-
 from array import array
 from numbers import Real
 from operator import is_

@@ -1,7 +1,5 @@
 """A recording works on a copy of the agent or world, so a cell can be run again."""
 
-from __future__ import annotations
-
 import dis
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

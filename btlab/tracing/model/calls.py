@@ -9,7 +9,7 @@ from typing import NamedTuple
 from btlab.trees.trace import Path
 
 ANSWERS = ("success", "failure", "running")
-REASONS = ("reason", "deferred", "left")
+REASONS = ("because", "passed_over")
 """The notes that `run.because` and `run.passed_over` make."""
 
 
@@ -45,13 +45,8 @@ class Call:
     @property
     def because(self) -> tuple[str, str] | None:
         """What the node last told `run.because`: a child's index, or "", and the phrase."""
-        for note in reversed(self.inside):
-            if note.what in ("reason", "deferred") and note.path == self.path:
-                if note.what == "reason":
-                    return "", note.detail
-                index, _, phrase = note.detail.partition(":")
-                return index, phrase
-        return None
+        notes = (note.partition(":") for note in reversed(self.notes("because")))
+        return next(((index, phrase) for index, _, phrase in notes), None)
 
     @property
     def decided_by(self) -> Call | None:
@@ -62,7 +57,7 @@ class Call:
     @property
     def passed_over(self) -> dict[int, str]:
         """What the node last told `run.passed_over` of each child, by the child's index."""
-        notes = (note.partition(":") for note in self.notes("left"))
+        notes = (note.partition(":") for note in self.notes("passed_over"))
         return {int(i): phrase for indices, _, phrase in notes for i in indices.split()}
 
 

@@ -1,7 +1,5 @@
 """The frames that a recording holds."""
 
-from __future__ import annotations
-
 import operator
 from collections import deque
 from collections.abc import Iterable, Iterator

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 from btlab.motion.obstacles import Polygon
@@ -55,6 +56,15 @@ class AgentState(NamedTuple):
     trace: Trace | None
     fields: Values
     body: Body | None
+
+    @property
+    def values(self) -> Values:
+        """A copy of the fields, with a sprite's position, velocity and heading."""
+        motion = ("position", "velocity", "heading") if self.body else ()
+        return {key: list(getattr(self.body, key)) for key in motion} | {
+            key: deepcopy(value) if isinstance(value, list | dict) else value
+            for key, value in self.fields.items()
+        }
 
 
 ABSENT = AgentState(None, {}, None)

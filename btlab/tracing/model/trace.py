@@ -1,7 +1,5 @@
 """One tick of one tree: which nodes it visited, in what order, and how each answered."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple

@@ -4,8 +4,6 @@ The schema checks each value. What it cannot see, such as an index that leads no
 here, so that nothing fails later.
 """
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -1,7 +1,5 @@
 """Recordings as JSON files. recording.schema.json describes the format."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterable
 from os import PathLike

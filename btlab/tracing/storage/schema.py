@@ -1,7 +1,5 @@
 """Checking a recording's JSON against recording.schema.json."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 from functools import cache

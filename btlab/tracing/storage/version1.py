@@ -3,8 +3,6 @@
 This file keeps what those classes meant, so that an old recording is explained as a new one is.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,6 +20,13 @@ RULES = {
     description.CONVERTS: "Decorator Invert Force Swap",
     description.PASSES_ON: "Repeat Retry RepeatWhen Timeout Cooldown Once Guard Skip MapEvent "
     "Spawn LazySequence Planner StateMachine",
+}
+NOTES = {
+    "reason": ("because", ":{}"),
+    "deferred": ("because", "{}"),
+    "left": ("passed_over", "{}"),
+    "thinking": ("because", ":is still thinking"),
+    "cooling": ("because", ":was cooling down for another {} s"),
 }
 GATES = dict.fromkeys(("Guard", "Skip", "Timeout", "Once"), "test") | {"Cooldown": "pace"}
 WITHOUT_A_CHILD = {
@@ -44,14 +49,16 @@ def upgrade_node(node: dict[str, Any]) -> None:
 def upgraded_entries(trace: Trace, kinds: dict[int, str]) -> Iterator[Entry]:
     """Yield a trace's entries with today's notes. `kinds` has each outline's class, by its id."""
     for call in flatten(nest(trace.entries)):
+        notes = [(call.what, call.detail)]
         if call.what in ANSWERS and not call.notes("forced"):
-            for what, detail in _notes(trace.node(call.path), call, kinds):
-                yield Entry(call.path, what, detail, call.fresh)
-        if call.what not in ("cooling", "thinking"):
-            yield Entry(call.path, call.what, call.detail, call.fresh)
+            notes[:0] = _notes(trace.node(call.path), call, kinds)
+        for what, detail in notes:
+            what, form = NOTES.get(what, (what, "{}"))
+            yield Entry(call.path, what, form.format(detail), call.fresh)
 
 
 def _notes(node: Outline, call: Call, kinds: dict[int, str]) -> Iterator[tuple[str, str]]:
+    """Yield the notes that a node did not make then, and does now."""
     kind, ticked = kinds[id(node)], call.ticked
     if kind == "StateMachine":
         yield from _machine_notes(node, call)
@@ -64,10 +71,6 @@ def _notes(node: Outline, call: Call, kinds: dict[int, str]) -> Iterator[tuple[s
             yield "left", f"{index}:{said}"
     elif kind in ("Repeat", "Retry") and ticked and ticked[-1].what != call.what:
         yield "deferred", f"0:{decorators.AGAIN}"
-    elif call.notes("thinking"):
-        yield "reason", "is still thinking"
-    elif cooling := call.notes("cooling"):
-        yield "reason", f"was cooling down for another {cooling[0]} s"
     elif kind in ("Guard", "Skip") and not ticked:
         test = node.settings.get("when" if kind == "Guard" else "unless")
         yield "reason", decorators.did_not_hold(str(test))
@@ -79,14 +82,14 @@ def _notes(node: Outline, call: Call, kinds: dict[int, str]) -> Iterator[tuple[s
 
 def _machine_notes(node: Outline, call: Call) -> Iterator[tuple[str, str]]:
     entered = call.notes("in")
-    said = {state: machine.OTHER_STATE.format(state, entered[0]) for state in node.roles}
-    said[entered[-1]] = machine.JUST_MOVED.format(entered[-1])
-    said.pop(entered[0], None)
+    said = dict.fromkeys(node.roles, machine.OTHER_STATE.format(entered[0]))
+    if entered[-1] != entered[0]:
+        said[entered[-1]] = machine.JUST_MOVED.format(entered[-1])
     for move in call.notes("took")[:1]:
         number, left = move.split(" ", 1)
         _, target, test, is_test = node.settings["transitions"][int(number)]
         said |= {left: machine.LEFT.format(left, target, test)} if is_test else {}
-    yield from (("left", f"{i}:{said[role]}") for i, role in enumerate(node.roles) if role in said)
+    yield from (("left", f"{i}:{said[role]}") for i, role in enumerate(node.roles))
     if not call.ticked:
         yield "reason", machine.FINAL.format(entered[-1])
     elif len(entered) > 1:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import cached_property
 
-from btlab.tracing.analysis.difference import first_difference
 from btlab.tracing.analysis.explain import Explanation
+from btlab.tracing.difference import first_difference
 from btlab.tracing.live.simulation import Subject
 from btlab.tracing.recording import Recording, record
 from btlab.trees import watchdog

@@ -7,7 +7,7 @@ from copy import deepcopy
 from typing import Any
 
 from btlab.motion.world import World
-from btlab.tracing.analysis.difference import PAST
+from btlab.tracing.difference import PAST
 from btlab.tracing.frame import Frame, NodeKey, no_such_node
 from btlab.tracing.live.simulation import Setup
 from btlab.tracing.recording import Recording

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from btlab.tracing.analysis.readings import reading
-from btlab.tracing.frame import values_of
 from btlab.tracing.model.trace import path_text
 from btlab.tracing.recording import Recording
 from btlab.trees.errors import TreeError, suggest
@@ -27,9 +26,7 @@ def checked_plot(plot: str | Iterable[str] | None, recordings: Iterable[Recordin
             raise TreeError(f"Cannot plot {field!r}, which holds {found!r}. Name a number{hint}.")
         stored, focus = ends[-1]
         known = [
-            f"{n}.{key}"
-            for n, agent in list(stored.agents.items())[:20]
-            for key in values_of(agent)
+            f"{n}.{key}" for n, agent in list(stored.agents.items())[:20] for key in agent.values
         ]
         known = [name.removeprefix(f"{focus}.") if "." not in field else name for name in known]
         advice = suggest(field, [*known, *stored.world])

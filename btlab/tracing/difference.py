@@ -4,8 +4,6 @@ Trees of different shapes ask different questions without behaving differently. 
 what the agents do and what becomes of them, and at conditions only if all of that is the same.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from itertools import combinations
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A few ticks of a recording, as a table of text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from btlab.tracing.analysis.readings import reading
