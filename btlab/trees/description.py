@@ -110,7 +110,7 @@ class HasPorts(Protocol):
 
 def origin_of(node: Node) -> Any:
     """Return the origin that a node was given, or None."""
-    return vars(node).get("_origin")
+    return node._origin
 
 
 def set_origin(node: Node, origin: HasPorts) -> None:

@@ -29,6 +29,8 @@ class Node:
     children: tuple[Node, ...]
     _frozen = False
     _skippable = False
+    _origin: Any = None  # What a file said of the node.
+    _outline: Any = None  # What a recording made of it.
     skipped_child_answers: Status | None = None
     """What a skipped child answers, so that this node carries on. None forbids a Skip child."""
 

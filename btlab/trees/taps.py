@@ -90,7 +90,7 @@ def renamed(node: Node, name: str) -> Node:
 
 def outline_once(node: Node, make: Callable[[Node], T]) -> T:
     """Return `make(node)`, and keep it if the node is frozen and so cannot change."""
-    made: T = vars(node).get("_outline") or make(node)
+    made: T = node._outline or make(node)
     if node._frozen:
         vars(node)["_outline"] = made
     return made
