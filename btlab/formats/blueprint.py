@@ -1,21 +1,36 @@
-"""What a class of node is made from, as its constructor says: child slots and typed settings."""
-
-from __future__ import annotations
+"""The kinds of node, and what each one's constructor says of it: child slots and typed settings."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import EnumType
 from functools import lru_cache
 from inspect import Parameter
 from types import SimpleNamespace, UnionType
-from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, TypeGuard, Union, get_args, get_origin, get_type_hints
 
+from btlab.motion import moves
+from btlab.trees import composites, decorators, dynamic, leaves, machine
 from btlab.trees.callback import Function
 from btlab.trees.engine import Decorator, Node
+from btlab.trees.errors import TreeError, suggest
+from btlab.trees.labels import label
 from btlab.trees.leaves import Condition, Test
 from btlab.trees.status import Status
 
+KINDS: dict[str, type[Node]] = {
+    name: getattr(module, name)
+    for module, names in [
+        (composites, "Sequence Selector Parallel Root IfElse"),
+        (decorators, "Invert Force Swap Repeat Retry RepeatWhen Timeout Cooldown Once Guard"),
+        (decorators, "Skip MapEvent"),
+        (leaves, "Condition Action Stub Effect Always Wait Set Log SetTree"),
+        (dynamic, "Spawn LazySequence Planner"),
+        (machine, "StateMachine"),
+        (moves, "MoveTo Navigate Face"),
+    ]
+    for name in names.split()
+}
 REQUIRED = Parameter.empty
 USUAL_TYPES: dict[str, object] = {
     **{"child": Node, "children": list[Node], "name": str, "status": Status},
@@ -43,7 +58,7 @@ class Slot(NamedTuple):
 
 
 class Blueprint(NamedTuple):
-    parameters: list[Parameter]
+    parameters: dict[str, Parameter]
     settings: dict[str, Setting]
     slots: tuple[Slot, ...]
     keyed: str
@@ -52,27 +67,42 @@ class Blueprint(NamedTuple):
     """The parameter that takes any number of children, or ""."""
 
 
+def kind_named(kind: str | type[Node], kinds: Mapping[str, type[Node]] = KINDS) -> type[Node]:
+    """Return a class of node, given it or its name in any case."""
+    if is_kind(kind):
+        return kind
+    if not isinstance(kind, str):
+        raise TreeError(f'{label(kind)} is not a kind of node. Use a class, or "Sequence".')
+    for name, known in kinds.items():
+        if name.lower().replace("_", "") == kind.lower().replace("_", ""):
+            return known
+    raise TreeError(f"There is no kind of node named {kind!r}. {suggest(kind.title(), kinds)}")
+
+
+def is_kind(kind: object) -> TypeGuard[type[Node]]:
+    return isinstance(kind, type) and issubclass(kind, Node)
+
+
 def _read(kind: type[Node]) -> Blueprint:
-    parameters, settings, slots, keyed, rest = _parameters(kind), {}, [], "", ""
-    for parameter in parameters:
-        name, types = parameter.name, _options(parameter.annotation)
+    parameters, settings, slots, keyed, rest = dict(_parameters(kind)), {}, [], "", ""
+    for name, parameter in parameters.items():
+        types = _options(parameter.annotation)
+        is_child, holder = Node in types or all(map(is_kind, types)), _holder_of_children(types)
         is_starred = parameter.kind is Parameter.VAR_POSITIONAL
-        if is_starred and (_is_child(types) or types == [REQUIRED]):
+        if holder and issubclass(holder, Mapping):
+            keyed, settings[name] = name, Setting(name, "group", parameter.default)
+        elif holder or (is_starred and (is_child or types == [REQUIRED])):
             rest = name
-        elif _is_child(types):
-            slots.append(Slot(name, optional=parameter.default is None))
         elif is_starred:
             settings[name] = Setting(name, "group", ())
-        elif not (holder := _holder_of_children(types)):
-            settings[name] = _setting(name, types, parameter.default)
-        elif issubclass(holder, Mapping):
-            keyed, settings[name] = name, Setting(name, "group", parameter.default)
+        elif is_child:
+            slots.append(Slot(name, optional=parameter.default is None))
         else:
-            rest = name
+            settings[name] = _setting(name, types, parameter.default)
     if rest and issubclass(kind, Decorator):  # However it is written, it takes just one child.
-        lone = [] if slots else [Parameter("child", Parameter.POSITIONAL_ONLY)]
-        parameters = [*lone, *(parameter for parameter in parameters if parameter.name != rest)]
-        slots, rest = slots or [Slot("child")], ""
+        del parameters[rest]
+        lone = {} if slots else {"child": Parameter("child", Parameter.POSITIONAL_ONLY)}
+        parameters, slots, rest = lone | parameters, slots or [Slot("child")], ""
     return Blueprint(parameters, settings, tuple(slots), keyed, rest)
 
 
@@ -80,42 +110,28 @@ blueprint: Callable[[type], Blueprint] = lru_cache(maxsize=256)(_read)
 """Read a class's constructor."""
 
 
-def _parameters(kind: type[Node]) -> list[Parameter]:
-    """Return a constructor's parameters with their types, and those that `**options` passes up."""
-    base = next((base for base in kind.__mro__[1:] if issubclass(base, Node)), None)
-    inherited = {parameter.name: parameter for parameter in _parameters(base)} if base else {}
-    given, found = inspect.signature(kind).parameters, list[Parameter]()
+def _parameters(kind: type[Node]) -> Iterator[tuple[str, Parameter]]:
+    """Yield a constructor's parameters with their types, and those that `**options` passes up."""
+    base = next(map(blueprint, filter(is_kind, kind.__mro__[1:])), None)
+    inherited, given = base.parameters if base else {}, inspect.signature(kind).parameters
     for name, parameter in given.items():
-        if parameter.kind is Parameter.VAR_KEYWORD:
-            passed_up = (
-                [key for key in blueprint(base).settings if key not in given] if base else []
-            )
-            found += [inherited[key].replace(kind=Parameter.KEYWORD_ONLY) for key in passed_up]
+        if base and parameter.kind is Parameter.VAR_KEYWORD:
+            passed_up = (inherited[key] for key in base.settings if key not in given)
+            yield from ((p.name, p.replace(kind=Parameter.KEYWORD_ONLY)) for p in passed_up)
             continue
-        hint = (
-            REQUIRED
-            if parameter.kind is Parameter.VAR_POSITIONAL
-            else USUAL_TYPES.get(name, REQUIRED)
-        )
-        if hint is REQUIRED and name in inherited:
-            hint = inherited[name].annotation
+        hint = USUAL_TYPES.get(name, inherited[name].annotation if name in inherited else REQUIRED)
         if parameter.annotation is not REQUIRED:
             with suppress(Exception):  # An annotation may name what its module never imports.
                 one = SimpleNamespace(__annotations__={name: parameter.annotation})
                 scope = getattr(inspect.unwrap(kind.__init__), "__globals__", {})
                 hint = get_type_hints(one, {"Node": Node} | scope)[name]
-        found.append(parameter.replace(annotation=hint))
-    return found
+        yield name, parameter.replace(annotation=hint)
 
 
 def _options(hint: object) -> list[Any]:
     """Return the types that an annotation allows, besides None."""
     options = get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
     return [option for option in options if option is not type(None)]
-
-
-def _is_child(types: list[Any]) -> bool:
-    return Node in types or all(isinstance(one, type) and issubclass(one, Node) for one in types)
 
 
 def _holder_of_children(types: list[Any]) -> type | None:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from btlab.formats.blueprint import Setting
 from btlab.formats.parts import GAP, Part, Settings, check_settings
-from btlab.formats.roles import has_room, keeps_roles, opens_at, refitted, roles_of
 from btlab.formats.xml.equivalents import revised
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, suggest, whole
@@ -75,7 +74,7 @@ class Draft(NamedTuple):
         index = whole("The editor", "index", index, 0, len(children))
         if GAP in children[index : index + 1]:
             return self.put((*parent, index), part)
-        if not opens_at(above, index):
+        if not above.opens_at(index):
             problem = "has no room for another child there" if children else "is a leaf"
             advice = "Use an empty slot. " * (GAP in children)
             raise TreeError(
@@ -86,23 +85,23 @@ class Draft(NamedTuple):
 
     def add(self, part: Part) -> Draft:
         """Put a part at the first free place inside the selected one, after it, or further up."""
-        if has_room(self.at(self.selected)):
+        if self.at(self.selected).has_room():
             return self.insert(part, self.selected)
         for depth in reversed(range(len(self.selected))):
             parent, after = self.selected[:depth], self.selected[depth] + 1
             above = self.at(parent)
-            if opens_at(above, after) or GAP in above.children[after : after + 1]:
+            if above.opens_at(after) or GAP in above.children[after : after + 1]:
                 return self.insert(part, parent, after)
             if GAP in above.children:
                 return self.insert(part, parent)
-        if has_room(part):
+        if part.has_room():
             return self.wrap(part, ())
         raise TreeError(f"There is no room for `{part.title}`. Add a Sequence or a Selector first.")
 
     def wrap(self, part: Part, path: Path) -> Draft:
         if (inner := self.at(path)) is GAP:
             return self.put(path, part)
-        if not has_room(part):
+        if not part.has_room():
             raise TreeError(f"`{part.title}` has no room for a child, so it cannot wrap one.")
         return self.put(path, Draft(part).insert(inner, ()).top)
 
@@ -113,7 +112,7 @@ class Draft(NamedTuple):
         if path and (above := self.at(path[:-1])).blueprint.rest:
             index, children = path[-1], list(above.children)
             children[index : index + 1] = part.filled
-            if not roles_of(above)[index] and keeps_roles(above, index, 1, len(part.filled)):
+            if not above.roles()[index] and above.keeps_roles(index, 1, len(part.filled)):
                 return self._with_children(path[:-1], children, index)
         raise TreeError(f"There is no room above `{part.title}` for all of its children.")
 
@@ -123,10 +122,8 @@ class Draft(NamedTuple):
             return Draft()
         above, index = self.at(path[:-1]), path[-1]
         children = list(above.children)
-        has_role = index < len(above.slots) or (
-            children[index] is not GAP and roles_of(above)[index]
-        )
-        if has_role or not keeps_roles(above, index, 1, 0):
+        has_role = children[index] is not GAP and above.roles()[index]
+        if index < len(above.slots) or has_role or not above.keeps_roles(index, 1, 0):
             self.part(path)
             children[index] = GAP
         else:
@@ -146,9 +143,8 @@ class Draft(NamedTuple):
             elif parent[:level] == path[:-1] and parent > path:
                 parent = (*path[:-1], parent[level] - 1, *parent[level + 1 :])
         moved = rest.insert(part, parent, index)
-        return (
-            self if moved.selected == path and moved.at(path[:-1]).children == siblings else moved
-        )
+        is_unmoved = moved.selected == path and moved.at(path[:-1]).children == siblings
+        return self if is_unmoved else moved
 
     def change_kind(self, path: Path, blank: Part) -> Draft:
         """Make a part of the same kind as `blank`, with those of its settings which that has."""
@@ -186,5 +182,24 @@ class Draft(NamedTuple):
 def changed(part: Part, kind: type[Node], settings: Settings) -> Part:
     """Return a part with another kind or other settings, and its children and origin to match."""
     new = replace(part, kind=kind, settings=settings, children=(), leaf=None)
-    new = replace(new, children=refitted(part, new))
+    new = replace(new, children=_refitted(part, new))
     return replace(new, origin=revised(part, new))
+
+
+def _refitted(old: Part, new: Part) -> tuple[Part, ...]:
+    """Return the children of `old` in the slots of `new`, which has another kind or other states.
+
+    A child with a role keeps it or is left over, after the slots. Those without fill the slots in
+    order. A gap among them stays, so that changing the kind and changing it back changes nothing.
+    """
+    was, now = ([slot.name for slot in part.slots] for part in (old, new))
+    is_renamed = old.kind is new.kind and len(was) == len(now)
+    is_renamed = is_renamed and all(name == was[i] or name not in was for i, name in enumerate(now))
+    children = list(old.children)
+    if len(was) > 1 and now and not is_renamed:
+        held, children = dict(zip(was, children, strict=False)), children[len(was) :]
+        if any(child is not GAP for child in held.values()):
+            children = [*(held.pop(name, GAP) for name in now), *held.values(), *children]
+    while children and children[-1] is GAP and old.kind is not new.kind:
+        children.pop()
+    return tuple(children)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import dropwhile
+from itertools import dropwhile, starmap
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from btlab.formats.kinds import kind_named
+from btlab.formats.blueprint import kind_named
 from btlab.formats.parts import GAP, Part, check_settings
 from btlab.formats.taking_apart import take_apart
 from btlab.templates import render
@@ -27,6 +27,12 @@ class Row(NamedTuple):
     fn: Function | None
     children: tuple[int, ...]
     settings: dict[str, Any]
+
+
+def _cells(index: int, row: Row) -> tuple[str, ...]:
+    function = "" if row.fn is None else label(row.fn)
+    settings = ", ".join(f"{key}={label(value)}" for key, value in row.settings.items())
+    return str(index), row.kind, function, ", ".join(map(str, row.children)), settings
 
 
 class NodeTable:
@@ -84,9 +90,8 @@ class NodeTable:
             return
         if not self._parts:
             raise TreeError("The first row is the root, and has no parent. Leave parent out.")
-        if isinstance(parent, bool) or not isinstance(parent, Integral) or not (
-            0 <= parent < len(self)
-        ):  # fmt: skip
+        is_whole = isinstance(parent, Integral) and not isinstance(parent, bool)
+        if not (is_whole and 0 <= parent < len(self)):
             raise TreeError(
                 f"There is no row {parent!r} to be the parent. Use an index that `add` "
                 f"returned, from 0 to {len(self) - 1}."
@@ -149,22 +154,12 @@ class NodeTable:
     def __iter__(self) -> Iterator[Row]:
         return (self[index] for index in range(len(self)))
 
-    def _cells(self) -> list[tuple[str, ...]]:
-        return [
-            (
-                str(index),
-                row.kind,
-                "" if row.fn is None else label(row.fn),
-                ", ".join(map(str, row.children)),
-                ", ".join(f"{key}={label(value)}" for key, value in row.settings.items()),
-            )
-            for index, row in enumerate(self)
-        ]
-
     def __repr__(self) -> str:
-        cells = [HEADINGS, *self._cells()]
+        cells = [HEADINGS, *starmap(_cells, enumerate(self))]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
     def _repr_html_(self) -> str:
-        return render("formats/node_table.html", headings=HEADINGS, rows=self._cells())
+        return render(
+            "formats/node_table.html", headings=HEADINGS, rows=starmap(_cells, enumerate(self))
+        )

@@ -1,12 +1,10 @@
 """What a node remembers of the element that it was read from."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
 
 from btlab.trees.description import Description, origin_of
 from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError
 from btlab.trees.status import FAILURE, SUCCESS
 
 CATEGORIES = ("Action", "Condition", "Control", "Decorator")
@@ -23,20 +21,6 @@ GATES = {
 """From the innermost: what each test must answer for its node to run, and the answer if not."""
 
 
-@dataclass(eq=False)
-class Element:
-    """An XML element that knows where it was written."""
-
-    tag: str
-    attributes: dict[str, str]
-    where: str
-    children: list[Element] = field(default_factory=list)
-    text: str = ""
-
-    def error(self, problem: str) -> TreeError:
-        return TreeError(f"{self.where}: {problem}")
-
-
 @dataclass(frozen=True)
 class Origin:
     """One element of format 4. It has no tag if an edit has made the node into another."""
@@ -44,6 +28,7 @@ class Origin:
     tag: str
     attributes: dict[str, str]
     model: Element | None = None
+    """Its entry in the file's <TreeNodesModel>."""
     tree_id: str = ""
     """The ID of the tree whose top this is."""
     tests: tuple[str, ...] = ()
@@ -68,7 +53,7 @@ class Origin:
 
     @property
     def is_condition(self) -> bool:
-        return "Condition" in (self.tag, self.model and self.model.tag)
+        return "Condition" in (self.tag, getattr(self.model, "tag", ""))
 
     @property
     def ports(self) -> dict[str, str]:

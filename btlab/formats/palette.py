@@ -1,23 +1,20 @@
 """What the editor offers to add to a tree."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
 
-from btlab.formats.blueprint import Setting, blueprint
+from btlab.formats.blueprint import KINDS, Setting, blueprint, is_kind
 from btlab.formats.draft import changed
-from btlab.formats.kinds import KINDS
-from btlab.formats.parts import GAP, Part
+from btlab.formats.parts import GAP, Part, Settings
 from btlab.formats.taking_apart import take_apart
 from btlab.motion.sprite import Sprite
 from btlab.trees.callback import Function
+from btlab.trees.decorators import Cooldown, Force, Retry, Swap, Timeout
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, suggest
 from btlab.trees.labels import label
-from btlab.trees.leaves import Action, Condition, Effect
+from btlab.trees.leaves import Action, Always, Condition, Effect, Stub, Wait
 from btlab.trees.status import FAILURE, SUCCESS
 
 Leaves = type | Mapping[str, Node | Function] | Iterable[Node | Function | type]
@@ -27,15 +24,12 @@ COMPOSITES = ("Selector", "Sequence", "Parallel", "IfElse")
 DECORATORS = ("Invert", "Force", "Repeat", "Retry", "Timeout", "Cooldown", "Once", "Guard")
 LEAVES = ("Wait", "Set", "Stub")
 QUESTIONS = ("is_", "has_", "can_", "sees_", "at_")
-FIRST_SETTINGS: dict[str, dict[str, Any]] = {
-    "Force": {"status": SUCCESS},
-    "Always": {"status": SUCCESS},
-    "Swap": {"old": FAILURE, "new": SUCCESS},
-    "Retry": {"attempts": 3},
-    "Timeout": {"seconds": 10},
-    "Cooldown": {"seconds": 10},
-    "Wait": {"seconds": 10},
-    "Stub": {"name": "stub"},
+FIRST_SETTINGS: dict[type[Node], Settings] = {
+    **{kind: {"status": SUCCESS} for kind in (Force, Always)},
+    **{kind: {"seconds": 10} for kind in (Timeout, Cooldown, Wait)},
+    Swap: {"old": FAILURE, "new": SUCCESS},
+    Retry: {"attempts": 3},
+    Stub: {"name": "stub"},
 }
 
 
@@ -43,15 +37,10 @@ class NodePalette:
     """The built-in nodes, the user's `leaves`, and the leaves and classes that `top` uses."""
 
     def __init__(self, leaves: Leaves | None, agent: object, top: Part) -> None:
-        given = [] if leaves is None else list(_parts(leaves))
-        if leaves is None and agent is not None:
-            given = list(_methods(type(agent)))
+        given = list(_methods(type(agent)) if leaves is None else _parts(leaves))
         offered = {part.title for part in given}
-        for _, used in top.walk():
-            is_own = used.kind not in KINDS.values() and not used.origin
-            part = fresh(used.kind) if used.room else used
-            wanted = is_own and part.room if used.room else used is not GAP
-            if wanted and part.title not in {*offered, *LEAVES}:
+        for part in _reusable(top):
+            if part.title not in {*offered, *LEAVES}:
                 given.append(part)
                 offered.add(part.title)
         general = [*LEAVES, "Navigate"] if isinstance(agent, Sprite) else LEAVES
@@ -89,8 +78,7 @@ class NodePalette:
 
 def fresh(kind: type[Node]) -> Part:
     """Return a new node of a kind, with settings to start from."""
-    is_built_in = kind in KINDS.values()
-    return Part(kind, FIRST_SETTINGS.get(kind.__name__, {}) if is_built_in else {})
+    return Part(kind, FIRST_SETTINGS.get(kind, {}))
 
 
 def _fresh(names: Iterable[str]) -> list[Part]:
@@ -103,6 +91,15 @@ def chip(part: Part) -> dict[str, str]:
     about = (part.kind.__doc__ or "").partition("\n")[0].replace("`", "")
     name = "Stub" if part.title == "stub" else part.title
     return {"name": name, "symbol": part.kind.symbol, "shape": shape, "about": about}
+
+
+def _reusable(top: Part) -> Iterator[Part]:
+    """Yield a tree's leaves, and a new node for each class of the user's own that it has."""
+    for _, part in top.walk():
+        if not part.room and part is not GAP:
+            yield part
+        elif fresh(part.kind).room and part.kind not in KINDS.values() and not part.origin:
+            yield fresh(part.kind)
 
 
 def _parts(leaves: Leaves) -> Iterator[Part]:
@@ -125,7 +122,7 @@ def as_part(leaf: object) -> Part:
         return leaf
     if isinstance(leaf, Node):
         return take_apart(leaf)
-    if isinstance(leaf, type) and issubclass(leaf, Node):
+    if is_kind(leaf):
         return fresh(leaf)
     if not callable(leaf):
         raise TreeError(
@@ -134,9 +131,8 @@ def as_part(leaf: object) -> Part:
         )
     returns = getattr(leaf, "__annotations__", {}).get("return", "")
     asks = returns in (bool, "bool") or (returns == "" and label(leaf).startswith(QUESTIONS))
-    return take_apart(
-        (Condition if asks else Effect if returns in (None, "None") else Action)(leaf)
-    )
+    kind = Condition if asks else Effect if returns in (None, "None") else Action
+    return take_apart(kind(leaf))
 
 
 def _methods(cls: type) -> Iterator[Part]:

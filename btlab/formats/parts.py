@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from inspect import Parameter
@@ -16,11 +17,11 @@ from typing import Any
 from btlab.formats.blueprint import REQUIRED, Blueprint, Slot, blueprint
 from btlab.formats.origin import Origin
 from btlab.trees.decorators import modify
-from btlab.trees.description import origin_of, set_origin
+from btlab.trees.description import described, origin_of, set_origin
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, suggest
 from btlab.trees.labels import label
-from btlab.trees.leaves import Action, Condition, Effect
+from btlab.trees.leaves import Action, Condition, Effect, Stub
 from btlab.trees.machine import state_name
 from btlab.trees.taps import renamed
 from btlab.trees.trace import Path
@@ -57,7 +58,7 @@ class Part:
     def slots(self) -> tuple[Slot, ...]:
         """The named places for children."""
         held = self.settings.get(self.blueprint.keyed)
-        if held is None or not isinstance(held, Mapping):
+        if not isinstance(held, Mapping):
             return self.blueprint.slots
         return (*self.blueprint.slots, *(Slot(state_name(k)) for k in held if held[k] is None))
 
@@ -93,6 +94,37 @@ class Part:
         yield path, self
         for index, child in enumerate(self.children):
             yield from child.walk((*path, index))
+
+    def sketch(self, children: list[Node]) -> Node | None:
+        """Return this one node over stand-ins, or None if even that cannot be built."""
+        with suppress(Exception):  # Someone's own class may raise anything.
+            return replace(self, modifiers={}).assemble(children)
+        return None
+
+    def roles(self, more: int = 0) -> list[str]:
+        """Return each child's role, or "", as it would be with `more` children than there are.
+
+        A role is what the node calls the child, or else the name of its slot.
+        """
+        children = [stand_in() for _ in range(len(self.children) + more)]
+        node, names = self.sketch(children), dict(enumerate(slot.name for slot in self.slots))
+        said = (
+            dict(zip(map(id, node.children), described(node).roles, strict=False)) if node else {}
+        )
+        return [said.get(id(child)) or names.get(index, "") for index, child in enumerate(children)]
+
+    def keeps_roles(self, index: int, removing: int, adding: int) -> bool:
+        """Say whether the other children keep their roles when some at `index` are replaced."""
+        was, now = self.roles(), self.roles(adding - removing)
+        del was[index : index + removing], now[index : index + adding]
+        return all(old in ("", new) for old, new in zip(was, now, strict=True))
+
+    def opens_at(self, index: int) -> bool:
+        """Say whether one more child can go in at `index`."""
+        return len(self.children) < self.room and self.keeps_roles(index, 0, 1)
+
+    def has_room(self) -> bool:
+        return self is GAP or GAP in self.children or self.opens_at(len(self.children))
 
     def as_top_of(self, tree_id: str) -> Part:
         """Return this part as the top of the file's tree with that ID."""
@@ -144,35 +176,33 @@ class Part:
             if (child := next(waiting)) is not None or not slot.optional or is_overfull:
                 given[slot.name] = child or ...
         if isinstance(held := given.get(plan.keyed), Mapping):
-            given[plan.keyed] = {
-                k: next(waiting) or ... if v is None else v for k, v in held.items()
-            }
+            filled = {key: next(waiting) or ... for key in held if held[key] is None}
+            given[plan.keyed] = {**held, **filled}
         # Children that have no slot are listed last, so that source never leaves one out.
         rest = [child or ... for child in waiting]
         if plan.rest:
             given[plan.rest], rest = rest, []
         positional: list[Any] = []
         keywords: dict[str, Any] = {}
-        starred = any(parameter.kind is Parameter.VAR_POSITIONAL for parameter in plan.parameters)
+        starred = any(p.kind is Parameter.VAR_POSITIONAL for p in plan.parameters.values())
         # Whatever comes before `*children` cannot be passed by name.
         least_named = Parameter.KEYWORD_ONLY if starred else Parameter.POSITIONAL_OR_KEYWORD
-        for place, parameter in enumerate(plan.parameters):
-            key, default, how = parameter.name, parameter.default, parameter.kind
+        for place, (key, parameter) in enumerate(plan.parameters.items()):
+            default, how = parameter.default, parameter.kind
             value = given.get(key, ... if default is REQUIRED else default)
-            in_step = key in given and len(positional) == place
+            in_step = key in given and len(positional) == place and how < Parameter.KEYWORD_ONLY
             if how is Parameter.VAR_POSITIONAL:
                 positional += given.get(key, ())
-            elif how < least_named or (in_step and self._is_obvious(parameter, place)):
+            elif how < least_named or (in_step and self._is_obvious(key, place)):
                 positional.append(value)
             elif key in given or default is REQUIRED:
                 keywords[key] = value
         return [*positional, *rest], keywords
 
-    def _is_obvious(self, parameter: Parameter, place: int) -> bool:
-        """Say whether an argument reads well without its name."""
-        setting = self.blueprint.settings.get(parameter.name)
-        if parameter.kind is Parameter.KEYWORD_ONLY or setting is None:
-            return parameter.kind is not Parameter.KEYWORD_ONLY
+    def _is_obvious(self, key: str, place: int) -> bool:
+        """Say whether an argument reads well without its name, as a child does."""
+        if (setting := self.blueprint.settings.get(key)) is None:
+            return True
         stands_out = setting.default is REQUIRED or place == 0
         return stands_out and self.room <= 1 and setting.type != "test"
 
@@ -185,6 +215,11 @@ class Gap(Node):
 
 
 GAP = Part(Gap)
+
+
+def stand_in() -> Node:
+    """Return a node to put where a real one cannot be built yet."""
+    return Stub("child")
 
 
 def check_settings(owner: str, keys: Iterable[str], known: Mapping[str, object]) -> None:

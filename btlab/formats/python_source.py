@@ -1,12 +1,10 @@
 """A tree as the Python source that builds it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from btlab.formats.parts import GAP, Part
+from btlab.formats.parts import GAP, Part, Settings
 from btlab.formats.spelling import LINE, Bracketed, Speller, Text, lay_out, prefixed
 from btlab.formats.taking_apart import given_as, take_apart
 from btlab.trees.brain import Brain, Trees
@@ -51,7 +49,7 @@ class TreeSpeller(Speller):
     def __init__(self, tops: list[Part]) -> None:
         super().__init__()
         self.statements: list[Text] = []
-        self.variables: dict[Part, str] = {}
+        self.spelt: dict[Part, Text] = {GAP: "..."}
         self.level = 0
         self.uses = Counter[Part]()
         while tops:
@@ -59,44 +57,36 @@ class TreeSpeller(Speller):
             tops += part.filled if self.uses[part] == 1 else ()
 
     def spell(self, value: Any) -> Text:
-        if isinstance(value, Bracketed):
-            return value
         if isinstance(value, Node):
             value = take_apart(value)
         if isinstance(value, Part):
-            if value is GAP:
-                return "..."
-            return self.variables.get(value) or self._part(value)
+            if value not in self.spelt:
+                self.spelt[value] = self._part(value)
+            return self.spelt[value]
         if isinstance(value, Transition):
-            cause: dict[str, Any] = (
-                {"when": given_as(value.when)} if value.when else {"on": value.on}
-            )
+            cause: Settings = {"when": given_as(value.when)} if value.when else {"on": value.on}
             return self.call(Transition, [value.source, value.target], cause)
         return super().spell(value)
 
     def _part(self, part: Part) -> Text:
         self.level += 1
         # Spelling the children here, and not inside `call`, keeps the stack shallow.
-        children = [None if child is GAP else _spelt(self.spell(child)) for child in part.children]
+        below = [self.spell(child) for child in part.filled]
         self.level -= 1
+        branches = len(below) > 1 and any(child.filled for child in part.filled)
+        spread = branches or any(isinstance(child, Bracketed) and child.spread for child in below)
         text: Text
         if part.whole is not None:
             text = self.stand_in(part.whole, part.title.lower())
         else:
-            branches = len(part.filled) > 1 and any(child.filled for child in part.filled)
-            spread = branches or any(child and child.spread for child in children)
+            children = [None if child is GAP else child for child in part.children]
             text = self.call(part.kind, *part.arguments(children))._replace(spread=spread)
         if part.modifiers:
-            inner = _spelt(text)
-            text = self.call(modify, [inner], dict(part.modifiers))._replace(spread=inner.spread)
+            outer = self.call(modify, [], part.modifiers)
+            text = outer._replace(items=[text, *outer.items], spread=spread)
         too_deep = self.level and self.level % MAX_NESTING == 0
         if part.filled and (self.uses[part] > 1 or too_deep):
-            name = self.variables[part] = self.new_name(part.title.lower(), part)
+            name = self.new_name(part.title.lower(), part)
             self.statements.append(prefixed(f"{name} = ", text))
             return name
         return text
-
-
-def _spelt(text: Text) -> Bracketed:
-    """Mark text as source, so that it is not taken for a string to put in quotes."""
-    return Bracketed(text, [], "") if isinstance(text, str) else text

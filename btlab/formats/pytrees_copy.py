@@ -1,7 +1,5 @@
 """A private copy of a py_trees tree, with a blackboard, a clock and random numbers of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from copy import deepcopy

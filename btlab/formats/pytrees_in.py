@@ -4,8 +4,6 @@ py_trees' own code makes every decision and calls every hook. We only stand betw
 its children, so that the engine sees the visits and can record or force them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
@@ -17,18 +15,10 @@ from py_trees.common import Status as Theirs
 from py_trees.trees import BehaviourTree
 
 from btlab.formats.pytrees_copy import Copy, Fields
-from btlab.trees import taps
+from btlab.trees import description, taps
 from btlab.trees.blackboard import Blackboard
 from btlab.trees.composites import FINISHED
 from btlab.trees.decorators import AGAIN, REPEATS, did_not_hold
-from btlab.trees.description import (
-    ALL_AT_ONCE,
-    CONVERTS,
-    PASSES_ON,
-    WHILE_FAILURE,
-    WHILE_SUCCESS,
-    Description,
-)
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import MAX_DEPTH, TreeError
 from btlab.trees.labels import label
@@ -37,16 +27,16 @@ from btlab.trees.trace import Note
 
 # For each of their classes: its symbol, and the rule that explains it.
 LIKENESSES: dict[Any, tuple[str, str]] = {
-    composites.Sequence: ("→", WHILE_SUCCESS),
-    composites.Selector: ("?", WHILE_FAILURE),
-    composites.Parallel: ("⇉", ALL_AT_ONCE),
-    decorators.Inverter: ("¬", CONVERTS),
-    decorators.Repeat: ("↻", PASSES_ON),
-    decorators.Retry: ("↺", PASSES_ON),
-    decorators.EternalGuard: ("⊢", PASSES_ON),
-    decorators.OneShot: ("①", PASSES_ON),
-    decorators.Timeout: ("◷", CONVERTS),
-    decorators.Decorator: ("◇", CONVERTS),
+    composites.Sequence: ("→", description.WHILE_SUCCESS),
+    composites.Selector: ("?", description.WHILE_FAILURE),
+    composites.Parallel: ("⇉", description.ALL_AT_ONCE),
+    decorators.Inverter: ("¬", description.CONVERTS),
+    decorators.Repeat: ("↻", description.PASSES_ON),
+    decorators.Retry: ("↺", description.PASSES_ON),
+    decorators.EternalGuard: ("⊢", description.PASSES_ON),
+    decorators.OneShot: ("①", description.PASSES_ON),
+    decorators.Timeout: ("◷", description.CONVERTS),
+    decorators.Decorator: ("◇", description.CONVERTS),
 }
 
 
@@ -83,9 +73,8 @@ class Mirror(Node):
         super().__init__(*children, name=behaviour.name)
         self._behaviour, self._template, self._agent = behaviour, template, agent
         # A subclass with a tick of its own may not follow the rules of its base class.
-        alike = (
-            c for c in LIKENESSES if isinstance(behaviour, c) and type(behaviour).tick is c.tick
-        )
+        kind = type(behaviour)
+        alike = (like for like in LIKENESSES if issubclass(kind, like) and kind.tick is like.tick)
         self._like = next(alike, None)
         self.symbol, self._rule = LIKENESSES.get(self._like, ("◇" if children else "", ""))
         self._memory = bool(children and getattr(behaviour, "memory", False))
@@ -152,10 +141,10 @@ class Mirror(Node):
             )
         return {}
 
-    def describe_node(self) -> Description:
+    def describe_node(self) -> description.Description:
         cls = type(self._behaviour)
         code = cls.tick if issubclass(cls, composites.Composite) else cls.update
-        return Description(
+        return description.Description(
             detail=self._settings_text(),
             shape="" if self.children else "action",
             rule=self._rule,

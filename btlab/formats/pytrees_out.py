@@ -1,7 +1,5 @@
 """A tree as py_trees behaviours: theirs where they have the same rules, and else ours inside."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -10,6 +8,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import OneShotPolicy, ParallelPolicy
 from py_trees.common import Status as Theirs
 
+from btlab.formats.blueprint import KINDS
 from btlab.trees import taps
 from btlab.trees.brain import Brain
 from btlab.trees.callback import Callback
@@ -22,11 +21,10 @@ from btlab.trees.mistakes import check_child
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
 
-def equivalent(node: Node) -> Callable[..., Behaviour] | None:
+def _equivalent(run: Run) -> Callable[..., Behaviour] | None:
     """Return what makes py_trees' version of a node from a name and children, if it has one."""
-    if type(node).__module__.split(".")[:2] != ["btlab", "trees"]:
-        return None
-    if any(map(taps.is_skippable, node.children)):
+    node = run.node
+    if type(node) not in KINDS.values() or any(map(taps.is_skippable, node.children)):
         return None
     match node:
         case Sequence(shuffle=False):
@@ -48,7 +46,7 @@ def equivalent(node: Node) -> Callable[..., Behaviour] | None:
         case Once():
             return partial(decorators.OneShot, policy=OneShotPolicy.ON_COMPLETION)
         case Guard(memory=False):
-            return decorators.EternalGuard
+            return partial(decorators.EternalGuard, condition=GuardTest(node.when, run))
         case Always():
             constant: type[Behaviour] = getattr(behaviours, node.status.name.title())
             return constant
@@ -72,15 +70,12 @@ class Export:
         vars(self.root)["tick"] = self._tick
 
     def _convert(self, run: Run) -> Behaviour:
-        node, make = run.node, equivalent(run.node)
-        if make is None:
+        if (make := _equivalent(run)) is None:
             return Embedded(run)
         children = [self._convert(child) for child in run.children]
-        if isinstance(node, Sequence | Selector | Parallel):
-            return make(node.name, children=children)
-        if isinstance(node, Guard):
-            return make(node.name, *children, GuardTest(node.when, run))
-        return make(node.name, *children)
+        if isinstance(run.node, Sequence | Selector | Parallel):
+            return make(run.node.name, children=children)
+        return make(run.node.name, *children)
 
     def _tick(self) -> Iterator[Behaviour]:
         with taps.outside_tick(self.brain, self.dt):
@@ -123,8 +118,6 @@ class Embedded(Behaviour):
 
     def _show_children(self, stopped: bool = False) -> None:
         for child, run in zip(self.children, self.run.children, strict=False):
-            child.status = (
-                Theirs.INVALID if stopped or run.status is None else Theirs[run.status.name]
-            )
+            child.status = Theirs["INVALID" if stopped or run.status is None else run.status.name]
             if isinstance(child, Embedded):
                 child._show_children(stopped)

@@ -16,6 +16,7 @@ from textwrap import fill, indent
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from btlab.formats.parts import Settings
 from btlab.motion.vector import Vector
 from btlab.trees.callback import same_method
 from btlab.trees.labels import lambda_source
@@ -83,19 +84,22 @@ class Speller:
         if kind is tuple:
             return Bracketed("(", [self.spell(item) for item in value], ",)"[len(value) != 1 :])
         if kind is set:
-            return (
-                Bracketed("{", sorted(map(self.spell, value), key=str), "}") if value else "set()"
-            )
+            members = sorted(map(self.spell, value), key=str)
+            return Bracketed("{", members, "}") if members else "set()"
         if hasattr(value, "_fields") or kind is Vector:
             return self.call(kind, value, {})
         if kind is partial:
             return self.call(partial, [value.func, *value.args], value.keywords)
         if kind is FunctionType and value.__name__ == "<lambda>":
             return self._lambda(value) or self.stand_in(value)
-        home, name = getattr(value, "__module__", ""), getattr(value, "__qualname__", "")
-        return self.reach(home, name, value) or self.stand_in(value)
+        return self._named(value)
 
-    def call(self, fn: object, positional: Iterable[object], keywords: dict[str, Any]) -> Bracketed:
+    def _named(self, value: object, hint: str = "") -> str:
+        """Return the name that a value can be imported by, or else a new one."""
+        home, dotted = getattr(value, "__module__", ""), getattr(value, "__qualname__", "")
+        return self.reach(home, dotted, value) or self.stand_in(value, hint)
+
+    def call(self, fn: object, positional: Iterable[object], keywords: Settings) -> Bracketed:
         items = [self.spell(value) for value in positional]
         items += [prefixed(f"{key}=", self.spell(value)) for key, value in keywords.items()]
         return Bracketed(f"{self.spell(fn)}(", items, ")")
@@ -165,28 +169,24 @@ class Speller:
     def _held(self, name: str, value: object) -> str:
         """Spell what a lambda holds. A copy of something that can change would not do."""
         if not isinstance(value, str | int | float | Enum | None):
-            home, dotted = getattr(value, "__module__", ""), getattr(value, "__qualname__", "")
-            return self.reach(home, dotted, value) or self.stand_in(value, name)
+            return self._named(value, name)
         text = str(self.spell(value))
         return f"({text})" if text.startswith("-") else text
 
     def heading(self, width: int) -> list[str]:
         """Return the paragraphs that must come before what has been spelt."""
-        paragraphs = []
-        for standard in (True, False):
-            lines = []
-            for module, names in sorted(self.imports.items()):
-                if (module.partition(".")[0] in sys.stdlib_module_names) == standard:
-                    ordered = sorted(names, key=lambda name: (not name.isupper(), name))
-                    line = f"from {module} import {', '.join(ordered)}"
-                    if len(line) > LINE:
-                        packed = indent(
-                            fill(", ".join(ordered) + ",", width - 4, break_long_words=False),
-                            "    ",
-                        )
-                        line = f"from {module} import (\n{packed}\n)"
-                    lines.append(line)
-            paragraphs.append("\n".join(lines))
-        if self.undefined:
-            paragraphs.append(f"# Define these first: {', '.join(self.undefined.values())}")
-        return [paragraph for paragraph in paragraphs if paragraph]
+        standard, others = list[str](), list[str]()
+        for module, names in sorted(self.imports.items()):
+            is_standard = module.partition(".")[0] in sys.stdlib_module_names
+            (standard if is_standard else others).append(_import(module, names, width))
+        missing = ", ".join(self.undefined.values())
+        comment = [f"# Define these first: {missing}"] if missing else []
+        return ["\n".join(lines) for lines in (standard, others, comment) if lines]
+
+
+def _import(module: str, names: set[str], width: int) -> str:
+    listed = ", ".join(sorted(names, key=lambda name: (not name.isupper(), name)))
+    if len(line := f"from {module} import {listed}") <= LINE:
+        return line
+    packed = fill(f"{listed},", width - 4, break_long_words=False)
+    return f"from {module} import (\n{indent(packed, '    ')}\n)"

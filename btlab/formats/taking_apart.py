@@ -1,14 +1,11 @@
 """From nodes to parts. A node is taken apart only if its parts give the same node again."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from btlab.formats.blueprint import blueprint
-from btlab.formats.kinds import KINDS
+from btlab.formats.blueprint import KINDS, blueprint
 from btlab.formats.parts import GAP, Part
 from btlab.trees.callback import Callback
 from btlab.trees.decorators import RepeatWhen

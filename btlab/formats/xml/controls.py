@@ -1,7 +1,5 @@
 """The control nodes of BehaviorTree.CPP that no node of btlab's matches."""
 
-from __future__ import annotations
-
 from btlab.formats.origin import Ported
 from btlab.trees import taps
 from btlab.trees.composites import Sequence
@@ -34,9 +32,8 @@ class AsyncSequence(Ported):
                 run.passed_over(run.children[run.state :], "goes on with the next tick")
                 run.because("goes on with the next tick", child)
                 return RUNNING
-        if status is self.skipped_child_answers or not (
-            status is RUNNING or self._survives_failure
-        ):
+        keeps_place = status is RUNNING or self._survives_failure
+        if status is self.skipped_child_answers or not keeps_place:
             run.state = 0
         run.because("", child)
         return status
@@ -113,9 +110,8 @@ class EagerParallel(Counting):
             successes += status is SUCCESS or (status is None and self.successes < 0)
             failures += status is FAILURE
             if successes >= need or failures == fatal or len(self.children) - failures < need:
-                run.passed_over(
-                    waiting[place:], f"was decided by `{child.node.name}`, which comes first"
-                )
+                phrase = f"was decided by `{child.node.name}`, which comes first"
+                run.passed_over(waiting[place:], phrase)
                 run.because("", child)
                 return SUCCESS if successes >= need else FAILURE
         for child in waiting:
@@ -165,9 +161,8 @@ class Cases(Node):
                 chosen = branch
                 break
         found = f"`{test.node.name}` {'succeeded' if answer is SUCCESS else 'failed'}"
-        run.passed_over(
-            children, f"chose {f'`{chosen.node.name}`' if chosen else 'nothing'} when {found}"
-        )
+        choice = f"`{chosen.node.name}`" if chosen else "nothing"
+        run.passed_over(children, f"chose {choice} when {found}")
         for child in children:
             if child is not chosen:
                 child.halt()

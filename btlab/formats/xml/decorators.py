@@ -1,7 +1,5 @@
 """The decorators of BehaviorTree.CPP that no node of btlab's matches."""
 
-from __future__ import annotations
-
 from btlab.formats.origin import Ported
 from btlab.trees import taps
 from btlab.trees.decorators import AGAIN
@@ -78,7 +76,7 @@ class Relay(Node):
     def describe_node(self) -> Description:
         return super().describe_node().but(rule=PASSES_ON)
 
-    def _relay(self, run: Run) -> Status:
+    def tick(self, run: Run) -> Status:
         child = run.children[-1]
         status = child.tick()
         run.state = SKIPPED if child.state is SKIPPED else None
@@ -102,9 +100,6 @@ class SubTree(Ported, Relay, Decorator):
     def describe_node(self) -> Description:
         return super().describe_node().but(is_subtree=True)
 
-    def tick(self, run: Run) -> Status:
-        return self._relay(run)
-
 
 class RunOnce(Relay, Decorator):
     """Let the child finish once, and be skipped from then on."""
@@ -115,7 +110,7 @@ class RunOnce(Relay, Decorator):
         child = run.children[0]
         if child.status in (SUCCESS, FAILURE) and child.state is not SKIPPED:
             return self._skip(run, "has already had its one run")
-        return self._relay(run)
+        return super().tick(run)
 
 
 class Gate(Relay):
@@ -148,11 +143,10 @@ class Gate(Relay):
             return RUNNING
         elif answer is not self.opens_on:
             child.halt()
-            found = (
-                f"found that `{test.node.name}` {'held' if answer is SUCCESS else 'did not hold'}"
-            )
+            outcome = "held" if answer is SUCCESS else "did not hold"
+            found = f"found that `{test.node.name}` {outcome}"
             if self.otherwise is None:
                 return self._skip(run, found)
             run.because(found)
             return self.otherwise
-        return self._relay(run)
+        return super().tick(run)

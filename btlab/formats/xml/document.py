@@ -1,17 +1,16 @@
 """From a file or a text to XML elements, as forgivingly as BehaviorTree.CPP reads them."""
 
-from __future__ import annotations
-
 import json
 import re
 from contextlib import suppress
 from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement
 from xml.parsers import expat
 
-from btlab.formats.origin import Element
 from btlab.trees.errors import MAX_DEPTH, MAX_NODES, TreeError
 
 MAX_BYTES = 10_000_000
+TOO_DEEP = f"the tree passes the limit of {MAX_DEPTH} levels. Nest it less deeply."
 SPARE_TAGS = 10_000
 """How many elements a file may have besides those of the largest tree."""
 
@@ -38,8 +37,8 @@ def read(path: Path) -> bytes:
     raise TreeError(f"Cannot read {str(path)[:300]!r}: {problem}. Name an XML file, or pass XML.")
 
 
-def parse(content: str | bytes, title: str) -> Element:
-    """Return the top element of a document, which errors call `title`."""
+def parse(content: str | bytes, title: str, places: dict[Element, str]) -> Element:
+    """Return the top element of a document called `title`, and add each element to `places`."""
     if len(content) > MAX_BYTES:
         raise TreeError(f"{title} passes the limit of {MAX_BYTES // 10**6} MB for a tree file.")
     text = content if isinstance(content, str) else _decoded(content)
@@ -49,14 +48,13 @@ def parse(content: str | bytes, title: str) -> Element:
     if text.count("/>") + text.count("</") > MAX_NODES + SPARE_TAGS or text.count("<") > 10**6:
         raise TreeError(f"{title} has too many tags. The limit for a tree is {MAX_NODES:,} nodes.")
     parser = expat.ParserCreate("utf-8")
-    opened = [Element("", {}, title)]
+    opened = [Element("")]
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        element = Element(tag, attributes, f"{title}, line {parser.CurrentLineNumber}")
-        if len(opened) > MAX_DEPTH + 2:
-            raise too_deep(element)
-        opened[-1].children.append(element)
-        opened.append(element)
+        opened.append(SubElement(opened[-1], tag, attributes))
+        places[opened[-1]] = f"{title}, line {parser.CurrentLineNumber}"
+        if len(opened) > MAX_DEPTH + 3:
+            raise TreeError(f"{places[opened[-1]]}: {TOO_DEEP}")
 
     def keep(text: str) -> None:
         opened[-1].text = opened[-1].text or text.strip()
@@ -74,17 +72,13 @@ def parse(content: str | bytes, title: str) -> Element:
     try:
         parser.Parse(_mended(text).encode(errors="replace"), True)
     except expat.ExpatError as error:
-        last = opened[-1]
-        inside = f", inside the <{last.tag}> of {last.where.rpartition(', ')[2]}" * bool(last.tag)
+        last, line = opened[-1].tag, places.get(opened[-1], "").rpartition(", ")[2]
+        inside = f", inside the <{last}> of {line}" if last else ""
         raise TreeError(
             f"{title}, line {error.lineno}: the XML is broken ({expat.ErrorString(error.code)})"
             f"{inside}. Check the quotes, and that every tag is closed."
         ) from None
-    return opened[0].children[0]
-
-
-def too_deep(element: Element) -> TreeError:
-    return element.error(f"the tree passes the limit of {MAX_DEPTH} levels. Nest it less deeply.")
+    return opened[0][0]
 
 
 def _decoded(content: bytes) -> str:

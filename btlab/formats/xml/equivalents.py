@@ -1,7 +1,5 @@
 """Which element of format 4 stands for a part that no file gave, or that has been changed."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from btlab.formats.origin import RULES, SCRIPT, Origin

@@ -1,8 +1,9 @@
 """Format 3's spellings, turned into format 4's."""
 
 from dataclasses import replace
+from xml.etree.ElementTree import Element
 
-from btlab.formats.origin import CATEGORIES, RULES, Element, Origin
+from btlab.formats.origin import CATEGORIES, RULES, Origin
 
 TAGS = {
     "SequenceStar": "SequenceWithMemory",
@@ -20,7 +21,7 @@ PORTS = {
 
 def upgraded(element: Element, is_format_3: bool) -> Origin:
     """Return an element as format 4 writes it."""
-    origin = Origin(element.tag, dict(element.attributes))
+    origin = Origin(element.tag, dict(element.attrib))
     was, attributes = origin.kind, origin.attributes
     if was in TAGS:
         if origin.tag in CATEGORIES:
@@ -33,9 +34,9 @@ def upgraded(element: Element, is_format_3: bool) -> Origin:
     if was == "RoundRobin" and is_format_3:
         attributes.setdefault("wrap_around", "true")
     if was == "SubTree":
-        for remap in element.children:
-            if (key := remap.attributes.get("internal", "")).isidentifier():
-                attributes[key] = remap.attributes.get("external", "")
+        for remap in element:
+            if (key := remap.get("internal", "")).isidentifier():
+                attributes[key] = remap.get("external", "")
         if is_format_3:  # There, a subtree's port names a key without braces.
             attributes |= {k: f"{{{v}}}" for k, v in origin.ports.items() if v.isidentifier()}
     return Origin(origin.tag, {PORTS.get((origin.kind, k), k): v for k, v in attributes.items()})

@@ -1,7 +1,5 @@
 """The leaves of a file: stubs to click, unless the user has something to put there."""
 
-from __future__ import annotations
-
 import inspect
 from contextlib import suppress
 from functools import partial

@@ -1,12 +1,9 @@
 """The trees and node models of a file, together with those of the files that it includes."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterator
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
-from btlab.formats.origin import Element
 from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.document import MAX_BYTES, parse, read
 from btlab.trees.errors import MAX_DEPTH, TreeError, suggest
@@ -18,6 +15,7 @@ class Library:
         self.trees: dict[str, Element] = {}
         self.models: dict[str, Element] = {}
         self.in_format_3: set[str] = set()
+        self._places: dict[Element, str] = {}
         self._seen: set[Path] = set()
         self._bytes = 0
         if isinstance(source, bytes) or (isinstance(source, str) and "<" in source):
@@ -27,49 +25,51 @@ class Library:
             self.title, content = path.name, read(path)
         else:
             raise TreeError(f"load_xml was given a {type(source).__name__}. Pass a path, or XML.")
-        self.root = parse(content, self.title)
+        self.root = parse(content, self.title, self._places)
         self.own = self._add(self.root, (path.resolve(),) if path else ())
+
+    def error(self, element: Element, problem: str) -> TreeError:
+        return TreeError(f"{self._places[element]}: {problem}")
 
     def _add(self, root: Element, chain: tuple[Path, ...]) -> list[str]:
         """Take in one file, the last of a `chain` of includes, and return its own trees' IDs."""
-        parts = [root] if root.tag == "BehaviorTree" else root.children
+        parts = [root] if root.tag == "BehaviorTree" else list(root)
         for part in parts:
             if part.tag == "include":
                 self._include(part, chain)
             elif part.tag == "TreeNodesModel":
-                self.models |= {m.attributes.get("ID", m.tag): m for m in part.children}
+                self.models |= {m.get("ID", m.tag): m for m in part}
         own = []
         for tree in (part for part in parts if part.tag == "BehaviorTree"):
-            key = tree.attributes.get("ID") or f"BehaviorTree_{len(self.trees)}"
+            key = tree.get("ID") or f"BehaviorTree_{len(self.trees)}"
             if key in self.trees:
                 self.caveats.add("Trees defined twice, of which the last is used", key)
             self.trees[key] = tree
             own.append(key)
-            if root.attributes.get("BTCPP_format", "3").strip() == "3":
+            if root.get("BTCPP_format", "3").strip() == "3":
                 self.in_format_3.add(key)
         return own
 
     def _include(self, include: Element, chain: tuple[Path, ...]) -> None:
-        written = include.attributes.get("path", "")
+        written = include.get("path", "")
         path = (chain[-1].parent if chain else Path()) / written.replace("\\", "/")
         if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on a very long name.)
-            package = include.attributes.get("ros_pkg")
+            package = include.get("ros_pkg")
             where = f" in the ROS package {package}" if package else ""
             self.caveats.add("Included files that were not found", f"{written!r}{where}")
             return
         if (path := path.resolve()) in chain:
             circle = " → ".join(file.name for file in (*chain[chain.index(path) :], path))
-            raise include.error(f"the includes form a cycle, {circle}. Remove one of them.")
+            raise self.error(include, f"the includes form a cycle, {circle}. Remove one of them.")
         if path not in self._seen:
             self._seen.add(path)
             content = read(path)
             self._bytes += len(content)
             if self._bytes > MAX_BYTES or len(chain) > MAX_DEPTH:
-                raise include.error(
-                    f"the includes pass the limit of {MAX_BYTES // 10**6} MB in all, or of "
-                    f"{MAX_DEPTH} levels. Include only the files that the tree needs."
-                )
-            self._add(parse(content, path.name), (*chain, path))
+                limit = f"{MAX_BYTES // 10**6} MB in all, or of {MAX_DEPTH} levels"
+                advice = "Include only the files that the tree needs."
+                raise self.error(include, f"the includes pass the limit of {limit}. {advice}")
+            self._add(parse(content, path.name, self._places), (*chain, path))
 
     def main(self, wanted: str | None) -> str:
         """Return the ID of the tree to run."""
@@ -79,29 +79,23 @@ class Library:
             if isinstance(wanted, str) and wanted in self.trees:
                 return wanted
             raise TreeError(f"{self.title} has no tree {wanted!r}. {suggest(wanted, self.trees)}")
-        declared = self.root.attributes.get("main_tree_to_execute")
+        declared = self.root.get("main_tree_to_execute")
         if declared in self.trees:
             return declared
-        used = {
-            part.attributes.get("ID", part.tag)
-            for tree in self.trees.values()
-            for part in _below(tree)
-        }
-        guess = min(
-            self.own or self.trees, key=lambda key: (key in used, "main" not in key.lower())
-        )
+        below = (part for tree in self.trees.values() for part in tree.iterfind(".//*"))
+        used, candidates = {part.get("ID", part.tag) for part in below}, self.own or self.trees
+        guess = min(candidates, key=lambda key: (key in used, "main" not in key.lower()))
         if declared or len(self.trees) > 1:
-            problem = (
-                f"The main tree {declared!r} is missing" if declared else "No main tree is named"
-            )
+            missing = f"The main tree {declared!r} is missing"
+            problem = missing if declared else "No main tree is named"
             project = "" if self.own else " in this project, which only includes other files"
             for key in (guess, *self.trees):
                 self.caveats.add(f"{problem}{project}, so {guess!r} runs. tree= chooses from", key)
         return guess
 
     def _what_it_is(self) -> str:
-        if missing := [part for part in self.root.children if part.tag == "include"]:
-            paths = ", ".join(repr(part.attributes.get("path", "")) for part in missing[:5])
+        if missing := self.root.findall("include"):
+            paths = ", ".join(repr(part.get("path", "")) for part in missing[:5])
             return f"it is a project, and no tree was found in {paths}. Check those paths."
         if self.models:
             return (
@@ -112,10 +106,3 @@ class Library:
             f"its <{self.root.tag}> has no <BehaviorTree>. BehaviorTree.CPP's files look like "
             '<root BTCPP_format="4"><BehaviorTree ID="Main">...</BehaviorTree></root>.'
         )
-
-
-def _below(element: Element) -> Iterator[Element]:
-    waiting = list(element.children)
-    while waiting:
-        yield (element := waiting.pop())
-        waiting += element.children

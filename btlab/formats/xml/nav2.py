@@ -1,7 +1,5 @@
 """The four nodes that Nav2 adds to steer its navigation trees."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from btlab.formats.origin import Ported
@@ -90,10 +88,8 @@ class RoundRobin(Ported):
 
     def tick(self, run: Run) -> Status:
         turn = run.state = run.state or Progress()
-        first = run.children[turn.place].node.name
-        run.passed_over(
-            run.children, f"takes its children in turn, and it was the turn of `{first}`"
-        )
+        whose = f"it was the turn of `{run.children[turn.place].node.name}`"
+        run.passed_over(run.children, f"takes its children in turn, and {whose}")
         while True:
             child = run.children[turn.place]
             if (status := child.tick()) is RUNNING:

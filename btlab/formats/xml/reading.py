@@ -1,23 +1,29 @@
 """`load_xml`: from BehaviorTree.CPP's elements to parts, and so to nodes."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from os import PathLike
+from xml.etree.ElementTree import Element
 
-from btlab.formats.origin import CATEGORIES, GATES, POSTCONDITIONS, RULES, SCRIPT, Element, Origin
+from btlab.formats.origin import CATEGORIES, GATES, POSTCONDITIONS, RULES, SCRIPT, Origin
 from btlab.formats.parts import Part
 from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.controls import UnknownControl
 from btlab.formats.xml.decorators import Gate, Relay, RunOnce, SubTree, UnknownDecorator
-from btlab.formats.xml.document import too_deep
+from btlab.formats.xml.document import TOO_DEEP
 from btlab.formats.xml.format3 import upgraded
 from btlab.formats.xml.leaves import stand_in, stub
 from btlab.formats.xml.library import Library
-from btlab.formats.xml.ports import Ports
-from btlab.formats.xml.tags import BLACKBOARD_TAGS, BUILT_IN, CHILDREN, LEAF_TAGS, NAV2, inner_part
+from btlab.formats.xml.tags import (
+    BLACKBOARD_TAGS,
+    BUILT_IN,
+    CHILDREN,
+    LEAF_TAGS,
+    NAV2,
+    Ports,
+    inner_part,
+)
 from btlab.trees.callback import Function
 from btlab.trees.engine import Node
 from btlab.trees.errors import MAX_DEPTH, TreeError, suggest
@@ -56,9 +62,8 @@ def load_xml(
     top = builder.tree(main, 1).as_top_of(main).node
     for key in builder.leaves:
         if key not in builder.keys:
-            caveats.add(
-                "Keys of leaves= that match no leaf", f"{key!r}. {suggest(key, builder.keys)}"
-            )
+            advice = suggest(key, builder.keys)
+            caveats.add("Keys of leaves= that match no leaf", f"{key!r}. {advice}")
     caveats.warn(f"{library.title} is loaded, but not all of it runs as it would on a robot.")
     return top
 
@@ -75,27 +80,25 @@ class Builder:
 
     def tree(self, key: str, depth: int) -> Part:
         if key not in self._built:
-            element = self.library.trees[key]
+            element, error = self.library.trees[key], self.library.error
             if key in self._open:
                 circle = " → ".join([*self._open[self._open.index(key) :], key])
-                raise element.error(f"a tree contains itself, {circle}. Use Repeat to loop.")
-            if len(element.children) != 1:
-                raise element.error(
-                    f"the tree {key!r} has {len(element.children)} top nodes. "
-                    "Give it exactly one; a <Sequence> can group several."
-                )
+                raise error(element, f"a tree contains itself, {circle}. Use Repeat to loop.")
+            if len(element) != 1:
+                advice = "Give it exactly one; a <Sequence> can group several."
+                raise error(element, f"the tree {key!r} has {len(element)} top nodes. {advice}")
             self._open.append(key)
-            self._built[key] = self._part(element.children[0], depth)
+            self._built[key] = self._part(element[0], depth)
             self._open.pop()
         return self._built[key]
 
     def _part(self, element: Element, depth: int) -> Part:
         if depth > MAX_DEPTH:
-            raise too_deep(element)
+            raise self.library.error(element, TOO_DEEP)
         origin = self._origin(element)
         children: tuple[Part, ...] = ()
         if origin.kind != "SubTree":
-            children = tuple([self._part(child, depth + 1) for child in element.children])
+            children = tuple([self._part(child, depth + 1) for child in element])
         elif origin.id in self.library.trees:
             children = (self.tree(origin.id, depth + 1),)
         try:
@@ -104,22 +107,22 @@ class Builder:
             self._check_skips(part.node)
             return self._scripted(part, origin)
         except TreeError as error:
-            raise element.error(str(error)) from None
+            raise self.library.error(element, str(error)) from None
 
     def _origin(self, element: Element) -> Origin:
         library, is_format_3 = self.library, self._open[-1] in self.library.in_format_3
         tag, model = element.tag, library.models.get(element.tag)
-        is_leaf = tag in BUILT_IN or tag in self.leaves or (model and model.tag != "SubTree")
+        if tag in (*CATEGORIES, "SubTree") and not element.get("ID"):
+            raise library.error(element, f'<{tag}> does not say which one it is. Add ID="...".')
+        is_declared = model is not None and model.tag != "SubTree"
+        is_leaf = tag in BUILT_IN or tag in self.leaves or is_declared
         if is_format_3 and tag in library.trees and not (is_leaf or tag in self._open):
-            if not element.children:  # Format 3 lets a tree's ID stand as a tag.
-                element = Element("SubTree", element.attributes | {"ID": tag}, element.where)
-        elif element.children and SPELLINGS.get(tag.lower(), tag) != tag:
-            right = SPELLINGS[tag.lower()]
+            if len(element) == 0:  # Format 3 lets a tree's ID stand as a tag.
+                element = Element("SubTree", element.attrib, ID=tag)
+        elif len(element) and (right := SPELLINGS.get(tag.lower(), tag)) != tag:
             self.caveats.add("Tags whose capitals were corrected", f"<{tag}> runs as <{right}>")
-            element = Element(right, element.attributes, element.where, element.children)
-        if element.tag in (*CATEGORIES, "SubTree") and not element.attributes.get("ID"):
-            raise element.error(f'<{tag}> does not say which one it is. Add ID="...".')
-        if rules := element.attributes.get(RULES):
+            element = Element(right, element.attrib)
+        if rules := element.get(RULES):
             self.caveats.add("Nodes that keep the rules they had in btlab", f"{tag} as {rules}")
         origin = upgraded(element, is_format_3)
         return replace(origin, model=library.models.get(origin.id))
@@ -172,12 +175,10 @@ class Builder:
     def _scripted(self, part: Part, origin: Origin) -> Part:
         for key, (opens_on, otherwise) in GATES.items():
             if text := origin.attributes.get(key, "").strip():
-                test = self._switch(origin, opens_on, text)
-                settings = {"opens_on": opens_on, "otherwise": otherwise, "name": key}
+                test, reactive = self._switch(origin, opens_on, text), key == "_while"
+                settings = {"opens_on": opens_on, "otherwise": otherwise, "reactive": reactive}
                 gate = replace(origin, gate=key, tests=(test.title,))
-                part = Part(
-                    Gate, {**settings, "reactive": key == "_while"}, (test, part), origin=gate
-                )
+                part = Part(Gate, {**settings, "name": key}, (test, part), origin=gate)
         for key in POSTCONDITIONS:
             if text := origin.attributes.get(key, "").strip():
                 self.caveats.add(SCRIPTS, text)

@@ -1,14 +1,13 @@
 """`to_xml`: from nodes to parts, and so to BehaviorTree.CPP's format 4."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container
+from copy import deepcopy
 from dataclasses import replace
 from itertools import chain, count
 from xml.etree import ElementTree as XML
 
-from btlab.formats.origin import CATEGORIES, GATES, RULES, Element, Origin
+from btlab.formats.origin import CATEGORIES, GATES, RULES, Origin
 from btlab.formats.parts import Part
 from btlab.formats.taking_apart import take_apart
 from btlab.formats.xml.caveats import Caveats
@@ -150,23 +149,15 @@ class XmlWriter:
 
     def _describe(self, origin: Origin, size: int) -> None:
         """Add a node to the palette, which Groot needs in order to open the file."""
-        if origin.model and (origin.kind == "SubTree" or origin.kind not in BUILT_IN):
-            self.models[origin.id] = _copied(origin.model, levels=2)
+        if origin.model is not None and (origin.kind == "SubTree" or origin.kind not in BUILT_IN):
+            self.models[origin.id] = deepcopy(origin.model)
         elif origin.kind not in BUILT_IN:
             by_size = ("Action", "Decorator", "Control")[min(size, 2)]
             category = origin.tag if origin.tag in CATEGORIES else by_size
             model = self.models.setdefault(origin.id, XML.Element(category, ID=origin.id))
             known = {port.get("name") for port in model}
-            model.extend(
-                [XML.Element("input_port", name=p) for p in origin.ports if p not in known]
-            )
-
-
-def _copied(element: Element, levels: int) -> XML.Element:
-    copy = XML.Element(element.tag, element.attributes)
-    copy.text = element.text
-    copy.extend([_copied(child, levels - 1) for child in element.children if levels])
-    return copy
+            for port in (port for port in origin.ports if port not in known):
+                XML.SubElement(model, "input_port", name=port)
 
 
 def _unused(wanted: str, taken: Container[str]) -> str:

@@ -1,13 +1,10 @@
 """What `edit` returns: a tree that can be changed by hand, and run."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
+from btlab.formats.blueprint import kind_named
 from btlab.formats.draft import Draft
-from btlab.formats.kinds import kind_named
 from btlab.formats.palette import Addition, fresh
 from btlab.formats.parts import GAP
 from btlab.formats.python_source import source_of
@@ -55,8 +52,8 @@ class Editor(View[EditorState]):
         Args:
             node: The node's name, or its path, such as `(0, 1)`.
         """
-        with self._at(node) as (draft, path):
-            self.state.draft = Draft(draft.top, path)
+        with self.state.action():
+            self.state.draft = Draft(self.state.draft.top, self.state.draft.find(node))
 
     def add(self, what: Addition, parent: NodeKey | None = None, index: int | None = None) -> None:
         """Add a node, and select it.
@@ -82,8 +79,7 @@ class Editor(View[EditorState]):
             what: The new parent: the name of an entry in the palette, a node or a class of node.
             node: The name or path of the node to wrap. By default it is the selected one.
         """
-        with self._at(node) as (draft, path):
-            self.state.commit(draft.wrap(self.state.palette.part_for(what), path))
+        self._change(node, lambda draft, path: draft.wrap(self.state.palette.part_for(what), path))
 
     def unwrap(self, node: NodeKey | None = None) -> None:
         """Remove a node, and leave its children in its place.
@@ -91,8 +87,7 @@ class Editor(View[EditorState]):
         Args:
             node: The node's name or path. By default it is the selected one.
         """
-        with self._at(node) as (draft, path):
-            self.state.commit(draft.unwrap(path))
+        self._change(node, Draft.unwrap)
 
     def delete(self, node: NodeKey | None = None) -> None:
         """Remove a node and all that is below it.
@@ -100,8 +95,7 @@ class Editor(View[EditorState]):
         Args:
             node: The node's name or path. By default it is the selected one.
         """
-        with self._at(node) as (draft, path):
-            self.state.commit(draft.delete(path))
+        self._change(node, Draft.delete)
 
     def move(self, node: NodeKey, parent: NodeKey, index: int | None = None) -> None:
         """Move a node, with all that is below it.
@@ -112,8 +106,7 @@ class Editor(View[EditorState]):
             index: It goes before the child that is now at this place, or into the empty slot
                 there. By default it takes the first empty slot, or else goes last.
         """
-        with self._at(node) as (draft, path):
-            self.state.commit(draft.move(path, draft.find(parent), index))
+        self._change(node, lambda draft, path: draft.move(path, draft.find(parent), index))
 
     def set(self, node: NodeKey | None = None, /, **settings: Any) -> None:
         """Change a node's settings, or its kind.
@@ -123,11 +116,14 @@ class Editor(View[EditorState]):
             settings: The new values, such as `seconds=2`. None takes a setting away. `kind` is
                 a class of node, or its name.
         """
-        with self._at(node) as (draft, path):
+
+        def change(draft: Draft, path: Path) -> Draft:
             if "kind" in settings:
                 kind = kind_named(settings.pop("kind"), self.state.palette.kinds)
                 draft = draft.change_kind(path, fresh(kind))
-            self.state.commit(draft.set(path, settings))
+            return draft.set(path, settings)
+
+        self._change(node, change)
 
     def modify(self, node: NodeKey | None = None, /, **modifiers: Any) -> None:
         """Change a node's modifiers, which are those of `btlab.modify`.
@@ -137,8 +133,7 @@ class Editor(View[EditorState]):
             modifiers: New values for `precondition`, `times`, `until` or `result`. None takes
                 one away.
         """
-        with self._at(node) as (draft, path):
-            self.state.commit(draft.modify(path, modifiers))
+        self._change(node, lambda draft, path: draft.modify(path, modifiers))
 
     def undo(self) -> None:
         """Take back the last change, if there is one."""
@@ -156,11 +151,9 @@ class Editor(View[EditorState]):
             state.debugger = Debugger(Setup(subject, state.agent))
             return state.debugger
 
-    @contextmanager
-    def _at(self, node: NodeKey | None) -> Iterator[tuple[Draft, Path]]:
-        """Wrap a control that acts on one node."""
+    def _change(self, node: NodeKey | None, how: Callable[[Draft, Path], Draft]) -> None:
         with self.state.action():
-            yield self.state.draft, self.state.draft.find(node)
+            self.state.commit(how(self.state.draft, self.state.draft.find(node)))
 
     def __repr__(self) -> str:
         size = sum(part is not GAP for _, part in self.state.draft.top.walk())

@@ -1,15 +1,15 @@
 """The editor's inspector: a node's settings as fields, and what was typed in them as values."""
 
-from __future__ import annotations
-
 import ast
+from enum import Enum
 from typing import Any, NamedTuple
 
 from btlab.formats.blueprint import Setting
 from btlab.formats.draft import MODIFIERS
 from btlab.formats.palette import NodePalette
 from btlab.formats.parts import GAP, Part
-from btlab.views.editor.preview import title_of
+from btlab.trees.engine import Node
+from btlab.trees.labels import label
 
 FORMS = {"flag": "check", "choice": "choice", "test": "choice", "function": "choice"}
 
@@ -28,9 +28,7 @@ class Field(NamedTuple):
             value = _text(value, self.setting.type == "words")
         else:
             value = self.choices.index(value) if form == "choice" else bool(value)
-        names = [
-            "–" if c is None else c if isinstance(c, str) else title_of(c) for c in self.choices
-        ]
+        names = [choice if type(choice) is str else title_of(choice) for choice in self.choices]
         return {"key": self.setting.name, "form": form, "value": value, "choices": names}
 
     def read(self, entered: Any) -> object:
@@ -42,6 +40,10 @@ class Field(NamedTuple):
         if not entered.strip():
             return None
         return entered if self.setting.type == "words" else _literal(entered)
+
+
+def title_of(value: object) -> str:
+    return value.name if isinstance(value, Node | Enum) else "–" if value is None else label(value)
 
 
 def _literal(text: str) -> object:

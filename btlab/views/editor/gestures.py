@@ -1,13 +1,10 @@
 """What clicks, drops and keys in the editor mean. A move that cannot be made gets a calm reply."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from btlab.formats.parts import GAP, Part
-from btlab.formats.roles import has_room
 from btlab.trees.errors import TreeError
 from btlab.trees.trace import Path
 from btlab.views.editor.editor import Editor
@@ -31,7 +28,7 @@ class Gestures:
         """Add from the palette. A decorator goes round a selected node that has no room for it."""
         draft, part = self.state.draft, self.state.palette.entries[entry]
         with self._calmly():
-            wrap = wrap or (part.room == 1 and not has_room(draft.at(draft.selected)))
+            wrap = wrap or (part.room == 1 and not draft.at(draft.selected).has_room())
             self.state.commit(draft.wrap(part, draft.selected) if wrap else draft.add(part))
 
     def drop(self, dragged: int | Path, target: Path, side: str) -> None:
@@ -49,10 +46,8 @@ class Gestures:
 
     def enter(self, path: Path, group: str, key: str, entered: Any) -> None:
         """Take what was entered in one of the inspector's fields."""
-        draft, change = (
-            self.state.draft,
-            self.editor.set if group == "settings" else self.editor.modify,
-        )
+        draft = self.state.draft
+        change = self.editor.set if group == "settings" else self.editor.modify
         with self._calmly():
             for field in FIELDS[group](draft.at(draft.find(path)), self.state.palette):
                 if field.setting.name == key:
@@ -100,7 +95,7 @@ class Gestures:
                 editor.move(path, path[:-2], path[-2] + 1)
         elif way == "down":
             for side, index in (("left", None), ("right", 0)):
-                if (beside := self._sibling(path, side)) and has_room(part := draft.at(beside)):
+                if (beside := self._sibling(path, side)) and (part := draft.at(beside)).has_room():
                     return editor.move(path, beside, None if GAP in part.children else index)
             raise TreeError(f"No node next to `{draft.part(path).title}` has room for it.")
         elif beside := self._sibling(path, way):

@@ -1,7 +1,5 @@
 """The editor's widgets: one component that draws its state, and the debugger when it runs."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import traitlets
@@ -11,7 +9,6 @@ from btlab.assets import asset
 from btlab.formats.palette import chip
 from btlab.formats.parts import GAP
 from btlab.formats.python_source import source_of
-from btlab.formats.roles import has_room
 from btlab.tracing.model.trace import parse_path, path_text
 from btlab.views.editor.editor import Editor
 from btlab.views.editor.fields import FIELDS
@@ -34,10 +31,8 @@ class EditorComponent(Component):
 class EditorPanel(Panel[Editor]):
     def build(self) -> list[Widget]:
         view, gestures = self.view, Gestures(self.view)
-        groups = [
-            [name, list(map(chip, parts))] for name, parts in view.state.palette.groups.items()
-        ]
-        self.component = EditorComponent(palette=groups)
+        shelves = [[name, [*map(chip, parts)]] for name, parts in view.state.palette.groups.items()]
+        self.component = EditorComponent(palette=shelves)
         self.component.listen(
             self.guard,
             select=lambda message: view.select(parse_path(message["path"])),
@@ -47,7 +42,6 @@ class EditorPanel(Panel[Editor]):
             enter=lambda m: gestures.enter(parse_path(m["path"]), m["group"], m["key"], m["value"]),
         )
         self.running = box("btlab-running")
-        self.drawn: object = None
         self.follow(self._show)
         return [self.component, self.alert, self.running]
 
@@ -59,9 +53,7 @@ class EditorPanel(Panel[Editor]):
     def _show(self) -> None:
         state, debugger = self.view.state, self.view.state.debugger
         with self.component.hold_sync():
-            if state.draft.top is not self.drawn:
-                diagram, self.drawn = state.diagram, state.draft.top
-                self.component.svg = diagram.svg if diagram else ""
+            self.component.svg = state.diagram.svg if state.diagram else ""
             self.component.state = self._for_browser()
         self.running.children = (self.panel_of(debugger).root,) if debugger else ()
         set_visible(self.running, debugger)
@@ -71,9 +63,9 @@ class EditorPanel(Panel[Editor]):
         chosen = state.draft.at(selected)
         return {
             "selected": path_text(selected),
-            "roomy": [path_text(path) for path, part in top.walk() if has_room(part)],
+            "roomy": [path_text(path) for path, part in top.walk() if part.has_room()],
             "gaps": [path_text(path) for path, part in top.walk() if part is GAP],
-            "unfinished": list(map(path_text, state.preview.problems)),
+            "unfinished": list(map(path_text, state.problems)),
             **{key: [f.shown() for f in of(chosen, state.palette)] for key, of in FIELDS.items()},
             "source": source_of(top, SOURCE_WIDTH),
             "message": state.notice or state.message,

@@ -1,27 +1,29 @@
 """All that there is to show of an editor: the draft, its history, the palette and the debugger."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from dataclasses import replace
 
 from btlab.formats.draft import EMPTY, Draft
-from btlab.formats.palette import Leaves, NodePalette
-from btlab.formats.parts import GAP
-from btlab.formats.roles import stand_in
+from btlab.formats.palette import Leaves, NodePalette, chip
+from btlab.formats.parts import GAP, Part, stand_in
 from btlab.formats.taking_apart import take_apart
 from btlab.motion.world import World
+from btlab.tracing.model.outline import Outline, outline
 from btlab.tracing.model.trace import Trace
 from btlab.trees.engine import Node
 from btlab.trees.errors import MAX_DEPTH, TreeError
 from btlab.trees.labels import label
 from btlab.trees.mistakes import check_child
 from btlab.trees.taps import size_and_depth, trees_of
+from btlab.trees.trace import Path
 from btlab.views.debugger.debugger import Debugger
-from btlab.views.editor.preview import preview
+from btlab.views.editor.fields import title_of
 from btlab.views.tree.diagram import MAX_DRAWN, Diagram, boxes_of
 from btlab.views.view import ViewState
 
 WorldMaker = Callable[[Node], World]
+
+FORMS = {"precondition": "only if {}", "times": "×{}", "until": "until {}", "result": "≡ {}"}
 
 
 class EditorState(ViewState):
@@ -44,16 +46,11 @@ class EditorState(ViewState):
     @property
     def message(self) -> str:
         """What the selected node lacks, or else the first that lacks anything."""
-        draft, problems = self.draft, self.preview.problems
+        draft, problems = self.draft, self.problems
         if draft.top is GAP:
             return EMPTY
         owner = draft.selected[:-1] if draft.at(draft.selected) is GAP else draft.selected
         return problems.get(owner) or next(iter(problems.values()), "")
-
-    @property
-    def diagram(self) -> Diagram | None:
-        trace = Trace({None: self.preview.outline}, None, None, [])
-        return None if self.draft.top is GAP else Diagram(boxes_of(trace))
 
     def commit(self, draft: Draft) -> None:
         """Make a change, which can then be undone."""
@@ -72,8 +69,47 @@ class EditorState(ViewState):
                 self._show(source.pop())
 
     def _show(self, draft: Draft) -> None:
-        self.draft, self.preview = draft, preview(draft.top)
+        self.problems: dict[Path, str] = {}
+        """What each unfinished node lacks."""
+        _, plan = self._build(draft.top, ())
+        boxes = boxes_of(Trace({None: plan}, None, None, []))
+        self.draft, self.diagram = draft, None if draft.top is GAP else Diagram(boxes)
         self.debugger: Debugger | None = None
+
+    def _build(self, part: Part, path: Path) -> tuple[Node | None, Outline]:
+        """Return a part's node, or a stand-in if it lacks something, and how it looks."""
+        if part is GAP:
+            return None, Outline("empty", "empty", "+", "", "action", {}, (), (), 1)
+        below = [self._build(child, (*path, index)) for index, child in enumerate(part.children)]
+        try:
+            node = part.assemble(node for node, _ in below)
+        except Exception as error:  # Someone's own class may raise anything.
+            self.problems[path] = str(error) if isinstance(error, TreeError) else f"{error!r}."
+            node = stand_in()
+        return node, _outline(part, tuple(drawn for _, drawn in below))
+
+
+def _outline(part: Part, children: tuple[Outline, ...]) -> Outline:
+    """Describe one node over stand-ins, so that it shows its settings before it has children."""
+    if node := part.sketch([stand_in() for _ in children]):
+        drawn = outline(node)
+    else:
+        title, shape = str(part.title), chip(part)["shape"]
+        drawn = Outline(title, part.kind.__name__, part.kind.symbol, "", shape, {}, (), (), 1)
+    modifiers = [
+        "inverted" if value == "invert" else FORMS[key].format(title_of(value))
+        for key, value in part.modifiers.items()
+    ]
+    # A decorator's one slot needs a label only while it is empty.
+    is_labelled = children and (part.blueprint.keyed or part.room > 1 or not part.filled)
+    return replace(
+        drawn,
+        detail="\n".join(filter(None, [drawn.detail, *modifiers])),
+        shape="control" if part.room else drawn.shape,
+        roles=tuple(part.roles()) if is_labelled else drawn.roles,
+        children=children,
+        size=1 + sum(child.size for child in children),
+    )
 
 
 def _check_size(size: int, depth: int) -> None:
