@@ -284,7 +284,7 @@ def begin(setup: Setup, keep: int | None = None) -> Recording:
 
 def replay(original: Recording, tick: int, inputs_until: float) -> Recording:
     """Run again from the first copy up to a tick, with what was done by hand until another."""
-    twin = original.live.twin(inputs_until)
+    twin = original.live.simulation.twin(inputs_until)
     again = Recording([twin.camera.last], twin, original.store.keep)
     again.focus = original.focus
     again.live.repeat(original.live, tick)

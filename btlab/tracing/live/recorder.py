@@ -5,7 +5,6 @@ from __future__ import annotations
 from btlab.tracing.live.simulation import Simulation
 from btlab.tracing.model.store import Store
 from btlab.trees import watchdog
-from btlab.trees.errors import TreeError
 
 
 class Recorder:
@@ -34,12 +33,6 @@ class Recorder:
             self.failure, self.simulation.tick = error, self.store.newest
             raise
         self.failure = None
-
-    def twin(self, inputs_until: float) -> Simulation:
-        """Return the simulation at tick 0 again, with what was done by hand up to a tick."""
-        if reason := self.simulation.setup.why_no_replay:
-            raise TreeError(f"Fork is off: {reason}")
-        return self.simulation.twin(inputs_until)
 
     def repeat(self, original: Recorder, tick: int) -> None:
         """Run from tick 0 up to a tick, and check each frame against the original's."""

@@ -127,6 +127,8 @@ class Simulation:
 
     def twin(self, until: float) -> Simulation:
         """Return a new simulation at tick 0, with our inputs up to a tick."""
+        if self.setup.why_no_replay:
+            raise TreeError(f"Fork is off: {self.setup.why_no_replay}")
         twin = Simulation(self.setup)
         twin.inputs = {tick: dict(inputs) for tick, inputs in self.inputs.items() if tick <= until}
         return twin
