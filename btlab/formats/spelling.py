@@ -17,7 +17,6 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from btlab.formats.parts import Settings
-from btlab.motion.vector import Vector
 from btlab.trees.callback import same_method
 from btlab.trees.labels import lambda_source
 from btlab.trees.status import Status
@@ -86,7 +85,7 @@ class Speller:
         if kind is set:
             members = sorted(map(self.spell, value), key=str)
             return Bracketed("{", members, "}") if members else "set()"
-        if hasattr(value, "_fields") or kind is Vector:
+        if hasattr(kind, "_fields"):
             return self.call(kind, value, {})
         if kind is partial:
             return self.call(partial, [value.func, *value.args], value.keywords)

@@ -1,7 +1,5 @@
 """Leaves that take a sprite to a target, or turn it towards one."""
 
-from __future__ import annotations
-
 from math import copysign
 from reprlib import repr as brief
 
@@ -128,17 +126,22 @@ class Face(Aimed):
 
     def tick(self, run: Run) -> Status:
         sprite, target = self._read(run)
-        offset = target - sprite.position
-        angle = sprite.heading.angle_to(offset)
         most = 180 if self.turn_rate is None else self.turn_rate * sprite.world.dt
-        if abs(angle) <= most + HAIR:
-            sprite.heading = offset
-            return SUCCESS
-        sprite.heading = sprite.heading.rotated(degrees=copysign(most, angle))
-        return RUNNING
+        return turn_towards(sprite, target, most, slack=HAIR)
 
     def describe_node(self) -> Description:
         return self._aimed(f" at {self.turn_rate:g}°" if self.turn_rate else "")
+
+
+def turn_towards(sprite: Sprite, target: Vector, most: float, slack: float = 0) -> Status:
+    """Turn a sprite by up to `most` degrees, and succeed if it then faces `target`."""
+    offset = target - sprite.position
+    angle = sprite.heading.angle_to(offset)
+    if abs(angle) <= most + slack:
+        sprite.heading = offset
+        return SUCCESS
+    sprite.heading = sprite.heading.rotated(degrees=copysign(most, angle))
+    return RUNNING
 
 
 class Navigate(MoveTo):

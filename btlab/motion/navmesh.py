@@ -6,10 +6,9 @@ from heapq import heappop, heappush
 from itertools import count, pairwise
 from math import dist
 
-from btlab.motion.bounds import Bounds
 from btlab.motion.funnel import Gate, taut, turn
-from btlab.motion.obstacles import HAIR, Polygon, as_polygons, edges, is_clear, nearest_on_segment
-from btlab.motion.vector import Point, Vector, finite_vector, positive_size
+from btlab.motion.obstacles import HAIR, Bounds, Polygon, as_polygons, edges, is_clear
+from btlab.motion.vector import Point, Vector, finite_vector, nearest_on_segment, positive_size
 from btlab.trees.errors import finite
 
 Triangle = tuple[Vector, Vector, Vector]
@@ -118,10 +117,8 @@ class NavMesh:
         return f"<NavMesh of {len(self.triangles)} triangles>"
 
 
-@lru_cache(maxsize=32)
-def mesh_for(size: Vector, obstacles: tuple[Polygon, ...], clearance: float) -> NavMesh:
-    """Return the mesh of a world, which sprites of one size share until an obstacle moves."""
-    return NavMesh(size, obstacles, clearance)
+mesh_for = lru_cache(maxsize=32)(NavMesh)
+"""The mesh of a world, which sprites of one size share until an obstacle moves."""
 
 
 def find_route(

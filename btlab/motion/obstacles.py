@@ -1,10 +1,11 @@
-"""Obstacles are polygons, and sprites cannot pass through them."""
+"""Where a sprite can go: inside the world's edges, and not through its obstacles."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from reprlib import repr as brief
+from typing import NamedTuple
 
-from btlab.motion.vector import ZERO, Point, Vector, finite_vector
+from btlab.motion.vector import ZERO, Point, Vector, finite_vector, nearest_on_segment
 from btlab.trees.errors import TreeError
 
 Polygon = tuple[Vector, ...]
@@ -14,6 +15,39 @@ HAIR = 1e-6
 
 class Obstacles(tuple[Polygon, ...]):
     """Polygons that have been checked already."""
+
+
+class Bounds(NamedTuple):
+    """A world's rectangle, its obstacles, and what its edges do, as they are at one time."""
+
+    size: Vector
+    obstacles: Obstacles
+    edges: str
+
+    def holds(self, point: Vector) -> bool:
+        width, height = self.size
+        return 0 <= point[0] <= width and 0 <= point[1] <= height
+
+    def confine(self, start: Vector, step: Vector) -> tuple[Vector, Vector]:
+        """Return where a step ends, and what the edges and the obstacles leave of it."""
+        end = start + step
+        if not self.obstacles and self.holds(end):
+            return end, step
+        if self.edges == "stop" and not self.holds(end):
+            step = self._clamped(end) - start
+        allowed = allowed_step(start, step, self.obstacles)
+        end = start + allowed
+        if self.edges == "open" or self.holds(end):
+            return end, allowed
+        if self.edges == "stop":
+            # Only rounding, or a slide along a wall that leads out of the world, ends up here.
+            return (self._clamped(end), step) if allowed is step else (start, ZERO)
+        end = Vector(end.x % self.size.x, end.y % self.size.y)
+        blocked = any(contains(polygon, end) for polygon in self.obstacles)
+        return (start, ZERO) if blocked else (end, allowed)
+
+    def _clamped(self, point: Vector) -> Vector:
+        return Vector(min(max(point.x, 0), self.size.x), min(max(point.y, 0), self.size.y))
 
 
 def as_polygons(owner: object, obstacles: Iterable[Iterable[Point]]) -> Obstacles:
@@ -41,12 +75,6 @@ def contains(polygon: Polygon, point: Point) -> bool:
     x, y = point
     level = ((a, b) for a, b in edges(polygon) if (a.y > y) != (b.y > y))
     return sum(x < a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y) for a, b in level) % 2 == 1
-
-
-def nearest_on_segment(point: Vector, start: Vector, end: Vector) -> Vector:
-    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
-    share = ((point[0] - x) * dx + (point[1] - y) * dy) / (dx * dx + dy * dy or 1)
-    return start if share <= 0 else end if share >= 1 else Vector(x + dx * share, y + dy * share)
 
 
 def nearest_on_outline(polygon: Polygon, point: Vector) -> Vector:

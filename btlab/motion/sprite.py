@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from math import inf
+from operator import attrgetter
 from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from btlab.motion.bounds import Bounds
 from btlab.motion.fields import assign, offer
 from btlab.motion.navmesh import Kept, find_route
+from btlab.motion.obstacles import Bounds
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector
 from btlab.trees.errors import TreeError, finite, positive
 
@@ -27,7 +28,8 @@ class Request(NamedTuple):
     vector: Vector
 
 
-LastStep = tuple[Vector, list[Request], tuple[Vector, ...]]
+Requests = tuple[Request, ...]
+LastStep = tuple[Vector, Requests, tuple[Vector, ...]]
 """What the stage draws of a step: the velocity before it, the requests and the route."""
 
 
@@ -88,7 +90,7 @@ class Sprite:
     ) -> None:
         self._world: World | None = None
         self._brain: Brain | None = None
-        self._requests: list[Request] = []
+        self._requests: Requests = ()
         self._route: tuple[Vector, ...] = ()
         self._corridor: Kept = None, ()
         self._heading, self._turned, self._bumped = Vector(1.0, 0.0), False, False
@@ -105,7 +107,7 @@ class Sprite:
         velocity = finite_vector(self, "velocity", velocity)
         if any(velocity) and not self._turned:
             self._heading = velocity.normalized()
-        self._last_step: LastStep = velocity, [], ()
+        self._last_step: LastStep = velocity, (), ()
         # A property may need fields that a subclass has yet to set, so it waits for the first step.
         if fields.keys() >= {"radius", "max_speed", "max_force", "mass"}:
             _check_limits(self)
@@ -182,7 +184,7 @@ class Sprite:
             desired: The velocity that it would like. Given this, the stage draws the steering
                 triangle.
         """
-        self._requests = [request for request in self._requests if request.kind == "force"]
+        self._requests = tuple([request for request in self._requests if request.kind == "force"])
         self._ask("velocity", label, velocity)
         if desired is not None:
             self._ask("desired", None, desired)
@@ -193,7 +195,7 @@ class Sprite:
     def _ask(self, kind: str, label: str | None, vector: Point) -> None:
         # A crowd asks hundreds of times a step, and a named tuple's own constructor is slow.
         request = kind, str(label or kind), finite_vector(self, kind, vector)
-        self._requests.append(tuple.__new__(Request, request))
+        self._requests += (tuple.__new__(Request, request),)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__} {self.name!r}"
@@ -218,14 +220,9 @@ def attach(sprite: Sprite, world: World, brain: Brain | None) -> None:
     sprite._world, sprite._brain = world, brain
 
 
-def requests_of(sprite: Sprite) -> list[Request]:
-    """Return what has been asked of a sprite so far in this step."""
-    return sprite._requests
-
-
-def motions_of(sprites: Iterable[Sprite]) -> list[tuple[Vector, Vector, Vector, list[Request]]]:
-    """Return each sprite's position, velocity, heading and requests, as they are now."""
-    return [(s._position, s._velocity, s._heading, s._requests[:]) for s in sprites]
+motion_of: Callable[[Sprite], tuple[Vector, Vector, Vector, Requests]]
+motion_of = attrgetter("_position", "_velocity", "_heading", "_requests")
+"""A sprite's position, velocity and heading, and what has been asked of it so far in this step."""
 
 
 def last_step_of(sprite: Sprite) -> LastStep:
@@ -255,6 +252,10 @@ def requested_velocity(sprite: Sprite, dt: float) -> Vector:
     return (sprite.velocity + force * (dt / sprite.mass)).limited(sprite.max_speed)
 
 
+def active(sprites: Iterable[Sprite]) -> list[Sprite]:
+    return [sprite for sprite in sprites if sprite._requests or sprite._brain]
+
+
 def advance(sprite: Sprite, dt: float, bounds: Bounds) -> None:
     """Move a sprite as its requests say, as far as the edges and the obstacles let it."""
     before, velocity = sprite.velocity, requested_velocity(sprite, dt)
@@ -272,7 +273,7 @@ def advance(sprite: Sprite, dt: float, bounds: Bounds) -> None:
 
 def forget_requests(sprites: Iterable[Sprite]) -> None:
     for sprite in sprites:
-        sprite._requests, sprite._route, sprite._turned = [], (), False
+        sprite._requests, sprite._route, sprite._turned = (), (), False
 
 
 def checked_name(name: object) -> str:

@@ -9,15 +9,9 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import hypot
 
-from btlab.motion.obstacles import (
-    as_polygons,
-    contains,
-    is_near,
-    nearest_on_outline,
-    nearest_on_segment,
-)
+from btlab.motion.obstacles import as_polygons, contains, is_near, nearest_on_outline
 from btlab.motion.sprite import Sprite
-from btlab.motion.vector import ZERO, Point, Vector, finite_vector
+from btlab.motion.vector import ZERO, Point, Vector, finite_vector, nearest_on_segment
 from btlab.trees.errors import TreeError, finite
 
 __all__ = [

@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from numbers import Real
-from operator import itemgetter
 from reprlib import repr as brief
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, NamedTuple, Self
 
 from btlab.trees.errors import TreeError, positive
 
@@ -16,7 +15,12 @@ Point = Sequence[float]
 _new = tuple.__new__
 
 
-class Vector(tuple[float, float]):
+class _Coordinates(NamedTuple):
+    x: float
+    y: float
+
+
+class Vector(_Coordinates):
     """An arrow, or the point at its tip. Any pair of numbers will do where a vector is expected.
 
     On screen y points down, so a positive angle turns clockwise.
@@ -34,16 +38,6 @@ class Vector(tuple[float, float]):
     __slots__ = ()
     # This makes NumPy leave `np.float64(2) * vector` to us, where it would answer with an array.
     __array_priority__ = 1
-
-    def __new__(cls, x: float, y: float) -> Self:
-        return _new(cls, (x, y))
-
-    if TYPE_CHECKING:
-        x: float
-        y: float
-    else:
-        x = property(itemgetter(0), doc="The first coordinate.")
-        y = property(itemgetter(1), doc="The second coordinate.")
 
     @classmethod
     def polar(
@@ -134,7 +128,7 @@ class Vector(tuple[float, float]):
         Args:
             other: The other point.
         """
-        return (self - other).length
+        return math.dist(self, other if type(other) is Vector else _pair(other))
 
     def dot(self, other: Point) -> float:
         """Return the dot product: positive if the two point the same way, 0 at a right angle.
@@ -194,9 +188,6 @@ class Vector(tuple[float, float]):
         cos, sin = math.cos(angle), math.sin(angle)
         return Vector(self[0] * cos - self[1] * sin, self[0] * sin + self[1] * cos)
 
-    def __getnewargs__(self) -> tuple[float, float]:
-        return self[0], self[1]
-
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
@@ -205,6 +196,12 @@ class Vector(tuple[float, float]):
 
 
 ZERO = Vector(0.0, 0.0)
+
+
+def nearest_on_segment(point: Vector, start: Vector, end: Vector) -> Vector:
+    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+    share = ((point[0] - x) * dx + (point[1] - y) * dy) / (dx * dx + dy * dy or 1)
+    return start if share <= 0 else end if share >= 1 else Vector(x + dx * share, y + dy * share)
 
 
 def _pair(point: Any) -> Vector:

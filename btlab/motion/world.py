@@ -1,17 +1,14 @@
 """A world holds sprites, ticks their trees and moves them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import Any, Literal, TypeVar
 
 from btlab.motion import sprite as sprites
-from btlab.motion.bounds import Bounds
 from btlab.motion.fields import assign, is_read_only
 from btlab.motion.grid import Grid
-from btlab.motion.obstacles import Polygon, as_polygons
+from btlab.motion.obstacles import Bounds, Polygon, as_polygons
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Point, Vector, finite_vector, positive_size
 from btlab.trees import watchdog
@@ -180,22 +177,7 @@ class World:
         Args:
             event: What happened on this tick, if anything. Every tree gets it.
         """
-        first = next(iter(self._sprites.values()), None)
-        dt = positive(f"The {self} of {first}" if first else f"{self}", "dt", self.dt)
-        self.ticks += 1
-        watchdog.feed()
-        try:
-            self.update()
-            for name, sprite in list(self._sprites.items()):
-                if (brain := sprite.brain) is not None and self._sprites.get(name) is sprite:
-                    brain.tick(event, dt=dt)
-            for sprite in self.sprites:
-                sprite.update()
-            bounds = bounds_of(self)
-            for sprite in self.sprites:
-                sprites.advance(sprite, dt, bounds)
-        finally:
-            sprites.forget_requests(self._sprites.values())
+        take_step(self, event)
 
     def __getstate__(self) -> object:
         # A copy of a world must not write into the recording of the original.
@@ -206,11 +188,31 @@ class World:
         return type(self).__name__
 
 
+def take_step(world: World, event: object, *, skip_idle: bool = False) -> None:
+    """Step a world. With `skip_idle`, a sprite with no brain and no request is left as it is."""
+    named = world._sprites
+    first = next(iter(named.values()), None)
+    dt = positive(f"The {world} of {first}" if first else f"{world}", "dt", world.dt)
+    world.ticks += 1
+    watchdog.feed()
+    try:
+        world.update()
+        for name, sprite in list(named.items()):
+            if (brain := sprite.brain) is not None and named.get(name) is sprite:
+                brain.tick(event, dt=dt)
+        for sprite in world.sprites:
+            sprite.update()
+        bounds = bounds_of(world)
+        for sprite in sprites.active(world.sprites) if skip_idle else world.sprites:
+            sprites.advance(sprite, dt, bounds)
+    finally:
+        sprites.forget_requests(named.values())
+
+
 def bounds_of(world: World) -> Bounds:
     """Return a world's size and obstacles, checked, in whatever way its class gives them."""
-    return Bounds(
-        positive_size(world, world.size), as_polygons(world, world.obstacles), world.edges
-    )
+    size, obstacles = positive_size(world, world.size), as_polygons(world, world.obstacles)
+    return Bounds(size, obstacles, world.edges)
 
 
 def named_sprites(world: World) -> Mapping[str, Sprite]:

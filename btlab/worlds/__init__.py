@@ -8,17 +8,5 @@ from btlab.worlds.pond import Duck, Pond
 from btlab.worlds.siege import Siege, Tank
 from btlab.worlds.warehouse import Robot, Warehouse
 
-__all__ = [
-    "Arena",
-    "Boid",
-    "Duck",
-    "Flock",
-    "Patrol",
-    "Player",
-    "Pond",
-    "Robot",
-    "Sentry",
-    "Siege",
-    "Tank",
-    "Warehouse",
-]
+__all__ = ["Arena", "Flock", "Patrol", "Pond", "Siege", "Warehouse"]
+__all__ += ["Boid", "Duck", "Player", "Robot", "Sentry", "Tank"]  # Their main sprites.

@@ -155,9 +155,7 @@ class Flock(World):
             each.heading = each.velocity
         # The one whose tree is shown stands out.
         offer(self.boid, "color", self.boid.color or "#e8772e")
-        self.hawk = (
-            self.add(Hawk([side / 10 for side in self.size], (1, 1)), HUNT) if hawk else None
-        )
+        self.hawk = self.add(Hawk(Vector(*self.size) / 10, (1, 1)), HUNT) if hawk else None
 
     def order(self) -> float:
         """Return how well the boids agree: near 0 if they fly every way, and 1 if all one way."""

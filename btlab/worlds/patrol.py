@@ -1,7 +1,5 @@
 """A sentry walks a loop, sees off intruders, and rejoins the loop."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable
 from copy import deepcopy
 
@@ -47,7 +45,7 @@ class Sentry(Sprite):
     Its field `visited` lists the numbers of the last 12 waypoints that it has stood on.
     """
 
-    world: Patrol
+    world: "Patrol"
     look = "sentry"
     radius = 14
     max_speed = 4

@@ -1,19 +1,21 @@
 """A duck paddles, eats bread and keeps away from a fox."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from btlab.motion import steering
-from btlab.motion.decider import Decide, Decider
 from btlab.motion.fields import looking_like
 from btlab.motion.moves import Navigate
 from btlab.motion.obstacles import is_near
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Vector
 from btlab.motion.world import World
-from btlab.trees.brain import Trees
+from btlab.trees.brain import Brain, Trees
 from btlab.trees.composites import Selector, Sequence
-from btlab.trees.leaves import Action, Condition, Wait
+from btlab.trees.errors import TreeError
+from btlab.trees.leaves import Action, Condition, Set, Wait
+from btlab.trees.machine import StateMachine, state_name
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
+from btlab.trees.taps import trees_of
 
 MIDDLE = Vector(290, 210)
 DEN = Vector(545, 45)
@@ -166,6 +168,41 @@ SLEEP = Sequence(Navigate("nest", speed=3), Action(Duck.sleep), memory=True)
 TREES = {"swim": SWIM, "sleep": SLEEP, "panic": Action(Duck.panic)}
 
 HUNT = Sequence(Wait((250, 350), name="nap"), Action(Fox.stalk), Action(Fox.go_home), memory=True)
+
+
+Decide = Callable[[Duck], str | None] | StateMachine
+
+
+class Decider:
+    """A layer above the duck's trees, which sets its fields and picks its tree.
+
+    It keeps its choice in the duck's field `mode`, or in the field that a machine is stored in.
+    """
+
+    def __init__(self, decide: Decide, duck: Duck, seed: int) -> None:
+        self.field = field = getattr(decide, "stored_in", None) or "mode"
+        self.layer: StateMachine | Set
+        if isinstance(decide, StateMachine):
+            states, transitions = decide.states, decide.transitions
+            self.layer = StateMachine(states, *transitions, stored_in=field, name=decide.name)
+        elif callable(decide):
+            self.layer = Set(field, decide, name="decide")
+        else:
+            raise TreeError(
+                f"decide was given a {type(decide).__name__}. Pass a StateMachine, or a function "
+                'of the sprite that returns the name of a tree: lambda duck: "sleep".'
+            )
+        vars(duck).setdefault(field, None)
+        self.brain = Brain(self.layer, duck, seed=seed)
+
+    def tick(self, dt: float) -> None:
+        self.brain.tick(dt=dt)
+        choice, brain = getattr(self.brain.agent, self.field), self.brain.agent.brain
+        if choice is None or brain.tree is None:
+            return
+        # A machine's other states only set fields, but a function's wrong name is a mistake.
+        if isinstance(self.layer, Set) or state_name(choice) in trees_of(brain):
+            brain.switch(state_name(choice))
 
 
 class Pond(World):

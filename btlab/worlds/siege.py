@@ -1,15 +1,13 @@
 """A tank drives along its waypoints, shoots a hole in a building, and goes in."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from math import copysign
 
 from btlab.motion import steering
 from btlab.motion.fields import set_waypoints
-from btlab.motion.obstacles import allowed_step, nearest_on_segment
+from btlab.motion.moves import turn_towards
+from btlab.motion.obstacles import allowed_step
 from btlab.motion.sprite import Sprite
-from btlab.motion.vector import Point, Vector
+from btlab.motion.vector import Point, Vector, nearest_on_segment
 from btlab.motion.world import World
 from btlab.trees.brain import Trees
 from btlab.trees.composites import Root, Selector, Sequence
@@ -39,7 +37,7 @@ class Tank(Sprite):
     It keeps its progress in its own fields, so a tree without memory can drive it.
     """
 
-    world: Siege
+    world: "Siege"
     look = "tank"
     radius = 17
     max_speed = 10
@@ -106,13 +104,7 @@ class Tank(Sprite):
 
     def aim(self) -> Status:
         """Turn by `aim_rate` degrees a tick, and succeed once it faces the building."""
-        offset = self.world.building.position - self.position
-        angle = self.heading.angle_to(offset)
-        if abs(angle) <= self.aim_rate:
-            self.heading = offset
-            return SUCCESS
-        self.heading = self.heading.rotated(degrees=copysign(self.aim_rate, angle))
-        return RUNNING
+        return turn_towards(self, self.world.building.position, self.aim_rate)
 
     def fire(self) -> Status:
         """Guide a shell for `shot_ticks` ticks; then open the wall, or fail if it missed."""

@@ -1,7 +1,5 @@
 """A robot carries crates and minds its battery. A key opens the door to its goal."""
 
-from __future__ import annotations
-
 from btlab.motion.fields import offer
 from btlab.motion.obstacles import Polygon
 from btlab.motion.sprite import Sprite
@@ -40,7 +38,7 @@ class Robot(Sprite):
     Moving drains its battery. While its `motor` is on it rolls ahead, whatever its tree asks for.
     """
 
-    world: Warehouse
+    world: "Warehouse"
     look = "robot"
     radius = 16
     max_speed = 6
@@ -207,17 +205,14 @@ class Warehouse(World):
         self.update()
 
     def update(self) -> None:
-        self._carry()
-        self._bar_the_door()
-
-    def _carry(self) -> None:
-        """Bring along what the robot holds, and make it let go of what has been dragged away."""
+        """Bring along what the robot holds, unless it has been dragged away, and bar the door."""
         robot = self.robot
         for name in list(robot.carrying):
             if robot.position.distance_to(self[name].position) > 2 * REACH + robot.max_speed:
                 robot.carrying.remove(name)
             else:
                 self[name].position = robot.position + robot.heading * HELD_AT[name]
+        self._bar_the_door()
 
     def _bar_the_door(self) -> None:
         x, y = self.door.position

@@ -3,23 +3,28 @@
 from array import array
 from numbers import Real
 from operator import is_
-from typing import TypeVar
+from types import MemberDescriptorType
+from typing import Any, TypeVar
 
 from btlab.motion.sprite import Sprite, last_step_of
+from btlab.motion.vector import finite_vector
 from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
-from btlab.tracing.live.drawn import given_by_class, read, sprite_fields
 from btlab.tracing.model.outline import outline
 from btlab.tracing.model.stored import ABSENT, SOLE_AGENT, AgentState, Body, StoredFrame, Terrain
 from btlab.tracing.model.trace import Trace
 from btlab.tracing.model.values import Values, fields_of, plain
 from btlab.trees import taps
 from btlab.trees.brain import Brain
-from btlab.trees.errors import finite
+from btlab.trees.errors import TreeError, finite
 from btlab.trees.status import RUNNING
 from btlab.trees.trace import Report
 
 T = TypeVar("T")
 SLOWEST_PACE = 0.001
+# The fields that the stage draws, which are recorded even where they are properties.
+POSE = "position", "velocity", "heading"
+ALWAYS = "name", "look", "color", "radius", "max_speed"
+OPTIONAL = "sight", "waypoints", "arrival", "gauge", "badge", "quiet"
 
 
 class Follower:
@@ -74,10 +79,8 @@ class Camera:
     def _frame(self, tick: int, event: object, ticked: bool) -> StoredFrame:
         world, last = self.subject, self.last
         if isinstance(world, Brain):
-            agent_state = self._agent_state(SOLE_AGENT, world.agent, world, ticked)
-            return StoredFrame(
-                tick, event, {SOLE_AGENT: agent_state}, last.blackboard, last.world, None
-            )
+            agents = {SOLE_AGENT: self._agent_state(SOLE_AGENT, world.agent, world, ticked)}
+            return StoredFrame(tick, event, agents, last.blackboard, last.world, None)
         agents = {
             name: self._agent_state(name, sprite, sprite.brain, ticked)
             for name, sprite in named_sprites(world).items()
@@ -97,8 +100,8 @@ class Camera:
         if not isinstance(agent, Sprite):
             return AgentState(trace, _shared_fields(fields_of(agent), last.fields), None)
         if (keys := self.drawn.get(type(agent))) is None:
-            keys = self.drawn[type(agent)] = given_by_class(agent)
-        fields = _shared_fields(sprite_fields(agent, keys, last.fields), last.fields)
+            keys = self.drawn[type(agent)] = _given_by_class(agent)
+        fields = _shared_fields(_sprite_fields(agent, keys, last.fields), last.fields)
         return AgentState(trace, fields, _body(agent, last.body))
 
     def _follower(self, name: str, brain: Brain | None) -> Follower | None:
@@ -114,18 +117,63 @@ def glimpse(world: World) -> StoredFrame:
     return Camera(world, following=False).last
 
 
+def _given_by_class(sprite: Sprite) -> list[str]:
+    """List the drawn fields that a sprite gets from its class, and that `fields_of` would miss."""
+    cls = type(sprite)
+    return [key for key in POSE if getattr(cls, key) is not getattr(Sprite, key)] + [
+        key
+        for key in ALWAYS + OPTIONAL
+        if hasattr(cls, key) and (hasattr(getattr(cls, key), "__get__") or key not in vars(sprite))
+    ]
+
+
+def _sprite_fields(sprite: Sprite, keys: list[str], last: Values) -> Values:
+    """Return a sprite's fields, with those in `keys` and those that its gauge and badge name."""
+    fields = fields_of(sprite)
+    for key in keys:
+        if (value := _read(sprite, key)) is not None or key not in OPTIONAL:
+            fields[key] = plain(finite_vector(sprite, key, value) if key in POSE else value)
+    for named in fields.get("gauge"), fields.get("badge"):
+        if named and isinstance(named, str) and (value := _read(sprite, named)) is not None:
+            fields[named] = plain(value)
+    # A file with anything else here would not load. The stage itself refuses a look or a colour.
+    for key in "radius", "max_speed":
+        if fields.get(key) is not last.get(key, ...):
+            finite(repr(sprite), key, fields.get(key))
+    return fields
+
+
+def _read(owner: object, key: str) -> Any:
+    """Return a field of a sprite or a world, or None if it has no such field."""
+    try:
+        value = getattr(owner, key)
+    except Exception as error:
+        if isinstance(getattr(type(owner), key, None), MemberDescriptorType | None):
+            return None
+        raise TreeError(
+            f"{owner!r} has a property {key!r} that raised {error!r}. The stage draws it, "
+            "so make it return a value at any time, even before the first tick."
+        ) from error
+    if callable(value) and key in (*ALWAYS, "ground", "pace"):
+        raise TreeError(
+            f"{owner!r} has a method {key!r}, but the stage draws the field of that name. "
+            "Put @property above the method, or give it another name."
+        )
+    return None if callable(value) else value
+
+
 def _world_fields(world: World) -> Values:
     simple = {k: v for k, v in vars(world).items() if isinstance(v, (int, float, str))}
-    if hasattr(type(world), "banner") and (banner := read(world, "banner")) is not None:
+    if hasattr(type(world), "banner") and (banner := _read(world, "banner")) is not None:
         simple["banner"] = banner
     return {k: plain(v) for k, v in simple.items() if k[0] != "_" and k != "ticks"}
 
 
 def _terrain(world: World, last: Terrain | None) -> Terrain:
-    (size, obstacles, _), pace = bounds_of(world), plain(read(world, "pace"))
+    (size, obstacles, _), pace = bounds_of(world), plain(_read(world, "pace"))
     if last is None or pace is not last.pace:
         finite(repr(world), "pace", pace, SLOWEST_PACE)
-    return _shared(Terrain(size, str(read(world, "ground")), pace, obstacles), last)
+    return _shared(Terrain(size, str(_read(world, "ground")), pace, obstacles), last)
 
 
 def _body(sprite: Sprite, last: Body | None) -> Body:

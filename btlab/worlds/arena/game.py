@@ -5,7 +5,7 @@ from random import Random
 from types import MappingProxyType
 
 from btlab.motion.sprite import attach
-from btlab.motion.world import World
+from btlab.motion.world import World, take_step
 from btlab.trees.brain import Trees
 from btlab.trees.errors import TreeError, suggest, whole
 from btlab.worlds.arena.ladder import Ladder
@@ -99,7 +99,8 @@ class Arena(World):
         if self.ticks >= self.duration:
             self.ticks += 1
             return
-        super().step(event)
+        # The stars move themselves, and a ladder is too many matches to move what stands still.
+        take_step(self, event, skip_idle=True)
         settle((self.player, self.rival), self._stars)
         if self.ticks == self._next_hunt:
             self._next_hunt += self._calendar.randint(*CALM)

@@ -6,7 +6,7 @@ from math import dist
 from random import Random
 
 from btlab.motion import steering
-from btlab.motion.sprite import Sprite, requested_velocity, requests_of
+from btlab.motion.sprite import Sprite, motion_of, requested_velocity
 from btlab.motion.vector import Vector
 from btlab.motion.world import World
 from btlab.trees.status import RUNNING, SUCCESS, Status
@@ -70,7 +70,7 @@ class Player(Sprite):
     def stars(self) -> list[Star]:
         """Return the stars, nearest first."""
         stars = [sprite for sprite in self.world.sprites if type(sprite) is Star]
-        return sorted(stars, key=lambda star: self.position.distance_to(star.position))
+        return sorted(stars, key=lambda star: dist(self.position, star.position))
 
     def has_star(self) -> bool:
         """Is it carrying any?"""
@@ -114,10 +114,11 @@ class Player(Sprite):
     def update(self) -> None:
         # Momentum binds a player even if it calls `move`, or asks for nothing.
         wish = requested_velocity(self, self.world.dt).limited(self.max_speed)
-        labels = {kind: label for kind, label, _ in requests_of(self)}
-        desired = next((vector for kind, _, vector in requests_of(self) if kind == "desired"), None)
-        change = (wish - self.velocity).limited(self.max_force)
-        self.move(self.velocity + change, labels.get("velocity"), desired)
+        _, velocity, _, requests = motion_of(self)
+        asked = {request.kind: request for request in requests}
+        label = asked["velocity"].label if "velocity" in asked else None
+        desired = asked["desired"].vector if "desired" in asked else None
+        self.move(velocity + (wish - velocity).limited(self.max_force), label, desired)
 
     def _settle(self) -> None:
         """Score, and charge or drain, according to where this tick has left it."""
@@ -148,20 +149,17 @@ class Star(Sprite):
         x, y = (self._random.uniform(-reach, reach) for reach in MEADOW)
         dx, dy = Vector.polar(self.max_speed, degrees=self._random.uniform(0, 360))
         self.position, self.velocity = MIDDLE + (x * self._side, y), (dx * self._side, dy)
-        self._course = self.velocity
 
     def update(self) -> None:
         (x, y), (dx, dy) = self.position - MIDDLE, self.velocity
         if abs(x) > MEADOW.x and x * dx > 0:
-            dx = -dx
+            self.velocity = -dx, dy
         elif abs(y) > MEADOW.y and y * dy > 0:
-            dy = -dy
-        self._course = Vector(dx, dy)
-        self.position += self._course
+            self.velocity = dx, -dy
+        self.position += self.velocity
 
     def _settle(self, players: tuple[Player, Player]) -> None:
         """Go to the nearer player that can take it, or to neither in a dead heat."""
-        self.velocity = self._course  # It flies over obstacles, so the world has not moved it.
         takers = [p for p in players if touching(self, p) and not (p.dazed or p.hands_full())]
         if not takers:
             return

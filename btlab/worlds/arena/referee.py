@@ -1,8 +1,10 @@
 """The safety rules: a tree may look at anything, steer its own player and keep notes on it."""
 
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import ne
 
-from btlab.motion.sprite import motions_of, requests_of
+from btlab.motion.sprite import motion_of
 from btlab.trees.brain import Brain
 from btlab.trees.errors import TreeError
 from btlab.trees.status import Status
@@ -16,7 +18,7 @@ RULE = (
 GIVEN = frozenset([*dir(Player), *Player.__annotations__, "name"]) - {"heading"}
 """What a tree may not change on its own player. Any other field is steering or a note."""
 MOTION = "position", "velocity", "heading", "steering"
-"""What errors call the four values from `motions_of`."""
+"""What errors call the four values from `motion_of`."""
 
 
 class RefereedBrain(Brain):
@@ -39,10 +41,10 @@ class Referee:
     def __init__(self, player: Player) -> None:
         self.world, self.player, self.sprites = player.world, player, player.world.sprites
         self.fields = [thing.__dict__.copy() for thing in (self.world, *self.sprites)]
-        self.motions, self.brain = motions_of(self.sprites), _progress(player.rival)
+        self.motions, self.brain = list(map(motion_of, self.sprites)), _progress(player.rival)
 
     def breaches(self) -> Iterator[str]:
-        for kind, _, vector in requests_of(self.player):
+        for kind, _, vector in motion_of(self.player)[-1]:
             if kind == "velocity" and vector.length > TOP_SPEED + 1e-6:
                 yield f"asked for a speed of {vector.length:g}, and the limit is {TOP_SPEED:g}"
         if self.world.sprites != self.sprites:
@@ -56,10 +58,11 @@ class Referee:
     def _changes(self) -> Iterator[tuple[object, str]]:
         if _progress(self.player.rival) != self.brain:
             yield self.player.rival, "brain"
-        motions = motions_of(self.sprites)
-        for sprite, was, now in zip(self.sprites, self.motions, motions, strict=True):
-            if now != was:
-                yield from ((sprite, key) for i, key in enumerate(MOTION) if was[i] != now[i])
+        motions = list(map(motion_of, self.sprites))
+        # A ladder is many matches, so what is unchanged is passed over without a loop in Python.
+        for i in compress(count(), map(ne, self.motions, motions)):
+            for key in compress(MOTION, map(ne, self.motions[i], motions[i])):
+                yield self.sprites[i], key
         for thing, old in zip((self.world, *self.sprites), self.fields, strict=True):
             if (new := thing.__dict__) != old:
                 yield from ((thing, k) for k in old | new if old.get(k, ...) != new.get(k, ...))
