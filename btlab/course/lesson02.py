@@ -56,14 +56,14 @@ unlock = Action(_unlock, name="unlock")
 open_door = Action(_open_door, name="open_door")
 enter = Action(_enter, name="enter")
 
+_TOO_SOON = Sequence(open_door, unlock, enter)
+
 
 @exercise(
     variable="go_in",
     hints=["What does each step need to be true already? Whatever sees to that goes on its left."],
     wrong={
-        "A Sequence stops at a child that fails, so what a step needs goes on its left.": Sequence(
-            open_door, unlock, enter
-        ),
+        "A Sequence stops at a child that fails, so what a step needs goes on its left.": _TOO_SOON,
         "An unlocked door is still shut.": Sequence(unlock, enter),
     },
     leaves=[unlock, open_door, enter],
@@ -132,6 +132,8 @@ class Cannon:
 sees_target = Condition(Cannon.sees_target)
 load, aim, fire = Action(Cannon.load), Action(Cannon.aim), Action(Cannon.fire)
 
+_GUARD_FIRST = Sequence(sees_target, load, aim, fire)
+
 
 @exercise(
     variable="gunner",
@@ -141,9 +143,7 @@ load, aim, fire = Action(Cannon.load), Action(Cannon.aim), Action(Cannon.fire)
         "If one step spoils the work of another, which of them should come first?",
     ],
     wrong={
-        "A guard holds back all that is on its right, even the loading.": Sequence(
-            sees_target, load, aim, fire
-        ),
+        "A guard holds back all that is on its right, even the loading.": _GUARD_FIRST,
         "Loading spoils the aim, so aim afterwards.": Sequence(aim, load, sees_target, fire),
         "A guard protects nothing on its left.": Sequence(load, aim, fire, sees_target),
     },

@@ -81,6 +81,9 @@ def usual(plight: Plight) -> str:
     return "flee" if plight.fox else "paddle" if plight.appetite == "full" else "eat"
 
 
+_TOO_TIMID = Selector(escape, Sequence(is_starving, eat), feed, paddle)
+
+
 @exercise(
     variable="bold_duck",
     hints=[
@@ -88,9 +91,7 @@ def usual(plight: Plight) -> str:
         "The same leaf can stand at two places in a tree.",
     ],
     wrong={
-        "A branch can interrupt only those on its right.": Selector(
-            escape, Sequence(is_starving, eat), feed, paddle
-        ),
+        "A branch can interrupt only those on its right.": _TOO_TIMID,
         "With `feed` first, mere hunger outranks the fox.": Selector(feed, escape, paddle),
     },
     leaves=[sees_fox, is_hungry, is_starving, flee, eat, paddle],
@@ -99,6 +100,9 @@ def usual(plight: Plight) -> str:
 def priorities(answer: Node, seed: int) -> None:
     """Flee, eat, paddle."""
     watch(answer, seed, [True], lambda now: "eat" if now.appetite == "starving" else usual(now))
+
+
+_EATS_AT_NIGHT = Selector(escape, feed, Sequence(is_day, paddle), sleep)
 
 
 @exercise(
@@ -111,18 +115,15 @@ def priorities(answer: Node, seed: int) -> None:
     wrong={
         "`paddle` never fails, so `sleep` is starved.": Selector(escape, feed, paddle, sleep),
         "`sleep` never fails, so now it starves the rest.": Selector(escape, sleep, feed, paddle),
-        "`feed` outranks `sleep`, and nothing keeps it to the daytime.": Selector(
-            escape, feed, Sequence(is_day, paddle), sleep
-        ),
+        "`feed` outranks `sleep`, and nothing keeps it to the daytime.": _EATS_AT_NIGHT,
     },
     leaves=[sees_fox, is_hungry, is_day, flee, eat, paddle, sleep],
     scenarios=2,
 )
 def starved(answer: Node, seed: int) -> None:
     """Feed a starved branch."""
-    watch(
-        answer, seed, [True, False], lambda now: usual(now) if now.daytime or now.fox else "sleep"
-    )
+    times = [True, False]
+    watch(answer, seed, times, lambda now: usual(now) if now.daytime or now.fox else "sleep")
 
 
 smoke = Condition(lambda room: room.smoke, name="smoke")

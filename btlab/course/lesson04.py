@@ -40,6 +40,10 @@ def pester(world: Warehouse, visits: Iterable[int], ticks: int) -> Recording:
     return rec
 
 
+_ASKS_ONCE = Sequence(way_is_clear, to_bay, to_wall, memory=True)
+_TURNS_BACK = Sequence(way_is_clear, to_bay, to_wall)
+
+
 @exercise(
     variable="courier",
     hints=[
@@ -47,12 +51,8 @@ def pester(world: Warehouse, visits: Iterable[int], ticks: int) -> Recording:
         "Memory is set for each composite, and a child can be a composite too.",
     ],
     wrong={
-        "A Sequence with memory asks its condition only on the way in.": Sequence(
-            way_is_clear, to_bay, to_wall, memory=True
-        ),
-        "A reactive Sequence forgets that it has been to the bay, and turns back.": Sequence(
-            way_is_clear, to_bay, to_wall
-        ),
+        "A Sequence with memory asks its condition only on the way in.": _ASKS_ONCE,
+        "A reactive Sequence forgets that it has been to the bay, and turns back.": _TURNS_BACK,
     },
     leaves=[way_is_clear, Robot.sees_worker, MoveTo],
 )
@@ -62,11 +62,14 @@ def react(answer: Node, seed: int) -> None:
     rec = pester(Warehouse(answer), [dice.randint(3, 9), dice.randint(28, 45)], ticks=140)
     bay = rec.first(lambda frame: dist(frame.values["position"], BAY) < 1)
     expect(bay is not None, "The robot should go to the bay. It never got there.", replay=rec)
-    expect(
-        any(dist(frame.values["position"], WALL) < 1 for frame in rec[bay or 0 :]),
-        "After the bay, the robot should go to the wall. In 140 ticks it never got there.",
-        replay=rec,
-    )
+    at_wall = any(dist(frame.values["position"], WALL) < 1 for frame in rec[bay or 0 :])
+    message = "After the bay, the robot should go to the wall. In 140 ticks it never got there."
+    expect(at_wall, message, replay=rec)
+
+
+_FORGETS = Selector(give_way, Sequence(is_low, recharge, memory=True), work)
+_NEVER_LOOKS = Selector(Sequence(is_low, recharge, memory=True), give_way, work)
+_CHATTERS = Selector(give_way, Sequence(is_low, recharge), work)
 
 
 @exercise(
@@ -78,15 +81,9 @@ def react(answer: Node, seed: int) -> None:
         "One subtree can stand at two places in a tree.",
     ],
     wrong={
-        "Giving way halts the Sequence that is charging, and so wipes its memory.": Selector(
-            give_way, Sequence(is_low, recharge, memory=True), work
-        ),
-        "Nothing looks for the worker on the way to the charger.": Selector(
-            Sequence(is_low, recharge, memory=True), give_way, work
-        ),
-        "One threshold chatters: the robot leaves as soon as it is no longer low.": Selector(
-            give_way, Sequence(is_low, recharge), work
-        ),
+        "Giving way halts the Sequence that is charging, and so wipes its memory.": _FORGETS,
+        "Nothing looks for the worker on the way to the charger.": _NEVER_LOOKS,
+        "One threshold chatters: the robot leaves as soon as it is no longer low.": _CHATTERS,
     },
     leaves=[Robot.is_low, Robot.is_full, Robot.sees_worker, Robot.recharge, Robot.work],
     scenarios=2,
@@ -113,11 +110,9 @@ def charge(answer: Node, seed: int) -> None:
             expect(False, message, replay=rec, tick=tick)
             return
     expect(full, f"The battery should reach 100%. Its best was {max(battery):.0f}%.", replay=rec)
-    expect(
-        full is None or rec[-1].values["delivered"] > rec[full].values["delivered"],
-        "Once it is full, the robot should go back to work. It delivered nothing more.",
-        replay=rec,
-    )
+    back_at_work = full is None or rec[-1].values["delivered"] > rec[full].values["delivered"]
+    message = "Once it is full, the robot should go back to work. It delivered nothing more."
+    expect(back_at_work, message, replay=rec)
 
 
 ANSWERS = {"S": SUCCESS, "F": FAILURE, "R": RUNNING}
@@ -139,6 +134,9 @@ def play(ticks: list[str]) -> dict[str, Recording]:
     return {name: record(tree, events=ticks, ticks=len(ticks)) for name, tree in trees.items()}
 
 
+_SWAPPED = ["FFR", "SFF"]
+
+
 @exercise(
     variable="scenario",
     points=2,
@@ -149,29 +147,19 @@ def play(ticks: list[str]) -> dict[str, Recording]:
     ],
     wrong={
         "While only a and b run, both trees remember the same place.": ["FRF", "SFF"],
-        "That separates them, but the other way round. Keep them out of step for longer.": [
-            "FFR",
-            "SFF",
-        ],
+        "That separates them, but the other way round. Keep them out of step for longer.": _SWAPPED,
     },
     scenarios=1,
 )
 def separate(answer: list[str], seed: int) -> None:
     """Tell two trees apart."""
-    expect(
-        isinstance(answer, list | tuple)
-        and 0 < len(answer) <= 10
-        and all(isinstance(x, str) and len(x) == 3 and set(x) <= set(ANSWERS) for x in answer),
-        'Give a list of 1 to 10 ticks, each three letters from S, F and R: ["FRF", "SFS"].',
-    )
+    message = 'Give a list of 1 to 10 ticks, each three letters from S, F and R: ["FRF", "SFS"].'
+    ticks = answer if isinstance(answer, list | tuple) else []
+    is_spelled = all(isinstance(x, str) and len(x) == 3 and set(x) <= set(ANSWERS) for x in ticks)
+    expect(0 < len(ticks) <= 10 and is_spelled, message)
     one, other = play(answer).values()
-    pairs = [(x.status, y.status) for x, y in zip(one, other, strict=True)]
-    if all(x is y for x, y in pairs):
+    if all(x.status is y.status for x, y in zip(one, other, strict=True)):
         expect(False, "The trees should disagree. They answered alike on every tick.", replay=other)
-        return
-    expect(
-        pairs[-1] == (SUCCESS, FAILURE),
-        "On the last tick `flat` should answer SUCCESS and `nested` FAILURE. "
-        f"They answered {pairs[-1][0]} and {pairs[-1][1]}.",
-        replay=other,
-    )
+    elif (last := (one[-1].status, other[-1].status)) != (SUCCESS, FAILURE):
+        wanted = "On the last tick `flat` should answer SUCCESS and `nested` FAILURE."
+        expect(False, f"{wanted} They answered {last[0]} and {last[1]}.", replay=other)

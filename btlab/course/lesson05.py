@@ -37,6 +37,10 @@ class Kitchen:
 
 tap_on, tap_off, fill = Kitchen.tap_on, Kitchen.tap_off, Kitchen.fill
 
+_NO_FINISH = Action(fill, on_start=tap_on, on_halt=tap_off)
+_NO_HALT = Action(fill, on_start=tap_on, on_finish=tap_off)
+_NO_HOOKS = Sequence(Effect(tap_on), Action(fill), Effect(tap_off), memory=True)
+
 
 @exercise(
     variable="fill_kettle",
@@ -45,15 +49,9 @@ tap_on, tap_off, fill = Kitchen.tap_on, Kitchen.tap_off, Kitchen.fill
         "Every start is matched by one finish or one halt, and a failure is a finish.",
     ],
     wrong={
-        "An action that finishes is not halted, so `on_halt` is half of a clean-up.": Action(
-            fill, on_start=tap_on, on_halt=tap_off
-        ),
-        "An action that is halted does not finish, so `on_finish` is half of a clean-up.": Action(
-            fill, on_start=tap_on, on_finish=tap_off
-        ),
-        "The last child of a Sequence is not reached after a failure or a halt.": Sequence(
-            Effect(tap_on), Action(fill), Effect(tap_off), memory=True
-        ),
+        "An action that finishes is not halted, so `on_halt` is half of a clean-up.": _NO_FINISH,
+        "An action that is halted does not finish, so `on_finish` is half of a clean-up.": _NO_HALT,
+        "The last child of a Sequence is not reached after a failure or a halt.": _NO_HOOKS,
     },
 )
 def tap(answer: Node, seed: int) -> None:
@@ -69,17 +67,12 @@ def tap(answer: Node, seed: int) -> None:
         rec = record(tree, kitchen, ticks=12, script=script, loop=False)
         end = first_finish(rec).tick
         got = rec[end].values
-        expect(
-            (got["turned_on"], got["turned_off"], got["tap"]) == (1, 1, "off"),
-            f"{story}, the tap should go on once and then off once. It is {got['tap']}, after "
-            f"{got['turned_on']} × tap_on and {got['turned_off']} × tap_off.",
-            replay=rec,
-            tick=end,
-        )
-        message = (
-            f"{story}, the tree should end in {status} with {water} ticks of water. "
-            f"It answered {rec[end].status} with {got['water']}."
-        )
+        ons, offs = got["turned_on"], got["turned_off"]
+        wanted = f"{story}, the tap should go on once and then off once."
+        message = f"{wanted} It is {got['tap']}, after {ons} × tap_on and {offs} × tap_off."
+        expect((ons, offs, got["tap"]) == (1, 1, "off"), message, replay=rec, tick=end)
+        wanted = f"{story}, the tree should end in {status} with {water} ticks of water."
+        message = f"{wanted} It answered {rec[end].status} with {got['water']}."
         expect((rec[end].status, got["water"]) == (status, water), message, replay=rec, tick=end)
 
 
@@ -102,6 +95,10 @@ def drill(tree: Node, alarm: int = 6) -> Recording:
     return record(world, ticks=70, script=script)
 
 
+_HOPES = Selector(take_cover, go_in, Sequence(aim, Action(fire_and_hope, on_halt=Tank.cease_fire)))
+_UNTIDY = Selector(take_cover, go_in, Sequence(aim, Action(Tank.fire)))
+
+
 @exercise(
     variable="assault",
     points=2,
@@ -110,12 +107,8 @@ def drill(tree: Node, alarm: int = 6) -> Recording:
         "`Tank.fire` opens the wall by itself, when a shell hits. What hears of a halt?",
     ],
     wrong={
-        "The action announces a result that it does not have, and so is halted.": Selector(
-            take_cover, go_in, Sequence(aim, Action(fire_and_hope, on_halt=Tank.cease_fire))
-        ),
-        "Taking cover halts the shot, and a halt tidies nothing up by itself.": Selector(
-            take_cover, go_in, Sequence(aim, Action(Tank.fire))
-        ),
+        "The action announces a result that it does not have, and so is halted.": _HOPES,
+        "Taking cover halts the shot, and a halt tidies nothing up by itself.": _UNTIDY,
     },
 )
 def shot(answer: Node, seed: int) -> None:

@@ -26,16 +26,16 @@ def dock(robot: Blackboard) -> Job:
     return (yield from _job(*robot.luck[min(robot.tries, len(robot.luck)) - 1]))
 
 
+_NO_CLOCK = Retry(Action(dock), attempts=3)
+_ONE_CLOCK = Timeout(_NO_CLOCK, seconds=4)
+
+
 @exercise(
     variable="docker",
     hints=["You need two decorators. Is the time limit for each try, or for all of them?"],
     wrong={
-        "A Timeout outside the Retry is one clock for all the tries.": Timeout(
-            Retry(Action(dock), attempts=3), seconds=4
-        ),
-        "A try that drags on never fails, so Retry alone waits for it.": Retry(
-            Action(dock), attempts=3
-        ),
+        "A Timeout outside the Retry is one clock for all the tries.": _ONE_CLOCK,
+        "A try that drags on never fails, so Retry alone waits for it.": _NO_CLOCK,
     },
     leaves=[dock],
     scenarios=1,
@@ -76,6 +76,7 @@ def probe(robot: Blackboard) -> Job:
 
 
 _CAMERA, _SCALES, _PROBE = Action(camera), Action(scales), Action(probe)
+_NEEDS_ALL = Parallel(_CAMERA, _SCALES, Invert(_PROBE))
 
 
 @exercise(
@@ -83,9 +84,7 @@ _CAMERA, _SCALES, _PROBE = Action(camera), Action(scales), Action(probe)
     hints=["All three must start on tick 1.", "Make the probe's SUCCESS mean dry, like the rest."],
     wrong={
         "The probe succeeds when the soil is wet.": Parallel(_CAMERA, _SCALES, _PROBE, need=2),
-        "A Parallel needs every child unless you say otherwise.": Parallel(
-            _CAMERA, _SCALES, Invert(_PROBE)
-        ),
+        "A Parallel needs every child unless you say otherwise.": _NEEDS_ALL,
         "A Sequence asks one sensor at a time.": Sequence(_CAMERA, _SCALES, memory=True),
     },
     leaves=[camera, scales, probe],
@@ -104,13 +103,10 @@ def two_of_three(answer: Node, seed: int) -> None:
             f"`{name}` finds it {'dry' if says else 'wet'} on tick {tick}"
             for name, says, tick in zip(["camera", "scales", "probe"], dry, needs, strict=True)
         )
-        expect(
-            (end.status, end.tick) == (wanted, settled),
-            f"{reports}. That settles it as {wanted} on tick {settled}, but the tree answered "
-            f"{end.status} on tick {end.tick}.",
-            replay=rec,
-            tick=min(end.tick, settled),
-        )
+        verdict = f"That settles it as {wanted} on tick {settled}"
+        message = f"{reports}. {verdict}, but the tree answered {end.status} on tick {end.tick}."
+        is_right = (end.status, end.tick) == (wanted, settled)
+        expect(is_right, message, replay=rec, tick=min(end.tick, settled))
 
 
 class _Restless(Node):
@@ -160,9 +156,7 @@ def _expect_turns(tree: Node, names: list[str], turns: list[tuple[str, str]]) ->
         wanted = LETTERS[letter]
         if name and (ran != [name] or frame.status is not wanted):
             ticked = ", ".join(f"`{each}`" for each in ran) or "nothing"
-            message = (
-                f"On tick {frame.tick} it should tick only `{name}` and answer {wanted}. It ticked "
-                f"{ticked} and answered {frame.status}."
-            )
+            should = f"On tick {frame.tick} it should tick only `{name}` and answer {wanted}."
+            message = f"{should} It ticked {ticked} and answered {frame.status}."
             expect(False, message, replay=rec, tick=frame.tick)
             return

@@ -18,16 +18,20 @@ def _arrow(random: Random) -> Vector:
     return Vector(*(random.choice([-1, 1]) * random.randint(2, 6) for _ in "xy"))
 
 
+def _full_stride(here: Vector, there: Vector, speed: float) -> Vector:
+    return (there - here).with_length(speed)
+
+
+def _backwards(here: Vector, there: Vector, speed: float) -> Vector:
+    return (here - there).with_length(speed)
+
+
 @exercise(
     variable="stride",
     hints=["Start from there minus here.", "Compare its length with `speed` before you divide."],
     wrong={
-        "The way from here to there is there minus here.": lambda here, there, speed: (
-            here - there
-        ).with_length(speed),
-        "A full stride jumps over bread that is near.": lambda here, there, speed: (
-            there - here
-        ).with_length(speed),
+        "The way from here to there is there minus here.": _backwards,
+        "A full stride jumps over bread that is near.": _full_stride,
     },
 )
 def safe_stride(answer: Callable[[Vector, Vector, float], Vector], seed: int) -> None:
@@ -38,10 +42,16 @@ def safe_stride(answer: Callable[[Vector, Vector, float], Vector], seed: int) ->
         full = _arrow(random).with_length(speed)
         there, wanted = here + full * strides, full * min(strides, 1)
         step = finite_vector("`stride`", "result", answer(here, there, speed))
-        expect(
-            step.distance_to(wanted) < 1e-6,
-            f"From {here} to {there} at speed {speed}, the step should be {wanted}. It was {step}.",
-        )
+        case = f"From {here} to {there} at speed {speed}, the step should be {wanted}."
+        expect(step.distance_to(wanted) < 1e-6, f"{case} It was {step}.")
+
+
+def _not_unit(guard: Vector, facing: Vector, thief: Vector, view: float) -> bool:
+    return facing.dot(thief - guard) > math.cos(math.radians(view / 2))
+
+
+def _twice_as_wide(guard: Vector, facing: Vector, thief: Vector, view: float) -> bool:
+    return abs(facing.angle_to(thief - guard)) < view
 
 
 @exercise(
@@ -51,14 +61,8 @@ def safe_stride(answer: Callable[[Vector, Vector, float], Vector], seed: int) ->
         "Half of the view lies on each side, and `math.cos` takes radians.",
     ],
     wrong={
-        "The dot product is a cosine only if both vectors have length 1.": (
-            lambda guard, facing, thief, view: (
-                facing.dot(thief - guard) > math.cos(math.radians(view / 2))
-            )
-        ),
-        "Only half of the view lies on each side of `facing`.": (
-            lambda guard, facing, thief, view: abs(facing.angle_to(thief - guard)) < view
-        ),
+        "The dot product is a cosine only if both vectors have length 1.": _not_unit,
+        "Only half of the view lies on each side of `facing`.": _twice_as_wide,
     },
 )
 def field_of_view(answer: Callable[[Vector, Vector, Vector, float], bool], seed: int) -> None:
@@ -69,11 +73,9 @@ def field_of_view(answer: Callable[[Vector, Vector, Vector, float], bool], seed:
             guard, facing = _place(random), _arrow(random)
             thief = guard + facing.rotated(degrees=angle).with_length(random.randint(20, 200))
             wanted, got = abs(angle) < view / 2, answer(guard, facing, thief, view)
-            expect(
-                got == wanted,
-                f"A guard at {guard} faces {facing} with a view of {view}°. A thief at {thief} is "
-                f"{abs(angle):g}° from straight ahead, so the answer is {wanted}. It was {got!r}.",
-            )
+            sight = f"A guard at {guard} faces {facing} with a view of {view}°."
+            bearing = f"A thief at {thief} is {abs(angle):g}° from straight ahead"
+            expect(got == wanted, f"{sight} {bearing}, so the answer is {wanted}. It was {got!r}.")
 
 
 @exercise(
@@ -102,8 +104,5 @@ def left_or_right(answer: Callable[[Vector, Vector, Vector], str], seed: int) ->
             ship = _place(random)
             buoy = ship + facing * forwards + Vector(-facing.y, facing.x) * sideways
             got = answer(ship, facing, buoy)
-            expect(
-                got == wanted,
-                f"For a ship at {ship} that faces {facing}, a buoy at {buoy} is {wanted!r}. "
-                f"The answer was {got!r}.",
-            )
+            case = f"For a ship at {ship} that faces {facing}, a buoy at {buoy} is {wanted!r}."
+            expect(got == wanted, f"{case} The answer was {got!r}.")

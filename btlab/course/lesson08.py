@@ -19,19 +19,25 @@ def _sea(ship: Sprite, steer: Callable[[Sprite], Status], dt: float = 1) -> Worl
     return world
 
 
+def _adds_desired(v: Vector, offset: Vector, rate: float) -> Vector:
+    return (v + offset.with_length(v.length) * rate).with_length(v.length)
+
+
+def _loses_speed(v: Vector, offset: Vector, rate: float) -> Vector:
+    return v.lerp(offset.with_length(v.length), rate)
+
+
+def _may_stall(v: Vector, offset: Vector, rate: float) -> Vector:
+    return steering.set_course(ZERO, v, offset, v.length, rate)
+
+
 @exercise(
     variable="new_course",
     hints=["Find d, then u, and then bring u back to speed.", "What if u has no length?"],
     wrong={
-        "Steering is desired minus current, and not just desired.": lambda v, offset, rate: (
-            v + offset.with_length(v.length) * rate
-        ).with_length(v.length),
-        "After steering, the ship must get back up to speed.": lambda v, offset, rate: v.lerp(
-            offset.with_length(v.length), rate
-        ),
-        "When u is zero, this ship should keep the velocity that it had.": (
-            lambda v, offset, rate: steering.set_course(ZERO, v, offset, v.length, rate)
-        ),
+        "Steering is desired minus current, and not just desired.": _adds_desired,
+        "After steering, the ship must get back up to speed.": _loses_speed,
+        "When u is zero, this ship should keep the velocity that it had.": _may_stall,
     },
 )
 def never_stall(answer: Callable[[Vector, Vector, float], Vector], seed: int) -> None:
@@ -44,14 +50,12 @@ def never_stall(answer: Callable[[Vector, Vector, float], Vector], seed: int) ->
     east = Vector(2 ** random.randint(1, 4), 0)
     cases += [(east, east * -8, rate) for rate in (0.4, 0.6, 0.5)] + [(east, ZERO, 1)]
     for velocity, offset, rate in cases:
-        course = steering.set_course(ZERO, velocity, offset, velocity.length, rate)
+        course = _may_stall(velocity, offset, rate)
         wanted = course if any(course) else velocity
         got = finite_vector("`new_course`", "result", answer(velocity, offset, rate))
-        expect(
-            got.distance_to(wanted) < 1e-6,
-            f"With velocity {velocity}, offset {offset} and rate {rate}, the new velocity should "
-            f"be {wanted}. It was {got}.",
-        )
+        case = f"With velocity {velocity}, offset {offset} and rate {rate}"
+        message = f"{case}, the new velocity should be {wanted}. It was {got}."
+        expect(got.distance_to(wanted) < 1e-6, message)
 
 
 def launch(radius: float, speed: float, rate: float) -> World:
@@ -84,20 +88,15 @@ def predict_the_orbit(answer: Callable[[float, float], float], seed: int) -> Non
     random = Random(seed)
     for rate in (random.randint(8, 15) / 100, random.randint(20, 35) / 100):
         speed = random.randint(11, 16)
-        radius = answer(speed, rate)
-        expect(
-            isinstance(radius, int | float) and speed / 2 < radius < 1000,
-            f"At speed {speed} and rate {rate}, the radius should be a number between {speed / 2} "
-            f"and 1,000. It was {radius!r}.",
-        )
+        radius, case = answer(speed, rate), f"At speed {speed} and rate {rate}"
+        fits = isinstance(radius, int | float) and speed / 2 < radius < 1000
+        wanted = f"{case}, the radius should be a number between {speed / 2} and 1,000."
+        expect(fits, f"{wanted} It was {radius!r}.")
         rec = record(launch(radius, speed, rate), ticks=40)
         gaps = [_TARGET.distance_to(frame.values["position"]) for frame in rec]
-        expect(
-            max(gaps) - min(gaps) < 1,
-            f"At speed {speed} and rate {rate}, a ship launched at radius {radius:.1f} should stay "
-            f"there. Its distance ranged from {min(gaps):.1f} to {max(gaps):.1f}.",
-            replay=rec,
-        )
+        wanted = f"{case}, a ship launched at radius {radius:.1f} should stay there."
+        message = f"{wanted} Its distance ranged from {min(gaps):.1f} to {max(gaps):.1f}."
+        expect(max(gaps) - min(gaps) < 1, message, replay=rec)
 
 
 Glide = Callable[[Vector, float, float], Vector]

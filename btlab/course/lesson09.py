@@ -149,9 +149,8 @@ def _flaw(world: World) -> str | None:
         if world.ticks > 100 and world.ticks % 5 == 0:
             speeds += [boid.velocity.length for boid in boids]
             orders.append(sum((boid.heading for boid in boids), Vector(0, 0)).length / len(boids))
-            gaps += [
-                min(a.position.distance_to(b.position) for b in boids if b is not a) for a in boids
-            ]
+            for a in boids:
+                gaps.append(min(a.position.distance_to(b.position) for b in boids if b is not a))
     if mean(speeds) < 2:
         return f"The average speed should be at least 2, and was {mean(speeds):.1f}."
     if mean(orders) < 0.7:

@@ -79,17 +79,17 @@ class Rockfall(Siege):
             self.obstacles = [box(x - 16, y - 16, x + 16, y + 16)]
 
 
+_GIVES_UP = Sequence(Condition(Tank.is_clear), Action(Tank.drive))
+_WAITS_FOR_EVER = Selector(Sequence(Condition(Tank.is_blocked), Wait()), Action(Tank.drive))
+
+
 @exercise(
     variable="patient",
     points=2,
     hints=["Waiting and having given up are two states. Each needs a way back to driving."],
     wrong={
-        "FAILURE means that it can't, and not that it can't yet.": Sequence(
-            Condition(Tank.is_clear), Action(Tank.drive)
-        ),
-        "A tank that waits for ever never tells its parent.": Selector(
-            Sequence(Condition(Tank.is_blocked), Wait()), Action(Tank.drive)
-        ),
+        "FAILURE means that it can't, and not that it can't yet.": _GIVES_UP,
+        "A tank that waits for ever never tells its parent.": _WAITS_FOR_EVER,
     },
     leaves=[Tank.set_course, Tank.drive, Tank.is_blocked, Tank.is_clear],
 )
@@ -120,9 +120,8 @@ def _mode(name: str, tree: Node) -> Node:
     return Sequence(Set("doing", name), tree, name=name)
 
 
-SWIM = _mode(
-    "swim", Selector(Sequence(Condition(Duck.sees_fox), Action(Duck.flee)), Action(Duck.paddle))
-)
+_ESCAPE = Sequence(Condition(Duck.sees_fox), Action(Duck.flee))
+SWIM = _mode("swim", Selector(_ESCAPE, Action(Duck.paddle)))
 SLEEP = _mode("sleep", Action(Duck.sleep))
 PANIC = _mode("panic", Action(Duck.panic))
 
@@ -151,6 +150,7 @@ class Nights(Pond):
 
 
 _ASLEEP = Sequence(Condition(is_night), SLEEP)
+_FORGETS = Selector(Sequence(Condition(is_night), Condition(Duck.sees_fox), PANIC), _ASLEEP, SWIM)
 
 
 @exercise(
@@ -158,9 +158,7 @@ _ASLEEP = Sequence(Condition(is_night), SLEEP)
     points=3,
     hints=["Two states may run the same tree. They differ in what can happen next."],
     wrong={
-        "A reactive tree forgets the fright as soon as the fox has gone.": Selector(
-            Sequence(Condition(is_night), Condition(Duck.sees_fox), PANIC), _ASLEEP, SWIM
-        ),
+        "A reactive tree forgets the fright as soon as the fox has gone.": _FORGETS,
         "Swimming by day and swimming after a fright need a state each.": StateMachine(
             {"swim": SWIM, "sleep": SLEEP, "panic": Timeout(PANIC, PANIC_TICKS)},
             Transition("swim", "sleep", when=is_night),

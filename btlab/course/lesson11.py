@@ -4,9 +4,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from random import Random
 
-from btlab import LazySequence, Node, Repeat, Selector, Sequence, TreeError, record
+from btlab import LazySequence, Node, Repeat, Selector, Sequence, TreeError, Vector, record
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion.vector import Point, Vector
 from btlab.trees.leaves import Action, Condition, Set, Wait
 from btlab.worlds.patrol import Patrol, Sentry, all_posts, post
 
@@ -25,20 +24,19 @@ def _lure(sentry: Sentry, number: int) -> None:
     """Leave a sentry as a chase would: halted, and a little way from one of the posts."""
     assert sentry.brain
     sentry.brain.halt()
-    place: Point = sentry.waypoints[number]
-    sentry.position, sentry.visited = Vector(*place).lerp((300, 200), 0.25), []
+    sentry.position, sentry.visited = Vector(*sentry.waypoints[number]).lerp((300, 200), 0.25), []
+
+
+_FIXED_LOOP = Repeat(LazySequence(lambda sentry: all_posts(sentry)[:1] + all_posts(sentry)[:0:-1]))
+_ENDS_AT_0 = LazySequence(lambda sentry: all_posts(sentry)[sentry.closest() :: -1])
 
 
 @exercise(
     variable="backwards",
     hints=["A LazySequence calls its function again after a halt. Ask sentry.closest() there."],
     wrong={
-        "A fixed loop starts from the same post wherever the chase ended.": Repeat(
-            LazySequence(lambda sentry: all_posts(sentry)[:1] + all_posts(sentry)[:0:-1])
-        ),
-        "After post 0 comes the last post, and not the closest again.": LazySequence(
-            lambda sentry: all_posts(sentry)[sentry.closest() :: -1]
-        ),
+        "A fixed loop starts from the same post wherever the chase ended.": _FIXED_LOOP,
+        "After post 0 comes the last post, and not the closest again.": _ENDS_AT_0,
     },
 )
 def resume(answer: Node, seed: int) -> None:
@@ -55,17 +53,17 @@ def resume(answer: Node, seed: int) -> None:
     expect(got == want, message, replay=rec, tick=next(astray, None))
 
 
+_FORGETS = LazySequence(lambda sentry: (all_posts(sentry) * 2)[sentry.closest() :][:2] * 20)
+_SAME_FOR_ALL = Repeat(Sequence(post(0), post(1), memory=True))
+
+
 @exercise(
     variable="beat",
     points=2,
     hints=["Where can each sentry keep a number of its own that outlives a halt?"],
     wrong={
-        "A run forgets at a halt, so the beat must be kept on the sentry.": LazySequence(
-            lambda sentry: (all_posts(sentry) * 2)[sentry.closest() :][:2] * 20
-        ),
-        "A number in the plan is the same for every sentry.": Repeat(
-            Sequence(post(0), post(1), memory=True)
-        ),
+        "A run forgets at a halt, so the beat must be kept on the sentry.": _FORGETS,
+        "A number in the plan is the same for every sentry.": _SAME_FOR_ALL,
     },
 )
 def beats(answer: Node, seed: int) -> None:

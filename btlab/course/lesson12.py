@@ -120,6 +120,8 @@ class Haunted(Warehouse):
 
 _CHARGE = Condition(Robot.is_low), Action(Robot.recharge)
 _GO_TO_GOAL = Selector(Action(Robot.go_to_goal), Sequence(*map(Action, STEPS)))
+_CHATTERS = Selector(Sequence(*_CHARGE), _GO_TO_GOAL)
+_CONTENT_WHEN_FULL = Selector(Sequence(*_CHARGE, memory=True), _GO_TO_GOAL)
 
 
 @exercise(
@@ -128,12 +130,8 @@ _GO_TO_GOAL = Selector(Action(Robot.go_to_goal), Sequence(*map(Action, STEPS)))
     hints=["Every action needs charge, so see to it before them all. Lesson 4 charged to full."],
     wrong={
         "Charge is a precondition of every action.": _GO_TO_GOAL,
-        "A reactive branch stops charging as soon as the battery is not low.": Selector(
-            Sequence(*_CHARGE), _GO_TO_GOAL
-        ),
-        "A full battery is a need, and not the goal.": Selector(
-            Sequence(*_CHARGE, memory=True), _GO_TO_GOAL
-        ),
+        "A reactive branch stops charging as soon as the battery is not low.": _CHATTERS,
+        "A full battery is a need, and not the goal.": _CONTENT_WHEN_FULL,
     },
     leaves=[*LEAVES, Robot.is_low, Robot.is_full, Robot.recharge],
     scenarios=1,
@@ -194,6 +192,9 @@ def assault(tree: Node, *, seed: int = 0, misses: int = 1) -> Siege:
 
 
 _LOAD = Selector(Condition(Gunner.is_loaded), Action(Gunner.load))
+_ENTER, _APPROACH, _FIRE = map(Action, [Gunner.enter, Gunner.approach, Gunner.fire])
+_CONTENT_WITH_A_HIT = Selector(_ENTER, Sequence(_LOAD, _APPROACH, _FIRE))
+_LOADS_LATE = Selector(_ENTER, Sequence(_APPROACH, _LOAD, _FIRE))
 
 
 @exercise(
@@ -201,12 +202,8 @@ _LOAD = Selector(Condition(Gunner.is_loaded), Action(Gunner.load))
     points=3,
     hints=["fire has two preconditions. Which of them does the other's action undo?"],
     wrong={
-        "A hit is not the goal, so its SUCCESS must not reach the top.": Selector(
-            Action(Gunner.enter), Sequence(_LOAD, Action(Gunner.approach), Action(Gunner.fire))
-        ),
-        "Going for a shell undoes being in range, so the shell comes first.": Selector(
-            Action(Gunner.enter), Sequence(Action(Gunner.approach), _LOAD, Action(Gunner.fire))
-        ),
+        "A hit is not the goal, so its SUCCESS must not reach the top.": _CONTENT_WITH_A_HIT,
+        "Going for a shell undoes being in range, so the shell comes first.": _LOADS_LATE,
     },
     leaves=[
         *(Gunner.is_inside, Gunner.is_accessible, Gunner.is_loaded, Gunner.in_range),

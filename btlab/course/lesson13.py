@@ -66,10 +66,8 @@ def acted(name: str) -> Node:
 
 
 def _random_odds(random: Random, count: int) -> list[Odds]:
-    return [
-        Odds(random.randint(1, 9) / 10, random.randint(1, 60), random.randint(1, 60))
-        for _ in range(count)
-    ]
+    roll = random.randint
+    return [Odds(roll(1, 9) / 10, roll(1, 60), roll(1, 60)) for _ in range(count)]
 
 
 def _every_case(children: list[Odds], stop_on: bool) -> Odds:
@@ -125,18 +123,18 @@ def _mean_time(children: list[Odds]) -> float:
     return time
 
 
+def _sorts_by(key: Callable[[Odds], float]) -> Callable[[list[Odds]], list[Odds]]:
+    return lambda children: sorted(children, key=key)
+
+
 @exercise(
     variable="best_order",
     points=3,
     hints=["Take two neighbours. Write the mean time in each order, and see which is smaller."],
     wrong={
-        "The likeliest may be slow.": lambda children: sorted(children, key=lambda c: -c.p),
-        "The quickest may be hopeless.": lambda children: sorted(
-            children, key=lambda child: _mean_time([child])
-        ),
-        "Failures take time too.": lambda children: sorted(
-            children, key=lambda child: child.to_succeed / child.p
-        ),
+        "The likeliest may be slow.": _sorts_by(lambda child: -child.p),
+        "The quickest may be hopeless.": _sorts_by(lambda child: _mean_time([child])),
+        "Failures take time too.": _sorts_by(lambda child: child.to_succeed / child.p),
     },
 )
 def order(answer: Callable[[list[Odds]], list[Odds]], seed: int) -> None:

@@ -36,13 +36,13 @@ def _outscore(tree: Node, opponent: str, seeds: range) -> dict[int, Player] | No
     if ours > theirs and 10 * ours >= 11 * theirs:
         return players
     worst = min(seeds, key=lambda seed: players[seed].score - players[seed].rival.score)
-    expect(
-        False,
-        f"Over {len(seeds)} matches you scored {ours} and `{opponent}` scored {theirs}. You need "
-        f"at least a tenth more than it has. Your worst match was on seed {worst}.",
-        replay=_replay(tree, opponent, worst),
-    )
+    scores = f"Over {len(seeds)} matches you scored {ours} and `{opponent}` scored {theirs}."
+    advice = f"You need at least a tenth more than it has. Your worst match was on seed {worst}."
+    expect(False, f"{scores} {advice}", replay=_replay(tree, opponent, worst))
     return None
+
+
+_CHATTERS = Selector(CURFEW, SIP, BANK_SIX, CHASE)
 
 
 @exercise(
@@ -58,9 +58,7 @@ def _outscore(tree: Node, opponent: str, seeds: range) -> dict[int, Player] | No
         "Near the whistle, nothing matters more than getting home.",
     ],
     wrong={
-        "With one threshold, it leaves the charger as soon as it stops being low.": Selector(
-            CURFEW, SIP, BANK_SIX, CHASE
-        ),
+        "With one threshold, it leaves the charger as soon as it stops being low.": _CHATTERS,
         "Nothing in the tree watches the clock.": Selector(HIDE, FILL_UP, BANK_SIX, CHASE),
         "`chase` never fails, so no branch after it gets a turn.": Selector(CHASE, CURFEW, FILL_UP),
     },
@@ -71,16 +69,10 @@ def first_rungs(answer: Node, seed: int) -> None:
     for opponent, seeds in ("jittery", range(seed, seed + 3)), ("hasty", range(seed + 3, seed + 6)):
         if (players := _outscore(answer, opponent, seeds)) is None:
             return
-        late += [
-            (opponent, s) for s, player in players.items() if not touching(player, player.home)
-        ]
+        late += [(opponent, s) for s in seeds if not touching(players[s], players[s].home)]
     if len(late) > 1:
-        expect(
-            False,
-            f"You should be home at the whistle in at least 5 of 6 matches, and were in "
-            f"{6 - len(late)}.",
-            replay=_replay(answer, *late[0]),
-        )
+        wanted = "You should be home at the whistle in at least 5 of 6 matches"
+        expect(False, f"{wanted}, and were in {6 - len(late)}.", replay=_replay(answer, *late[0]))
 
 
 @exercise(
@@ -113,6 +105,9 @@ def meeting(answer: Callable[[Vector, Sprite], object], seed: int) -> None:
         expect(got == min(ticks, 40), f"{scene}, I expected {min(ticks, 40)} and got {got!r}.")
 
 
+_ONLY_CHASES = Selector(CURFEW, HIDE, FILL_UP, BANK_SIX, CHASE)
+
+
 @exercise(
     variable="contender",
     points=4,
@@ -124,9 +119,7 @@ def meeting(answer: Callable[[Vector, Sprite], object], seed: int) -> None:
         "carried you in three ticks.",
     ],
     wrong={
-        "`chase` aims at where a star is, and the stars are as fast as you.": Selector(
-            CURFEW, HIDE, FILL_UP, BANK_SIX, CHASE
-        ),
+        "`chase` aims at where a star is, and the stars are as fast as you.": _ONLY_CHASES,
         "Stars count only once they are carried home.": Action(Player.chase),
     },
 )
