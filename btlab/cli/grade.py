@@ -2,9 +2,12 @@
 checks. This runs students' code with your rights: it is not a sandbox.
 """
 
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
+
+from btlab.trees.errors import positive, whole
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -21,7 +24,10 @@ def describe(parser: ArgumentParser) -> None:
     parser.set_defaults(command=_grade)
 
 
-def _grade(**options: Any) -> None:
-    from btlab.course.grading.batch import grade  # Here, since it loads IPython and psutil.
+def _grade(jobs: int | None, timeout: float, memory: float, **others: Any) -> None:
+    from btlab.course.grading.batch import grade  # Here, since they load IPython and psutil.
+    from btlab.course.grading.process import Limits
 
-    grade(**options)
+    jobs = (os.cpu_count() or 1) if jobs is None else whole("grade", "--jobs", jobs, 1)
+    limits = Limits(positive("grade", "--timeout", timeout), positive("grade", "--memory", memory))
+    grade(jobs=jobs, limits=limits, **others)

@@ -1,7 +1,5 @@
 """Reading a notebook that anyone may have saved."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +12,7 @@ if TYPE_CHECKING:
 MAX_BYTES = 50_000_000
 
 
-def read_notebook(path: Path) -> NotebookNode:
+def read_notebook(path: Path) -> "NotebookNode":
     """Return the notebook in format 4, with every cell's source as one text with LF line ends."""
     import nbformat
 

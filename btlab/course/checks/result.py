@@ -6,7 +6,6 @@ from typing import Literal
 from btlab.course.checks.exercises import Exercise
 from btlab.tracing.recording import Recording
 from btlab.views.api import debug
-from btlab.views.debugger.debugger import Debugger
 from btlab.views.markup.card import card_html
 
 
@@ -76,16 +75,11 @@ class Result:
         sentences = [line for line in lines if line]
         return card_html(self.status, self._heading, score, sentences, self.where, hints)
 
-    def _debugger(self) -> Debugger | None:
-        if self.replay is None:
-            return None
-        view = debug(self.replay)
-        view.seek(self.tick or self.replay.store.oldest)
-        return view
-
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
         display({"text/html": self._html(), "text/plain": repr(self)}, raw=True)  # type: ignore[no-untyped-call]
-        if view := self._debugger():
+        if self.replay:
+            view = debug(self.replay)
+            view.seek(self.tick or self.replay.store.oldest)
             display(view)  # type: ignore[no-untyped-call]

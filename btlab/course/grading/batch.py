@@ -1,40 +1,26 @@
 """`btlab grade`: from a solved lesson and a folder of submissions to a folder of results."""
 
 import sys
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from pathlib import Path
 
-import psutil
 from tqdm import tqdm
 
-from btlab.course.grading import pages
 from btlab.course.grading.cells import read_cells
 from btlab.course.grading.demos import Demos
-from btlab.course.grading.gradebook import gradebook
 from btlab.course.grading.job import Cell, Job, Outcome
 from btlab.course.grading.marking import Marking
 from btlab.course.grading.process import Limits
+from btlab.course.grading.results import write_results
 from btlab.course.grading.submissions import Submission, find_submissions
 from btlab.course.publishing.release import make_folder
-from btlab.tracing.storage.files import write_whole
-from btlab.trees.errors import TreeError, positive, whole
+from btlab.trees.errors import TreeError
 
 
-def grade(
-    folder: Path,
-    lesson: Path,
-    out: Path,
-    seed: int,
-    jobs: int | None,
-    timeout: float,
-    memory: float,
-) -> None:
+def grade(folder: Path, lesson: Path, out: Path, seed: int, jobs: int, limits: Limits) -> None:
     """Grade every notebook under `folder`, and write the results to `out` once all are in."""
     folder, lesson, out = (path.expanduser().resolve() for path in (folder, lesson, out))
-    jobs = (psutil.cpu_count() or 1) if jobs is None else whole("grade", "--jobs", jobs, 1)
-    limits = Limits(positive("grade", "--timeout", timeout), positive("grade", "--memory", memory))
     if out == folder:
         raise TreeError("The results would be mixed with the submissions. Choose another --out.")
     submissions = find_submissions(folder, lesson, out)
@@ -43,21 +29,18 @@ def grade(
         job = _make_job(lesson, seed, limits)
         demos = _find_demos(job, limits)
         make_folder(out / "feedback")
-        futures = {
-            name: pool.submit(_mark, each, job, demos, limits) for name, each in submissions.items()
-        }
-        finished = as_completed(futures.values())
-        for future in tqdm(finished, "Grading", len(futures), unit="notebook"):
+        futures = [pool.submit(_mark, each, job, demos, limits) for each in submissions.values()]
+        for future in tqdm(as_completed(futures), "Grading", len(futures), unit="notebook"):
             future.result()
     except KeyboardInterrupt:
         sys.exit(f"Interrupted. Any earlier results in {out} are as they were.")
     finally:
         limits.cancelled.set()
         pool.shutdown(cancel_futures=True)
-    outcomes = {name: future.result() for name, future in futures.items()}
+    outcomes = {name: future.result() for name, future in zip(submissions, futures, strict=True)}
     # Ctrl-C reaches only the main thread, so it cannot leave old and new results mixed.
     with ThreadPoolExecutor(1) as writer:
-        writer.submit(_publish, outcomes, job, lesson.stem, out).result()
+        writer.submit(write_results, outcomes, job, lesson.stem, out).result()
     troubled = {name: each.status for name, each in outcomes.items() if each.status != "graded"}
     for name, status in troubled.items():
         print(f"{name}: {status}", file=sys.stderr)
@@ -126,19 +109,3 @@ def _job_for(cells: list[Cell], job: Job, demos: Demos) -> Job:
 
 def _problems(outcome: Outcome, message: str = "") -> str:
     return "".join(f"\n  {text}" for text in [message, *outcome.problems.values()][:6] if text)
-
-
-def _publish(outcomes: Mapping[str, Outcome], job: Job, lesson: str, out: Path) -> None:
-    # The gradebook is first because Excel may have it locked, and then nothing else changes.
-    files = {
-        out / "grades.csv": gradebook(outcomes, job),
-        out / "report.html": pages.report(lesson, outcomes, job),
-    }
-    for student, name in pages.page_names(outcomes).items():
-        files[out / "feedback" / name] = pages.feedback(lesson, student, outcomes[student])
-    for path, content in files.items():
-        write_whole(path, content)
-    for path in (out / "feedback").glob("*.html"):
-        is_new = path in files or any(map(path.samefile, files))
-        if not is_new and path.read_bytes().startswith(pages.SIGNATURE.encode()):
-            path.unlink()

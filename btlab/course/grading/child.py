@@ -13,7 +13,6 @@ import random
 import sys
 import threading
 import time
-from dataclasses import asdict, fields
 from functools import cache
 from importlib import import_module, invalidate_caches
 from pathlib import Path
@@ -65,18 +64,15 @@ class NotebookRunner:
 
     def run(self) -> None:
         """Run from top to bottom, and then in other orders while marks are still to be had."""
-        cells = self.job.cells
-        failed = self.run_cells(cells)
+        failed = self.run_cells(self.job.cells)
         if self.searching:
             return
-        while self.unpassed and failed:  # A cell may need one that stands below it.
-            before, failed = failed, self.run_cells(failed)
-            if failed == before:
-                break
+        while (still := self.run_cells(failed)) != failed:  # A cell may need one below it.
+            failed = still
         self.judge_again()
-        executed = [cell for cell in cells if cell.count]
+        executed = [cell for cell in self.job.cells if cell.count]
         as_executed = sorted(executed, key=lambda cell: cell.count or 0)
-        if self.unpassed and as_executed != executed:
+        if as_executed != executed:
             self.run_cells(as_executed)
 
     def run_cells(self, cells: list[Cell]) -> list[Cell]:
@@ -133,13 +129,13 @@ class NotebookRunner:
         mark = Mark(result.status, result.score, *texts)
         if result.status == "unanswered":
             mark = Mark(message=f"The notebook has no answer in `{info.variable}`.")
-        self.report(mark=asdict(mark))
+        self.report(mark=mark)
         if result.passed:
             del self.unpassed[info]
 
     def check(self, exercise: Exercise, answer: object, *, seed: int = 0) -> Unjudged:
         if self.searching:
-            self.report(found={f.name: getattr(exercise, f.name) for f in fields(ExerciseInfo)})
+            self.report(found=[getattr(exercise, field) for field in ExerciseInfo._fields])
         return Unjudged(exercise, answer, seed)
 
     def begin(self, step: str, place: str, info: ExerciseInfo | None = None) -> bool:
@@ -148,7 +144,7 @@ class NotebookRunner:
             time.sleep(0.1)  # The parent is about to notice, and must blame the step that did it.
         if step in self.job.skip:
             return False
-        self.report(step=step, place=place, info=info and asdict(info))
+        self.report(step=step, place=place, info=info)
         return True
 
     def report(self, **event: object) -> None:
@@ -184,11 +180,10 @@ def _end_with_parent() -> None:
 
 
 def main() -> None:
-    """Do the job in the file that the first argument names, and report to the second."""
+    """Do the job in the file that the command line names."""
     _end_with_parent()
     sys.dont_write_bytecode = True
-    job, megabytes = pickle.loads(Path(sys.argv[1]).read_bytes())
-    log = Path(sys.argv[2])
+    job, log, megabytes = pickle.loads(Path(sys.argv[1]).read_bytes())
     random.seed(job.seed)
     try:
         runner = NotebookRunner(job, log, megabytes)

@@ -8,15 +8,14 @@ import ast
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from btlab.course.grading.job import Cell
 
 SIMULATORS = {"compare", "debug", "draw", "export", "playground", "predict", "record"}
 
 
-@dataclass(frozen=True)
-class Demo:
+class Demo(NamedTuple):
     """A statement that simulates, or that reads what a simulation gave."""
 
     line: int

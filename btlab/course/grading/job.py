@@ -1,6 +1,7 @@
 """What the parent hands to a child, and what the child's reports add up to."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -16,8 +17,7 @@ class Cell:
         return f"Cell {self.number}, line {line}:{column}"
 
 
-@dataclass(frozen=True)
-class ExerciseInfo:
+class ExerciseInfo(NamedTuple):
     """What the parent knows of an exercise that the lesson checks, without importing it."""
 
     module: str
@@ -42,8 +42,7 @@ class Job:
     skip: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     """The judgement of one answer."""
 
     status: str = "unanswered"

@@ -65,14 +65,14 @@ class Marking:
         """Take in one of the reports that `NotebookRunner.report` writes."""
         if "step" in event:
             self.step, self.place = event["step"], event["place"]
-            self.exercise = event["info"] and ExerciseInfo(**event["info"])
+            self.exercise = event["info"] and ExerciseInfo(*event["info"])
             self.outcome.problems.pop(self.step, None)  # It may go better this time.
         elif "problem" in event:
             self.outcome.problems[self.step] = event["problem"]
         elif "found" in event:
-            self.found.append(ExerciseInfo(**event["found"]))
+            self.found.append(ExerciseInfo(*event["found"]))
         elif self.exercise:
-            self.keep(self.exercise, Mark(**event["mark"]))
+            self.keep(self.exercise, Mark(*event["mark"]))
 
     def keep(self, exercise: ExerciseInfo, mark: Mark) -> None:
         """Keep a mark, unless an earlier attempt did better."""

@@ -42,9 +42,8 @@ def run_child(
 ) -> str | None:
     """Pass a child's reports to `on_report`, and return why it stopped, unless it finished."""
     job_file, log = scratch.with_name("job"), scratch.with_name("log")
-    job_file.write_bytes(pickle.dumps((job, limits.megabytes)))
-    log.write_bytes(b"")
-    with log.open("rb") as reports, _start(job_file, log, scratch) as child:
+    job_file.write_bytes(pickle.dumps((job, log, limits.megabytes)))
+    with log.open("w+b") as reports, _start(job_file, scratch) as child:
         family: set[psutil.Process] = {child}
         polls = count()
         seconds, since, cpu_before, unread = START_UP, time.monotonic(), 0.0, b""
@@ -78,9 +77,9 @@ def run_child(
             _kill(child, family)
 
 
-def _start(job_file: Path, log: Path, scratch: Path) -> psutil.Popen:
+def _start(job_file: Path, scratch: Path) -> psutil.Popen:
     return psutil.Popen(
-        [*COMMAND, job_file, log],
+        [*COMMAND, job_file],
         cwd=scratch,
         env=os.environ | SETTINGS,
         stdin=subprocess.PIPE,

@@ -2,14 +2,13 @@
 
 import os
 import unicodedata
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from btlab.trees.errors import TreeError
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(NamedTuple):
     """A student's notebook, if there is one, and the folder of their other files, if any."""
 
     notebook: Path | None

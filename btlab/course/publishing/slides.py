@@ -28,10 +28,9 @@ def slides(lesson: Path, out: Path | None = None) -> None:
     notebook: Any = read_notebook(lesson)
     parts = [part for cell in notebook.cells for part in _split(cell, v4.new_markdown_cell)]
     notebook.cells = [v4.new_code_cell(PREAMBLE), *parts]  # type: ignore[no-untyped-call]
+    client = NotebookClient(notebook, kernel_name="python3", store_widget_state=False)
     try:
-        NotebookClient(notebook, kernel_name="python3", store_widget_state=False).execute(
-            cwd=lesson.parent
-        )
+        client.execute(cwd=lesson.parent)
     except CellExecutionError as error:
         raise TreeError(
             f"A cell of {lesson} raised {error.ename}: {error.evalue}. Mend it, or give it the tag "

@@ -65,6 +65,19 @@ anything = exercise(variable="charger", points=2, hints=["Try <memory>."], wrong
 held = exercise(leaves=[is_low, is_full, charge, work])(trial)
 
 
+@pytest.fixture
+def shown(monkeypatch):
+    """Return a function that gives what a notebook shows for a result: its card, and any view."""
+
+    def show(result):
+        outputs = []
+        monkeypatch.setattr("IPython.display.display", lambda output, **_: outputs.append(output))
+        result._ipython_display_()
+        return outputs
+
+    return show
+
+
 def test_any_tree_that_behaves_passes():
     machine = StateMachine(
         {"work": Action(work), "charge": Action(charge)},
@@ -81,12 +94,13 @@ def test_any_tree_that_behaves_passes():
         )
 
 
-def test_a_failure_opens_the_shortest_scenario_at_the_tick_that_went_wrong():
+def test_a_failure_opens_the_shortest_scenario_at_the_tick_that_went_wrong(shown):
     result = check(anything, STARVED)
     assert (result.passed, result.score) == (False, 0)
     assert (result.message, result.tick) == ("From 25% the battery ran flat.", 25)
-    assert result._debugger().at == 25
-    assert "Try &lt;memory&gt;." in result._html()
+    card, debugger = shown(result)
+    assert debugger.at == 25
+    assert "Try &lt;memory&gt;." in card["text/html"]
     assert result.replay[25].values["battery"] == 0
     with pytest.raises(AssertionError, match="ran flat"):
         result.require()
@@ -125,11 +139,11 @@ def unwritten(robot):
 
 
 @pytest.mark.parametrize("answer", [..., None, Action(unwritten)])
-def test_an_unanswered_exercise_says_so_calmly(answer):
+def test_an_unanswered_exercise_says_so_calmly(answer, shown):
     result = check(anything, answer)
     assert (result.status, result.passed) == ("unanswered", False)
     assert "Write `charger`" in result.message
-    assert "Hint" not in result._html()
+    assert "Hint" not in shown(result)[0]["text/html"]
 
 
 def spin(robot):

@@ -8,7 +8,7 @@ from btlab import TreeError
 from btlab.course import notebooks
 from btlab.course.grading.cells import read_cells
 from btlab.course.grading.job import Cell
-from btlab.course.grading.pages import page_names
+from btlab.course.grading.results import page_names
 from btlab.course.grading.submissions import find_submissions
 
 CELL = {"cell_type": "code", "metadata": {}, "outputs": [], "source": ["a = 1\r\n", "b = 'é'"]}

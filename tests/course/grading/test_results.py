@@ -2,7 +2,7 @@
 
 import re
 
-from btlab.course.grading import pages
+from btlab.course.grading import results
 from btlab.course.grading.job import ExerciseInfo, Job, Mark, Outcome
 
 MARKUP = '<i a="b">{{ 7 * 7 }}&'
@@ -10,14 +10,14 @@ ESCAPED = re.compile(r"&lt;i a=&(quot|#34);b&(quot|#34);&gt;{{ 7 \* 7 }}&amp;")
 
 
 def report(outcomes, *exercises):
-    return pages.report(MARKUP, outcomes, Job([], list(exercises), "", 0)).decode()
+    return results.report(MARKUP, outcomes, Job([], list(exercises), "", 0)).decode()
 
 
 def test_what_a_student_or_a_teacher_wrote_stays_text():
     exercise = ExerciseInfo("sums", "double", "double", MARKUP, 1)
     marks = {exercise: Mark("failed", 0, f"`{MARKUP}`", MARKUP, MARKUP)}
     outcome = Outcome(f"unfinished: {MARKUP}", marks, {"Cell 1": MARKUP})
-    feedback = pages.feedback(MARKUP, MARKUP, outcome).decode()
+    feedback = results.feedback(MARKUP, MARKUP, outcome).decode()
     assert "<code>&lt;i" in feedback
     for page, count in (feedback, 10), (report({MARKUP: outcome}, exercise), 7):
         assert "<i " not in page
@@ -43,5 +43,5 @@ def test_a_class_with_nothing_to_mark_still_gets_a_report():
 def test_pages_begin_as_those_of_the_first_release_did():
     # Grading again deletes a page that is out of date only if it begins like this.
     first = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="btlab grade">'
-    assert first == pages.SIGNATURE
-    assert pages.feedback("lesson", "al", Outcome()).decode().startswith(first)
+    assert first == results.SIGNATURE
+    assert results.feedback("lesson", "al", Outcome()).decode().startswith(first)
