@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -18,6 +19,10 @@ from btlab.course.grading.demos import Demos
 from btlab.course.grading.job import Cell, ExerciseInfo, Job
 from btlab.course.grading.marking import Marking
 from btlab.course.grading.process import Limits
+
+# btlab 0.1.0 wrote these for the class below. Never write them again.
+GRADES_V1 = Path(__file__).parent / "grades-v1.csv"
+FEEDBACK_V1 = Path(__file__).parent / "feedback-v1.html"
 
 EXERCISES = '''
 from btlab.course import exercise, expect
@@ -139,11 +144,19 @@ def test_a_student_may_bring_modules_but_not_replace_the_teachers(graded):
     assert (row["doubling"], row["halving"]) == ("0", "2.5")
 
 
-def test_the_gradebook_keeps_its_format(graded):
-    def lines(path):
-        return path.read_text(encoding="utf-8").replace(version("btlab"), "0.1.0").splitlines()
+def test_the_gradebook_is_the_bytes_that_the_first_release_wrote_for_this_class(graded):
+    written = (graded[0] / "results/grades.csv").read_bytes()
+    assert written.replace(version("btlab").encode(), b"0.1.0") == GRADES_V1.read_bytes()
 
-    assert lines(graded[0] / "results/grades.csv") == lines(Path(__file__).parent / "grades-v1.csv")
+
+def test_grading_again_replaces_the_results_of_the_first_release(tmp_path):
+    words, results = set_up(tmp_path), tmp_path / "results"
+    (results / "feedback").mkdir(parents=True)
+    shutil.copy(GRADES_V1, results / "grades.csv")
+    shutil.copy(FEEDBACK_V1, results / "feedback/left the class.html")
+    main(words)
+    assert row_of("good", tmp_path)["seed"] == "0"
+    assert [page.name for page in (results / "feedback").iterdir()] == ["good.html"]
 
 
 def test_grading_changes_no_file_but_the_results(graded):
