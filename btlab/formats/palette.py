@@ -44,8 +44,8 @@ class NodePalette:
                 given.append(part)
                 offered.add(part.title)
         general = [*LEAVES, "Navigate"] if isinstance(agent, Sprite) else LEAVES
-        parts = [*_fresh([*COMPOSITES, *DECORATORS]), *given]
-        parts += _fresh(name for name in general if name not in offered)
+        parts = [*(fresh(KINDS[name]) for name in (*COMPOSITES, *DECORATORS)), *given]
+        parts += [fresh(KINDS[name]) for name in general if name not in offered]
         self.groups: dict[str, list[Part]] = {"Composites": [], "Decorators": [], "Leaves": []}
         for part in parts:
             inner = "Composites" if part.room > 1 else "Decorators"
@@ -57,7 +57,7 @@ class NodePalette:
         """Return the entry or the kind of that name, or the part for anything else."""
         if not isinstance(what, str):
             return as_part(what)
-        known = dict(zip(KINDS, _fresh(KINDS), strict=True))
+        known = {name: fresh(kind) for name, kind in KINDS.items()}
         known |= {part.title: part for part in self.entries}
         if what not in known:
             raise TreeError(f"The palette has no {what!r}. {suggest(what, known)}")
@@ -79,10 +79,6 @@ class NodePalette:
 def fresh(kind: type[Node]) -> Part:
     """Return a new node of a kind, with settings to start from."""
     return Part(kind, FIRST_SETTINGS.get(kind, {}))
-
-
-def _fresh(names: Iterable[str]) -> list[Part]:
-    return [fresh(KINDS[name]) for name in names]
 
 
 def chip(part: Part) -> dict[str, str]:

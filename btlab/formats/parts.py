@@ -45,27 +45,20 @@ class Part:
     """The node itself, if its class does not show how it was made."""
     leaf: Node | None = None
     """The leaf that these settings were read from, which is used again until they change."""
+    blueprint: Blueprint = field(init=False)
+    slots: tuple[Slot, ...] = field(init=False)
+    """The named places for children."""
+    room: float = field(init=False)
+    """The most children that it takes."""
 
     def __post_init__(self) -> None:
-        if (empty := len(self.slots) - len(self.children)) > 0:
-            object.__setattr__(self, "children", (*self.children, *[GAP] * empty))
-
-    @property
-    def blueprint(self) -> Blueprint:
-        return blueprint(self.kind if self.whole is None else Gap)
-
-    @property
-    def slots(self) -> tuple[Slot, ...]:
-        """The named places for children."""
-        held = self.settings.get(self.blueprint.keyed)
-        if not isinstance(held, Mapping):
-            return self.blueprint.slots
-        return (*self.blueprint.slots, *(Slot(state_name(k)) for k in held if held[k] is None))
-
-    @property
-    def room(self) -> float:
-        """The most children that it takes."""
-        return math.inf if self.blueprint.rest else len(self.slots)
+        plan = blueprint(self.kind if self.whole is None else Gap)
+        slots = plan.slots
+        if plan.keyed and isinstance(held := self.settings.get(plan.keyed), Mapping):
+            slots += tuple(Slot(state_name(key)) for key in held if held[key] is None)
+        room = math.inf if plan.rest else len(slots)
+        children = self.children + tuple(GAP for _ in slots[len(self.children) :])
+        vars(self).update(blueprint=plan, slots=slots, room=room, children=children)
 
     @property
     def filled(self) -> list[Part]:
@@ -75,7 +68,8 @@ class Part:
     @property
     def title(self) -> str:
         """What a message calls it."""
-        return self.whole.name if self.whole else self.value("name") or self.own_name
+        built = self.whole or self.leaf
+        return (built.name if built else self.value("name")) or self.own_name
 
     @property
     def own_name(self) -> str:
@@ -95,10 +89,11 @@ class Part:
         for index, child in enumerate(self.children):
             yield from child.walk((*path, index))
 
-    def sketch(self, children: list[Node]) -> Node | None:
-        """Return this one node over stand-ins, or None if even that cannot be built."""
+    def sketch(self, more: int = 0) -> Node | None:
+        """Return this one node over numbered stubs, or None if even that cannot be built."""
+        stubs = [stand_in(str(index)) for index in range(len(self.children) + more)]
         with suppress(Exception):  # Someone's own class may raise anything.
-            return replace(self, modifiers={}).assemble(children)
+            return replace(self, modifiers={}).assemble(stubs)
         return None
 
     def roles(self, more: int = 0) -> list[str]:
@@ -106,12 +101,11 @@ class Part:
 
         A role is what the node calls the child, or else the name of its slot.
         """
-        children = [stand_in() for _ in range(len(self.children) + more)]
-        node, names = self.sketch(children), dict(enumerate(slot.name for slot in self.slots))
-        said = (
-            dict(zip(map(id, node.children), described(node).roles, strict=False)) if node else {}
-        )
-        return [said.get(id(child)) or names.get(index, "") for index, child in enumerate(children)]
+        roles = {str(index): slot.name for index, slot in enumerate(self.slots)}
+        if node := self.sketch(more):
+            said = zip(node.children, described(node).roles, strict=False)
+            roles |= {stub.name: role for stub, role in said if role}
+        return [roles.get(str(index), "") for index in range(len(self.children) + more)]
 
     def keeps_roles(self, index: int, removing: int, adding: int) -> bool:
         """Say whether the other children keep their roles when some at `index` are replaced."""
@@ -217,9 +211,9 @@ class Gap(Node):
 GAP = Part(Gap)
 
 
-def stand_in() -> Node:
+def stand_in(name: str = "stand-in") -> Node:
     """Return a node to put where a real one cannot be built yet."""
-    return Stub("child")
+    return Stub(name)
 
 
 def check_settings(owner: str, keys: Iterable[str], known: Mapping[str, object]) -> None:

@@ -73,11 +73,11 @@ class Mirror(Node):
         super().__init__(*children, name=behaviour.name)
         self._behaviour, self._template, self._agent = behaviour, template, agent
         # A subclass with a tick of its own may not follow the rules of its base class.
-        kind = type(behaviour)
+        kind, is_composite = type(behaviour), isinstance(behaviour, composites.Composite)
         alike = (like for like in LIKENESSES if issubclass(kind, like) and kind.tick is like.tick)
         self._like = next(alike, None)
         self.symbol, self._rule = LIKENESSES.get(self._like, ("◇" if children else "", ""))
-        self._memory = bool(children and getattr(behaviour, "memory", False))
+        self._memory = is_composite and bool(getattr(behaviour, "memory", False))
         self.symbol += "*" * self._memory
         if isinstance(behaviour, decorators.EternalGuard):
             self._condition = getattr(behaviour.condition, "func", behaviour.condition)

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from btlab.formats.blueprint import KINDS, blueprint
+from btlab.formats.origin import Ported
 from btlab.formats.parts import GAP, Part
 from btlab.trees.callback import Callback
 from btlab.trees.decorators import RepeatWhen
@@ -36,11 +36,12 @@ def take_apart(tree: Node) -> Part:
 def _read(node: Node) -> tuple[Part, Children]:
     """Return a node's own part, and the nodes that go in its slots."""
     kind, origin = type(node), origin_of(node)
-    for tidy, by_name in product((True, False), (False, True)):
-        part = Part(kind, _settings_of(node, tidy), origin=origin)
+    part = Part(kind, _settings_of(node), origin=origin)
+    # A built-in node may have been changed after it was made, and its settings still tell all.
+    is_known = kind in KINDS.values() or issubclass(kind, Ported)
+    for by_name in (False, True):
         children = _children_of(node, by_name) if part.room else []
-        # A built-in node may have been changed after it was made, and its settings still tell all.
-        if KINDS.get(kind.__name__) is kind or _rebuilds(part, children, node):
+        if is_known or _rebuilds(part, children, node):
             return part if part.room else replace(part, leaf=node), children
     return Part(kind, origin=origin, whole=node), []
 
@@ -56,7 +57,7 @@ def _children_of(node: Node, by_name: bool) -> Children:
     return [*named, *rest]
 
 
-def _settings_of(node: Node, tidy: bool) -> dict[str, Any]:
+def _settings_of(node: Node) -> dict[str, Any]:
     """Read each setting back from the attribute of its name, and leave out the defaults."""
     plan, settings = blueprint(type(node)), {}
     for key, setting in plan.settings.items():
@@ -67,7 +68,7 @@ def _settings_of(node: Node, tidy: bool) -> dict[str, Any]:
             value = given_as(value, also="status" if isinstance(node, RepeatWhen) else "")
         elif key == plan.keyed and isinstance(value, Mapping):
             value = {name: None if isinstance(end, Node) else end for name, end in value.items()}
-        elif tidy and setting.type == "number":
+        elif setting.type == "number" and type(node) in KINDS.values():
             value = _without_point(value)
         if not _same(value, setting.default):
             settings[key] = value
@@ -78,7 +79,7 @@ def _settings_of(node: Node, tidy: bool) -> dict[str, Any]:
 
 
 def _without_point(value: object) -> object:
-    """Undo a node's turning of `seconds=2` into 2.0."""
+    """Undo a built-in node's turning of `seconds=2` into 2.0."""
     if type(value) is tuple:
         return tuple(map(_without_point, value))
     return int(value) if type(value) is float and value.is_integer() and value < 1e9 else value

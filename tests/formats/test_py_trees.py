@@ -297,3 +297,7 @@ def test_an_export_uses_their_nodes_and_shows_the_inside_of_ours():
     theirs.tick()
     assert root.status is Theirs.FAILURE
     assert root.children[1].children[0].status is Theirs.INVALID
+
+
+def test_a_composite_shows_its_memory_even_with_no_children():
+    assert from_py_trees(py_trees.composites.Selector("empty", memory=True)).symbol == "?*"

@@ -46,11 +46,11 @@ class EditorState(ViewState):
     @property
     def message(self) -> str:
         """What the selected node lacks, or else the first that lacks anything."""
-        draft, problems = self.draft, self.problems
-        if draft.top is GAP:
+        if self.draft.top is GAP:
             return EMPTY
-        owner = draft.selected[:-1] if draft.at(draft.selected) is GAP else draft.selected
-        return problems.get(owner) or next(iter(problems.values()), "")
+        path = self.draft.selected
+        owner = path[:-1] if self.draft.at(path) is GAP else path
+        return self.problems.get(owner) or next(iter(self.problems.values()), "")
 
     def commit(self, draft: Draft) -> None:
         """Make a change, which can then be undone."""
@@ -91,7 +91,7 @@ class EditorState(ViewState):
 
 def _outline(part: Part, children: tuple[Outline, ...]) -> Outline:
     """Describe one node over stand-ins, so that it shows its settings before it has children."""
-    if node := part.sketch([stand_in() for _ in children]):
+    if node := part.sketch():
         drawn = outline(node)
     else:
         title, shape = str(part.title), chip(part)["shape"]

@@ -38,6 +38,11 @@ def test_a_subtree_that_is_used_twice_stays_one_until_a_copy_is_changed():
     assert body_of(editor.tree) == body.replace('"T"/>', '"T_2"/>')
 
 
+def test_a_condition_with_no_text_is_written_back():
+    body = '<Precondition if="" else="FAILURE"><A/></Precondition>'
+    assert body_of(load_xml(file(body))) == body
+
+
 RECOVERY = '<RecoveryNode number_of_retries="{}"><A x="1"/><B/></RecoveryNode>'
 SWITCH = '<Switch2 variable="v" case_1="1" case_2="2"><A/><B/><{}/></Switch2>'
 PARALLEL = '<Parallel success_count="1" failure_count="{}" _btlab="Parallel">{}</Parallel>'

@@ -170,3 +170,13 @@ def test_the_manuals_composite_is_drawn_changed_and_run_as_a_built_in_one_is():
     view.step()
     why = view.recording.why("restless", tick=1)
     assert why == "`restless` did not run: `fly south` already had enough votes."
+
+
+def test_a_leaf_that_names_itself_is_found_by_the_name_that_is_drawn():
+    class Quack(Stub):
+        def __init__(self):
+            super().__init__("quack")
+
+    editor = edit(Selector(Quack(), A))
+    editor.delete("quack")
+    assert editor.tree.children == (A,)
