@@ -9,11 +9,12 @@ import inspect
 import re
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 import btlab
@@ -31,24 +32,55 @@ from btlab.views.tree.drawing import Drawing
 from btlab.worlds.arena.ladder import Ladder
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.md"
-MODULES = {
-    "btlab": btlab,
-    "btlab.steering": btlab.steering,
-    "btlab.worlds": btlab.worlds,
-    "btlab.formats": btlab.formats,
-    "btlab.course": btlab.course,
-}
-RETURNED = [Comparison, Debugger, Drawing, Editor, Frame, Ladder, Playground, Prediction, Result]
-"""Users hold these but do not make them, so their constructors are left out."""
+
+
+class Topic(NamedTuple):
+    """A section of the page: the names from `module` that are defined under `home`."""
+
+    title: str
+    guide: str
+    module: ModuleType = btlab
+    home: str = "btlab"
+    returned: tuple[type, ...] = ()
+    """Users hold these but do not make them, so their constructors are left out."""
+
+
+VIEWS = Comparison, Debugger, Drawing, Editor, Playground
+TOPICS = [
+    Topic("Leaves", "nodes.md#leaves", home="btlab.trees.leaves"),
+    Topic("Composites", "nodes.md#composites", home="btlab.trees.composites"),
+    Topic("Decorators", "nodes.md#decorators", home="btlab.trees.decorators"),
+    Topic("Nodes that grow", "nodes.md#nodes-that-grow", home="btlab.trees.dynamic"),
+    Topic("State machines", "nodes.md#state-machines", home="btlab.trees.machine"),
+    Topic("Brains, and nodes of your own", "nodes.md#the-brain", home="btlab.trees"),
+    Topic("Recordings", "debugger.md#recordings", home="btlab.tracing", returned=(Frame,)),
+    Topic("Views", "debugger.md#the-view", home="btlab.views", returned=VIEWS),
+    Topic("Motion", "motion.md", home="btlab.motion"),
+    Topic("Steering", "motion.md#steering", btlab.steering),
+    Topic("Ready-made worlds", "worlds.md", btlab.worlds, returned=(Ladder,)),
+    Topic("Formats", "formats.md", btlab.formats),
+    Topic("Exercises", "teaching.md", btlab.course, returned=(Prediction, Result)),
+]
+"""A name goes under the first topic that fits it."""
+RETURNED = [cls for topic in TOPICS for cls in topic.returned]
+# Its last line stops ruff from reformatting the examples, which would make the page look stale.
 INTRODUCTION = """\
 # API reference
 
-Every public name, with its parameters. In a notebook, `Sequence?` shows the same text. The
-[glossary](glossary.md) explains the words. In an example, the lines after `#` are the output.
+This page lists every public name, with its parameters. In a notebook, `Sequence?` shows the same
+text. The [glossary](glossary.md) explains the words.
 
-`python scripts/make_api_page.py` writes this page from the docstrings, so make changes there."""
+- In a signature, the parameters after `*` must be given by name, as in `memory=True`.
+- A parameter such as `*children` takes any number of values, and one such as `**fields` takes any
+  keywords.
+- In an example, a line that starts with `#` shows the output.
+
+`python scripts/make_api_page.py` writes this page from the docstrings, so make changes there.
+
+<!-- fmt: off -->"""
 ARGS = re.compile(r"^Args:\n((?: +.*\n?)+)", re.MULTILINE)
 ARG = re.compile(r"^ {4}\**(\w+): (.*(?:\n {5,}.*)*)", re.MULTILINE)
+STARS = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
 
 
 class Entry(NamedTuple):
@@ -59,23 +91,24 @@ class Entry(NamedTuple):
     parameters: list[inspect.Parameter] | None = None
     args: dict[str, str] = {}  # noqa: RUF012 - Nothing changes it.
     members: tuple["Entry", ...] = ()
+    notes: tuple[str, ...] = ()
+    """Markdown that the page adds to the docstring."""
 
 
-def sections() -> dict[str, list[Entry]]:
+def sections() -> dict[Topic, list[Entry]]:
     """Return the entries under each heading of the page."""
-    groups = {
-        title: {name: getattr(module, name) for name in sorted(module.__all__, key=str.lower)}
-        for title, module in MODULES.items()
-    }
-    groups["What the functions return"] = {cls.__name__: cls for cls in RETURNED}
+    groups: dict[Topic, dict[str, object]] = {topic: {} for topic in TOPICS}
+    for module in dict.fromkeys(topic.module for topic in TOPICS):
+        for name in sorted(module.__all__, key=str.lower):
+            if inspect.isclass(thing := getattr(module, name)) or inspect.isfunction(thing):
+                fits = (t for t in TOPICS if thing.__module__.startswith(t.home))
+                groups[next(topic for topic in fits if topic.module is module)][name] = thing
+    for topic, group in groups.items():
+        group |= {cls.__name__: cls for cls in topic.returned}
     classes = {thing for group in groups.values() for thing in group.values()}
     return {
-        title: [
-            entry(name, thing, classes)
-            for name, thing in group.items()
-            if inspect.isclass(thing) or inspect.isfunction(thing)
-        ]
-        for title, group in groups.items()
+        topic: [entry(name, thing, classes) for name, thing in group.items()]
+        for topic, group in groups.items()
     }
 
 
@@ -83,15 +116,22 @@ def entry(name: str, thing: object, classes: set[object]) -> Entry:
     if not inspect.isclass(thing):
         return with_parameters(name, thing, [thing])
     listed = [base for base in thing.__mro__[1:] if base in classes]
-    if thing in RETURNED or issubclass(thing, Enum | Exception):
-        found = Entry(name, docstring(thing))
-    else:
+    notes = [f"A subclass of {link(listed[0].__name__)}."] if listed else []
+    found = Entry(name, docstring(thing))
+    if issubclass(thing, Enum):
+        notes.append(f"Import its values by name: {', '.join(f'`{v.name}`' for v in thing)}.")
+    elif btlab.Sprite in listed and "__init__" not in vars(thing):
+        notes.append(f"It takes the same parameters. Its fields start as {first_fields(thing)}.")
+    elif thing not in RETURNED and not issubclass(thing, Exception):
         found = with_parameters(name, thing, list(thing.__mro__))
-    if listed:
-        found = found._replace(text=f"{found.text}\n\nA subclass of {link(listed[0].__name__)}.")
     # What a class inherits from another on the page is explained there.
     own = [cls for cls in thing.__mro__ if is_ours(cls) and not any(cls in b.mro() for b in listed)]
-    return found._replace(members=tuple(members(thing, own)))
+    return found._replace(members=tuple(members(thing, own)), notes=tuple(notes))
+
+
+def first_fields(cls: type) -> str:
+    fields = {key: value for key, value in vars(cls()).items() if key in vars(cls)}
+    return ", ".join(f"`{key}={value!r}`" for key, value in fields.items())
 
 
 def members(cls: type, own: list[type]) -> Iterator[Entry]:
@@ -140,16 +180,16 @@ def attribute_docstrings(cls: type) -> Iterator[tuple[str, str]]:
             for pair in pairwise(node.body):
                 match pair:
                     case (
-                        ast.Assign(targets=[target]) | ast.AnnAssign(target=target),
+                        ast.Assign(targets=[target, *_]) | ast.AnnAssign(target=target),
                         ast.Expr(ast.Constant(str(text))),
                     ):
                         yield ast.unparse(target).removeprefix("self."), inspect.cleandoc(text)
 
 
-def missing() -> Iterator[str]:
+def missing(entries: Iterable[Entry]) -> Iterator[str]:
     """Yield a sentence for each thing that the docstrings leave out or get wrong."""
-    for top in (top for entries in sections().values() for top in entries):
-        for name, text, parameters, args, _ in (top, *top.members):
+    for top in entries:
+        for name, text, parameters, args, *_ in (top, *top.members):
             names = [parameter.name for parameter in parameters or ()]
             if not text:
                 yield f"{name} has no docstring."
@@ -161,18 +201,36 @@ def missing() -> Iterator[str]:
 
 def page() -> str:
     groups, parts = sections(), [INTRODUCTION]
-    rows = [f"| {title} | {', '.join(link(e.name) for e in groups[title])} |" for title in groups]
-    parts.append("\n".join(["| From | Names |", "|---|---|", *rows]))
-    for title, entries in groups.items():
-        parts.append(f"## {title}")
+    rows = [f"| {t.title} | {', '.join(link(e.name) for e in groups[t])} |" for t in groups]
+    parts.append("\n".join(["| Topic | Names |", "|---|---|", *rows]))
+    for topic, entries in groups.items():
+        parts += [f"## {topic.title}", preface(topic)]
         for top in entries:
-            parts += [f"### {top.name}", *body(top)]
-            if attributes := [member for member in top.members if member.parameters is None]:
-                cells = {member.name.partition(".")[2]: member.text for member in attributes}
-                parts.append(table("Attribute", cells))
-            for method in (member for member in top.members if member.parameters is not None):
-                parts += [f"#### {method.name}", *body(method)]
+            parts += [f"### {top.name}", *body(top), *listed_members(top)]
     return "\n\n".join(parts) + "\n"
+
+
+def preface(topic: Topic) -> str:
+    text = f"Import these from `{topic.module.__name__}`."
+    if topic.module is btlab.steering:
+        text = "Write `from btlab import steering`, and then `steering.seek(...)`."
+    if topic.module is btlab.course:
+        text += " The course's own exercises are in its modules `lesson01` to `lesson14`."
+    if topic.returned:
+        names = ", ".join(f"`{cls.__name__}`" for cls in topic.returned)
+        text += f" Classes that you only get as results need no import: {names}."
+    return f"{text} See also [the guide]({topic.guide})."
+
+
+def listed_members(top: Entry) -> Iterator[str]:
+    """Yield tables of attributes and of methods with no parameters, and then the other methods."""
+    named = {member.name.partition(".")[2]: member for member in top.members}
+    if attributes := {key: m.text for key, m in named.items() if m.parameters is None}:
+        yield table("Attribute", attributes)
+    if simple := {f"{key}()": m.text for key, m in named.items() if m.parameters == []}:
+        yield table("Method", simple)
+    for method in (member for member in top.members if member.parameters):
+        yield from (f"#### {method.name}", *body(method))
 
 
 def body(entry: Entry) -> Iterator[str]:
@@ -180,8 +238,11 @@ def body(entry: Entry) -> Iterator[str]:
         yield f"```python\n{signature(entry.name, entry.parameters)}\n```"
     before, *after = ARGS.split(entry.text)[::2]
     yield from paragraphs(before)
+    if entry.notes:
+        yield " ".join(entry.notes)
     if entry.args:
-        yield table("Parameter", entry.args)
+        stars = {p.name: STARS.get(p.kind, "") for p in entry.parameters or ()}
+        yield table("Parameter", {stars.get(k, "") + k: text for k, text in entry.args.items()})
     yield from paragraphs("".join(after))
 
 
@@ -203,7 +264,7 @@ def paragraphs(text: str) -> Iterator[str]:
     for is_prose, group in groupby(pieces, key=lambda piece: isinstance(piece, str)):
         if not is_prose:
             code = "".join(each.source + textwrap.indent(each.want, "# ") for each in group)
-            yield f"```python\n{re.sub(r' *# doctest:.*', '', code)}```"
+            yield f"```python\n{re.sub(r' *# doctest:.*| <BLANKLINE>', '', code)}```"
         elif prose := "".join(group).strip():
             yield escaped(prose)
 
@@ -228,5 +289,5 @@ def link(name: str) -> str:
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["--missing"]:
-        sys.exit("\n".join(missing()) or None)
+        sys.exit("\n".join(missing(chain(*sections().values()))) or None)
     PAGE.write_text(page(), encoding="utf-8")

@@ -29,8 +29,8 @@ class World:
         seed: Fixes the random numbers of the world, and of each sprite's brain.
         obstacles: Polygons that sprites cannot enter, each a list of three or more corners.
             The default is the class's `obstacles`, or else none.
-        edges: At the edges a sprite may "stop", "wrap" round to the other side, or find them
-            "open".
+        edges: What happens to a sprite at an edge. With "stop" it stops, with "wrap" it comes in
+            on the other side, and with "open" it goes on out of sight.
 
     >>> from btlab import Effect
     >>> world = World()
@@ -41,7 +41,7 @@ class World:
     """
 
     ground = "paper"
-    """What the stage draws underfoot: paper, water, sand, grass, floor or sky."""
+    """The background that the stage draws: paper, water, sand, grass, floor or sky."""
     pace = 30
     """How many ticks a second a view plays at first."""
     size: Vector

@@ -25,7 +25,8 @@ MATES = 7
 class Boid(Sprite):
     """A bird in a `Flock`. Its methods are ready to be leaves.
 
-    The weights of its three rules are fields of the world, so that one slider moves every boid.
+    The weights of its three rules are the world's fields `separation`, `alignment` and `cohesion`,
+    so that one slider changes every boid.
     """
 
     world: Flock
@@ -33,6 +34,7 @@ class Boid(Sprite):
     max_speed = 4
     max_force = 0.4
     sight = 40.0
+    """How far it sees its mates and the hawk."""
     _mates: list[Boid] | None = None
 
     def mates(self) -> list[Boid]:
@@ -47,8 +49,9 @@ class Boid(Sprite):
         return self._hawk_within(self.sight)
 
     def flee(self) -> Status:
-        """Fly until the hawk is well out of sight, so as not to dither at the edge of it."""
+        """Fly away from the hawk, and succeed once it is twice `sight` away."""
         self.separate()
+        # With one range for both, it would dither at the edge of it.
         if self.world.hawk is None or not self._hawk_within(2 * self.sight):
             return SUCCESS
         self.push(steering.flee(self, self.world.hawk.position), "flee")
@@ -146,6 +149,7 @@ class Flock(World):
         super().__init__(size, seed=seed, edges=edges)
         self.separation, self.alignment, self.cohesion = 0.12, 0.15, 0.03
         self.boid = boid or Boid()
+        """The main sprite, which is the first of the list `boids`."""
         self.boids = [self.boid]
         self.boids += [deepcopy(self.boid) for _ in range(whole("Flock", "count", count, 1) - 1)]
         for each in self.boids:

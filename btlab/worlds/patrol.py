@@ -1,4 +1,4 @@
-"""A sentry walks a loop, sees off intruders, and rejoins the loop."""
+"""A sentry walks a loop, chases intruders away, and rejoins the loop."""
 
 from collections.abc import Generator, Iterable
 from copy import deepcopy
@@ -40,21 +40,24 @@ class Intruder(Sprite):
 
 
 class Sentry(Sprite):
-    """The main sprite of the `Patrol`. Its methods are ready to be leaves.
-
-    Its field `visited` lists the numbers of the last 12 waypoints that it has stood on.
-    """
+    """The main sprite of the `Patrol`. Its methods are ready to be leaves."""
 
     world: "Patrol"
     look = "sentry"
     radius = 14
     max_speed = 4
     sight = 110.0
+    """How near an intruder must come to be seen."""
     reach = 50.0
+    """How near `chase` brings it to an intruder."""
     waypoints = WAYPOINTS
+    """The points of its loop."""
     visited: list[int] = []  # noqa: RUF012 - Each sprite gets a copy.
+    """The numbers of the last 12 waypoints that it has stood on."""
     target: str | None = None
+    """The name of the intruder that it is after, if any."""
     hits = 0
+    """How many intruders it has hit."""
 
     def intruders(self) -> list[Intruder]:
         """Return the intruders in sight that have not been hit, nearest first."""
@@ -161,7 +164,7 @@ class Patrol(World):
         tree: The tree of every sentry. The default attacks intruders, and otherwise walks a loop.
         seed: Fixes when the intruders come, and where they hide.
         version: Which default tree to use. After a chase, version 1 starts its loop again,
-            version 2 calls at the closest waypoint first, and version 3 carries on from there.
+            version 2 visits the closest waypoint first, and version 3 carries on from there.
         start: Where the first sentry starts. The default is its first waypoint.
         waypoints: The points of the loop. The default is the sentry's own `waypoints`.
         sentries: How many sentries there are.
@@ -186,6 +189,7 @@ class Patrol(World):
         super().__init__(seed=seed)
         usual = VERSIONS[whole("Patrol", "version", version, 1, len(VERSIONS)) - 1]
         self.sentry = sentry = sentry or Sentry()
+        """The main sprite, which is the first of the list `sentries`."""
         route = set_waypoints(self, sentry, waypoints)
         if not route:
             raise TreeError("Patrol has no waypoints. Give it at least one: waypoints=[(50, 50)].")

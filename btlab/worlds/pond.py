@@ -34,9 +34,13 @@ class Duck(Sprite):
     max_speed = 6
     max_force = 0.8
     sight = 110.0
+    """How near the fox must come to be seen."""
     hunger = 0.0
+    """It grows by 0.5 a tick, up to 100. Eating sets it to 0."""
     meals = 0
+    """How many times it has eaten."""
     wary = False
+    """Whether it saw the fox on the last tick."""
     _outing: Vector | None = None
 
     @property
@@ -70,7 +74,7 @@ class Duck(Sprite):
         return RUNNING if head_for(self, bread.position) else FAILURE
 
     def paddle(self) -> Status:
-        """Meander from place to place at half speed, for as long as it is asked to."""
+        """Wander from place to place at half speed, for as long as it is asked to."""
         if self._outing is None or self.position.distance_to(self._outing) < 60:
             self._outing = open_water(self.world, self.position)
         whim = (steering.wander(self, 50, 40, 40) + self.velocity) / 2
@@ -89,7 +93,7 @@ class Duck(Sprite):
                 yield
 
     def panic(self) -> Iterator[None]:
-        """Flee in a flap until it is halted, whether or not it sees the fox."""
+        """Flee with a startled look until it is halted, whether or not it sees the fox."""
         with looking_like(self, "startled duck"):
             while True:
                 self.flee()
@@ -241,6 +245,7 @@ class Pond(World):
         super().__init__(seed=seed, obstacles=ISLANDS)
         trees = TREES if tree is None else tree
         self.duck = self.add(Duck((200, 250), (1, 0)) if duck is None else duck, trees)
+        """The main sprite. The others are `nest`, `bread` and `fox`."""
         self.nest = self.add(Sprite(NEST, name="nest", look="nest", radius=24))
         self.bread = self.add(Sprite((330, 130), name="bread", look="bread"))
         self.fox = self.add(Fox(DEN, heading=(-1, 0)), HUNT if fox_hunts else None)

@@ -42,16 +42,27 @@ class Tank(Sprite):
     radius = 17
     max_speed = 10
     turn_rate = 0.5
+    """The share of the steering that it applies on each tick."""
     aim_rate = 12
+    """How many degrees `aim` turns it on each tick."""
     arrival = 20
+    """How near it must come to a waypoint, in both x and y."""
     waypoints = WAYPOINTS
+    """The points of its course."""
     next_waypoint = 0
+    """The number of the waypoint that it is driving to, from 0."""
     seek_state = "PRE_FLIGHT"
+    """The current state of the default tree's state machine."""
     shot_ticks = 6
+    """How many ticks a shot takes."""
     misses = 0
+    """How many shots miss before one hits."""
     shots = 0
+    """How many shots it has fired."""
     flight = 0
+    """How many ticks the shell has been in the air."""
     inside = False
+    """Whether it is in the building."""
 
     def is_blocked(self) -> bool:
         """Say whether there is no waypoint to go to, or something in the way of it."""
@@ -241,7 +252,9 @@ class Siege(World):
         super().__init__(seed=seed, obstacles=obstacles)
         usual = NAIVE if naive else CAREFUL
         self.tank = tank = self.add(tank or Tank(), usual if tree is None else tree)
+        """The main sprite."""
         self.building = self.add(Building((500, 130)))
+        """The target. Its field `accessible` says whether its wall is open."""
         if start is not None or not any(tank.position):
             tank.position = START if start is None else start
         set_waypoints(self, tank, waypoints)

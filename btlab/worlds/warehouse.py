@@ -43,13 +43,20 @@ class Robot(Sprite):
     radius = 16
     max_speed = 6
     sight = 60.0
+    """How near the worker must come to be seen."""
     gauge = "battery"
     battery = 50.0
+    """Its charge, from 0 to 100. At 0 it cannot move."""
     drain = 0.25
+    """The charge that each tick of motion costs."""
     charge_rate = 1.0
+    """The charge that each tick of `recharge` adds, at the charger."""
     motor = False
+    """Whether the motor is on."""
     carrying: list[str] = []  # noqa: RUF012 - Each sprite gets a copy.
+    """The names of what it holds: "crate", "key", both or neither."""
     delivered = 0
+    """How many crates it has brought to the bay."""
 
     def is_low(self) -> bool:
         """Is its battery under 20?"""
@@ -188,6 +195,7 @@ class Warehouse(World):
     ) -> None:
         super().__init__(seed=seed, obstacles=[*WALLS, *SHELVES])
         self.robot = robot = self.add(robot or Robot(), WORK if tree is None else tree)
+        """The main sprite. The others are attributes too, such as `worker` and `door`."""
         if not any(robot.position):
             robot.position = (150, 310)
         if battery is not None:
@@ -205,7 +213,7 @@ class Warehouse(World):
         self.update()
 
     def update(self) -> None:
-        """Bring along what the robot holds, unless it has been dragged away, and bar the door."""
+        """Move what the robot holds, unless it has been dragged away, and block a shut door."""
         robot = self.robot
         for name in list(robot.carrying):
             if robot.position.distance_to(self[name].position) > 2 * REACH + robot.max_speed:

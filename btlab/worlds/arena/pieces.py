@@ -33,9 +33,13 @@ class Player(Sprite):
     max_force = 1.1
     gauge, badge = "battery", "carrying"
     battery = 60.0
+    """Its charge, from 0 to 100. At 0 it can only crawl."""
     carrying = 0
+    """How many stars it holds, up to six."""
     score = 0
+    """How many stars it has brought home."""
     dazed = 0
+    """For how many more ticks it cannot move, after its hawk has struck it."""
     _rival: Player
     _home: Sprite
     _charger: Sprite
