@@ -13,13 +13,13 @@ from btlab.tracing.recording import Recording, record
 from btlab.trees.brain import Brain
 from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, whole
-from btlab.views.comparison.comparison import Comparison
+from btlab.views.comparison.comparison import Comparison, ComparisonState
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.drawers import DRAWERS
 from btlab.views.debugger.sliders import checked_sliders
-from btlab.views.playground.playground import Playground
-from btlab.views.stage.handles import checked_layers
-from btlab.views.timeline.charts import checked_plot
+from btlab.views.playground.playground import Playground, PlaygroundState
+from btlab.views.stage.shown import checked_layers
+from btlab.views.timeline.charts import Plot, checked_plot
 from btlab.views.view import checked_names
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def playground(
     >>> playground(lambda a, b: {"a + b": a + b}, a=(3, 1), b=(1, 2)).results
     {'a + b': Vector(4, 3)}
     """
-    return Playground(fn, points, y_up)
+    return Playground(PlaygroundState(fn, points, y_up))
 
 
 def debug(
@@ -90,7 +90,7 @@ def debug(
     agent: object = None,
     *,
     sliders: Mapping[str, tuple[float, ...]] | None = None,
-    plot: str | Iterable[str] | None = None,
+    plot: Plot = None,
     layers: Iterable[str] | None = None,
     panels: Iterable[str] | None = None,
     keep: int | None = None,
@@ -151,10 +151,7 @@ def debug(
 
 
 def compare(
-    subjects: Mapping[str, Subject | Recording],
-    *,
-    ticks: int = 100,
-    plot: str | Iterable[str] | None = None,
+    subjects: Mapping[str, Subject | Recording], *, ticks: int = 100, plot: Plot = None
 ) -> Comparison:
     """Return a view of two to four trees, worlds or recordings, side by side on the same tick.
 
@@ -168,7 +165,7 @@ def compare(
     >>> compare({"quick": Stub("go", "RS"), "slow": Stub("go", "RRS")}).difference
     'On tick 2, `go` succeeded in “quick” but was running in “slow”.'
     """
-    return Comparison(subjects, ticks, plot)
+    return Comparison(ComparisonState(subjects, ticks, plot))
 
 
 def export(

@@ -7,10 +7,9 @@ from PIL import Image, ImageDraw
 
 from btlab.motion.world import World
 from btlab.tracing.live.camera import glimpse
-from btlab.views.stage.handles import checked_layers
 from btlab.views.stage.painting import Bundle, font, paint, side_by_side, still
 from btlab.views.stage.scene import compose
-from btlab.views.stage.shown import ShownFrame
+from btlab.views.stage.shown import USUAL, ShownFrame
 from btlab.views.theme import INK
 from btlab.views.tree.diagram import Diagram, boxes_of
 
@@ -30,21 +29,16 @@ def picture(shown: ShownFrame, scale: float) -> Image.Image:
 
 
 def world_still(world: World) -> Bundle:
-    stored = glimpse(world)
-    scene = compose(ShownFrame(stored, [], "", checked_layers(None)))
+    scene = compose(ShownFrame(glimpse(world), [], "", USUAL))
     return still(paint(scene, 1.5 * STAGE_WIDTH / 600), 1.5)
 
 
 def columns(frames: Mapping[str, ShownFrame], scale: float) -> Image.Image:
     """Return a labelled picture of each frame, one under another if they have stages."""
-    rows = []
-    for label, shown in frames.items():
-        image, gap = picture(shown, scale * 0.8), round(26 * scale)
-        row = Image.new("RGB", (max(image.width, 6 * gap), image.height + gap), "white")
-        row.paste(image, (0, gap))
-        text = f"{label}, tick {shown.stored.tick}"
-        ImageDraw.Draw(row).text((4, gap // 2), text, INK, font(text, 14 * scale), "lm")
-        rows.append(row)
+    rows = [
+        captioned(f"{label}, tick {shown.stored.tick}", picture(shown, scale * 0.8), scale * 0.9)
+        for label, shown in frames.items()
+    ]
     if not any(shown.stored.terrain for shown in frames.values()):
         return side_by_side(rows)
     turned = [row.transpose(Image.Transpose.TRANSPOSE) for row in rows]
@@ -54,7 +48,7 @@ def columns(frames: Mapping[str, ShownFrame], scale: float) -> Image.Image:
 def captioned(text: str, image: Image.Image | None, scale: float) -> Image.Image:
     """Return some lines of text, with a picture under them if there is one."""
     lines = "\n".join(fill(line, 84, subsequent_indent="    ") for line in text.splitlines())
-    face, margin = font("", 15 * scale), round(10 * scale)
+    face, margin = font(text.partition("\n")[0], 15 * scale), round(10 * scale)
     size = ImageDraw.Draw(Image.new("1", (1, 1))).textbbox(
         (margin, margin), lines, face, spacing=margin
     )

@@ -5,8 +5,7 @@ from typing import NamedTuple
 INK = "#1f2933"
 EDGE = "#8a94a0"
 FONT = "Helvetica,Arial,sans-serif"
-
-Mark = list[list[tuple[float, float]]]
+FILLED_TRIANGLE = [(-2, -3), (3.4, 0), (-2, 3), (-2, -3), (0, 0), (-0.6, 1.4)]
 
 
 class Style(NamedTuple):
@@ -14,29 +13,22 @@ class Style(NamedTuple):
 
     color: str
     tint: str
-    mark: Mark
-
-    @property
-    def path(self) -> str:
-        """The mark as SVG path data."""
-        return " ".join("M" + " L".join(f"{x},{y}" for x, y in line) for line in self.mark)
+    mark: list[list[tuple[float, float]]]
 
 
 # The colours are from Okabe and Ito's palette, which colour-blind people can tell apart.
 STYLES = {
     "success": Style("#009e73", "#c4ebdf", [[(-3.6, 0.3), (-1, 3), (3.8, -2.8)]]),
     "failure": Style("#d55e00", "#f8d9c2", [[(-3, -3), (3, 3)], [(3, -3), (-3, 3)]]),
-    "running": Style(
-        "#0f7fc4", "#c5e1f4", [[(-2, -3), (3.4, 0), (-2, 3), (-2, -3), (0, 0), (-0.6, 1.4)]]
-    ),
-    "halted": Style(
-        "#b8569a",
-        "#f3dceb",
-        [[(-3.2, y), (3.2, y)] for y in (-2.2, -0.7, 0.7, 2.2)],
-    ),
+    "running": Style("#0f7fc4", "#c5e1f4", [FILLED_TRIANGLE]),
+    "halted": Style("#b8569a", "#f3dceb", [[(-3.2, y), (3.2, y)] for y in (-2.2, -0.7, 0.7, 2.2)]),
     "skipped": Style("#7b8794", "#e9ecef", [[(-3.6, 0), (3.6, 0)]]),
-}  # fmt: skip
-MARKS = {state: style.path for state, style in STYLES.items()}
+}
+MARKS = {
+    state: " ".join("M" + " L".join(f"{x},{y}" for x, y in line) for line in style.mark)
+    for state, style in STYLES.items()
+}
+"""Each state's mark, as SVG path data."""
 
 
 class Inks(NamedTuple):
@@ -44,18 +36,17 @@ class Inks(NamedTuple):
 
     text: str
     halo: str
-    desired: str
-    steering: str
-    series: tuple[str, ...]
+    orange: str
+    violet: str
+    green: str
+    blue: str
+    pink: str
+
+    @property
+    def series(self) -> tuple[str, ...]:
+        """The colours to give, in turn, to things that have none of their own."""
+        return self[2:]
 
 
-LIGHT = Inks(
-    INK, "#ffffff", "#00785a", "#c2410c", ("#c2410c", "#6d28d9", "#00785a", "#0b5fa5", "#a3197a")
-)
-DARK = Inks(
-    "#f1f5f9",
-    "#10161d",
-    "#4ade9f",
-    "#ffa35c",
-    ("#ffa35c", "#c9b1ff", "#4ade9f", "#7cc7ff", "#ff9bd8"),
-)
+LIGHT = Inks(INK, "#ffffff", "#c2410c", "#6d28d9", "#00785a", "#0b5fa5", "#a3197a")
+DARK = Inks("#f1f5f9", "#10161d", "#ffa35c", "#c9b1ff", "#4ade9f", "#7cc7ff", "#ff9bd8")

@@ -1,7 +1,5 @@
 """What all views share: a state that the view's methods change, and that a panel only renders."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
@@ -16,7 +14,7 @@ class Renderer(Protocol):
 class ViewState:
     """All that there is to show of a view. It needs no notebook, and loads no widgets."""
 
-    display: ClassVar[Callable[[View[Any]], Any]]
+    display: ClassVar[Callable[["View[Any]"], Any]]
     """Makes a view's output. display.py supplies it, so that no view imports its panel."""
 
     def __init__(self) -> None:
@@ -46,11 +44,6 @@ class ViewState:
     def fail(self, error: Exception) -> None:
         self.error = error
 
-    def announce(self, notice: str) -> None:
-        """Show a sentence until the next action."""
-        with self.action():
-            self.notice = notice
-
 
 StateT = TypeVar("StateT", bound=ViewState)
 
@@ -70,10 +63,10 @@ class View(Generic[StateT]):
         return ViewState.display(self)
 
 
-def checked_names(kind: str, given: Iterable[str], known: Collection[str]) -> set[str]:
+def checked_names(kind: str, given: Iterable[str], known: Collection[str]) -> frozenset[str]:
     """Return the one name, or the several, that a view's option was given."""
     names = [given] if isinstance(given, str) else list(given)
     for name in names:
         if name not in known:
             raise TreeError(f"There is no {kind} {name!r}. {suggest(name, known)}")
-    return set(names)
+    return frozenset(names)

@@ -83,7 +83,10 @@ def test_a_nan_position_gives_a_message_and_kills_no_canvas(lab):
     broken = lab.run(IMPORTS, leaf, "debug(Pond(Effect(vanish)))", "debug(Pond())")
     broken.press("Step")
     expect(broken.alert).to_contain_text("Duck 'duck' has position=(nan, 0)")
-    broken.drag((200, 250), (300, 200))
+    broken.drag((200, 250), (250, 250), release=False)
+    expect(broken.alert).to_have_count(0)  # The stage moves up into the message's place.
+    lab.page.mouse.move(*broken.on_screen((300, 200)))
+    lab.page.mouse.up()
     broken.wait_for(DUCK, near=(300, 200))
     healthy = lab.view(1)
     healthy.drag((200, 250), (100, 200))

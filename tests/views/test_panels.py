@@ -3,12 +3,15 @@
 import ipywidgets
 import pytest
 
-from btlab import Blackboard, Effect, Log, Sequence, Stub, compare, debug, playground
+from btlab import Blackboard, Effect, Log, Sequence, Set, Stub, compare, debug, playground
 from btlab.course import predict
 from btlab.views.debugger.drawers import DRAWERS
+from btlab.views.debugger.panel import DebuggerPanel
 from btlab.views.panels import PANELS, panel_of
+from btlab.views.playback.drawer import Drawer
 from btlab.views.playback.playback import Playback
 from btlab.views.view import View
+from btlab.worlds import Pond
 
 TAG = "<img src=x>"
 EVERY_DRAWER = [drawer.name for drawer in DRAWERS]
@@ -80,6 +83,43 @@ def test_a_drawer_is_made_when_it_is_opened_and_then_follows_the_state():
     assert "<td>1 → 42</td>" in html_of(view)
 
 
+@pytest.mark.parametrize(("beside", "holder"), [(False, "btlab-drawers"), (True, "btlab-panes")])
+def test_one_record_adds_a_drawer(monkeypatch, beside, holder):
+    def make(group, view):
+        return group.sentence(lambda: f"Now on tick {view.at}.")
+
+    drawer = Drawer("clock", "Clock", make, beside_the_tree=beside)
+    monkeypatch.setattr(DebuggerPanel, "drawers", (*DRAWERS, drawer))
+    view = debug(Stub("a", "R"))
+    control(view, "Clock").value = True
+    view.step(2)
+    (box,) = (each for each in widgets_in(panel_of(view).root) if holder in each._dom_classes)
+    assert "Now on tick 2." in [getattr(child, "value", None) for child in box.children]
+
+
+def test_showing_a_value_is_not_taken_for_a_persons_change():
+    view = debug(Stub("a", "R"), Blackboard(hunger=1), sliders={"hunger": (0, 10)}, ticks=1)
+    panel_of(view)
+    view.set("hunger", 7)
+    view.step()
+    view.seek(0)
+    view.speed = 3
+    view.play()
+    view.step()
+    shown = [control(view, label).value for label in ("Tick", "Speed", "hunger")]
+    assert (shown, view.playing, len(view.runs)) == ([1, 3, 1], True, 1)
+
+
+def test_a_frame_that_cannot_be_drawn_stops_the_play_and_the_button_says_so():
+    view = debug(Pond(Set("color", "blurple")))
+    button = control(view, "Play")
+    button.click()
+    assert button.description == "Pause"
+    view.step()
+    assert (view.playing, button.description) == (False, "Play")
+    assert "blurple" in panel_of(view).alert.value
+
+
 def test_a_buttons_error_is_shown_until_the_next_action():
     view = debug(Stub("a"), panels="inspector")
     control(view, "Send").click()
@@ -90,10 +130,10 @@ def test_a_buttons_error_is_shown_until_the_next_action():
 
 def test_the_menu_of_forks_keeps_the_first_recording_and_the_newest_seven():
     view = debug(Stub("a", "R"), ticks=2, panels="what if")
-    first, menu = view.recording, control(view, "Run")
+    first, menu = view.recording, control(view, "Recording")
     for _ in range(9):
         view.fork()
-    labels = ["the first run", *(f"fork {number}, from tick 2" for number in range(3, 10))]
+    labels = ["the original", *(f"fork {number}, from tick 2" for number in range(3, 10))]
     assert ([label for label, _ in menu.options], menu.value) == (labels, labels[-1])
-    menu.value = "the first run"
+    menu.value = "the original"
     assert view.recording is first

@@ -94,7 +94,7 @@ def test_the_backchained_tree_survives_disturbances(seed):
     assert warehouse.robot.at_goal()
 
 
-@pytest.mark.parametrize(("battery", "color"), [(75, LIGHT.desired), (10, LIGHT.steering)])
+@pytest.mark.parametrize(("battery", "color"), [(75, LIGHT.green), (10, LIGHT.orange)])
 def test_the_gauge_is_as_long_as_the_battery_is_full(battery, color):
     shapes = compose(debug(Warehouse(battery=battery), layers=[]).state.shown).shapes
     (bar,) = [shape for shape in shapes if isinstance(shape, Fill) and shape.color == color]

@@ -6,7 +6,7 @@ from typing import Literal
 from btlab.course.checks.exercises import Exercise
 from btlab.tracing.recording import Recording
 from btlab.views.api import debug
-from btlab.views.markup.card import card_html
+from btlab.views.markup.pieces import card_html
 
 
 @dataclass(eq=False, repr=False)

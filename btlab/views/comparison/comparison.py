@@ -1,6 +1,6 @@
 """What `compare` returns: several recordings, shown tick by tick together."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
 
@@ -13,14 +13,21 @@ from btlab.trees.errors import TreeError
 from btlab.trees.trace import Path
 from btlab.views.debugger.state import rings
 from btlab.views.playback.playback import Playback, PlaybackState
-from btlab.views.stage.handles import checked_layers
 from btlab.views.stage.shown import ShownFrame, shown_frame
-from btlab.views.timeline.charts import checked_plot
+from btlab.views.timeline.charts import Plot, checked_plot
 
 
 class ComparisonState(PlaybackState):
-    def __init__(self, recordings: dict[str, Recording], plot: str | Iterable[str] | None) -> None:
-        self.recordings = recordings
+    def __init__(self, subjects: Mapping[str, Subject | Recording], ticks: int, plot: Plot) -> None:
+        if not isinstance(subjects, Mapping) or not 2 <= len(subjects) <= 4:
+            raise TreeError(
+                'compare takes a dict of two to four things: compare({"a": tree, "b": other_tree}).'
+            )
+        with watchdog.watched():
+            self.recordings = recordings = {
+                str(label): copy(it) if isinstance(it, Recording) else record(it, ticks=ticks)
+                for label, it in subjects.items()
+            }
         super().__init__(min(each.store.pace for each in recordings.values()))
         if self.span[0] > self.span[1]:
             raise TreeError(
@@ -28,9 +35,8 @@ class ComparisonState(PlaybackState):
             )
         self.plot, found = checked_plot(plot, recordings.values()), first_difference(recordings)
         self.differs_at = found.tick if found else None
-        self.difference = (
-            found.text if found else f"The runs are the same up to tick {self.span[1]}."
-        )
+        same = f"The recordings are the same up to tick {self.span[1]}."
+        self.difference = found.text if found else same
         self.selected: tuple[str, Path] | None = None
 
     @cached_property
@@ -49,12 +55,14 @@ class ComparisonState(PlaybackState):
         with self.action():
             self.selected = None if self.selected == (label, path) else (label, path)
 
-    def shown(self, label: str, tick: int) -> ShownFrame:
-        return shown_frame(self.recordings[label], tick, checked_layers(None))
+    def shown(self, label: str, tick: int | None = None) -> ShownFrame:
+        return shown_frame(self.recordings[label], self.at if tick is None else tick)
 
-    def rings(self, label: str) -> dict[Path, str]:
+    def paint(self, label: str) -> dict[str, object]:
+        """Return what to show on one recording's tree, besides the trace."""
         selected = self.selected
-        return rings(selected[1], self._why) if selected and selected[0] == label else {}
+        marked = rings(selected[1], self._why) if selected and selected[0] == label else {}
+        return {"tick": None if self.playing else self.at, "rings": marked}
 
     @property
     def caption(self) -> str:
@@ -74,27 +82,8 @@ class Comparison(Playback[ComparisonState]):
     """Recordings side by side. Playing stops at their first difference. Use `compare` to make one.
 
     Args:
-        subjects: Two to four trees, worlds or recordings, by label.
-        ticks: How many ticks to record of each tree or world.
-        plot: The field, or the fields, to chart.
+        state: The recordings, and where they differ.
     """
-
-    def __init__(
-        self,
-        subjects: Mapping[str, Subject | Recording],
-        ticks: int,
-        plot: str | Iterable[str] | None = None,
-    ) -> None:
-        if not isinstance(subjects, Mapping) or not 2 <= len(subjects) <= 4:
-            raise TreeError(
-                'compare takes a dict of two to four things: compare({"a": tree, "b": other_tree}).'
-            )
-        with watchdog.watched():
-            recordings = {
-                str(label): copy(it) if isinstance(it, Recording) else record(it, ticks=ticks)
-                for label, it in subjects.items()
-            }
-        super().__init__(ComparisonState(recordings, plot))
 
     @property
     def recordings(self) -> dict[str, Recording]:

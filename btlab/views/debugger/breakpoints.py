@@ -35,17 +35,13 @@ class OnNode:
         title = frame.trace.node(paths[0]).title if paths else getattr(node, "name", node)
         self.text = f"`{title}` {self.when}"
 
-    def is_hit(self, frame: Frame, live: Recording | None) -> bool:
+    def is_hit(self, frame: Frame, is_new: bool) -> bool:
         agent = frame.stored.agents.get(self.agent)
         if agent is None or agent.trace is None:
             return False
         paths = find(agent.trace, self.node)
-        return any(
-            step.path in paths
-            and step.what in WHEN[self.when]
-            and (step.fresh or self.when != "starts")
-            for step in agent.trace.entries
-        )
+        entries = (each for each in agent.trace.entries if each.fresh or self.when != "starts")
+        return any(entry.path in paths and entry.what in WHEN[self.when] for entry in entries)
 
 
 class OnAgent:
@@ -56,15 +52,14 @@ class OnAgent:
         self._held: dict[int, bool] = {}
         self._recording: Recording | None = None
 
-    def is_hit(self, frame: Frame, live: Recording | None) -> bool:
-        """`live` is given if the tick has only just happened. Otherwise we have just its record."""
-        if self._recording is not frame.recording:
-            self._recording, self._held = frame.recording, {}
-        if live is not None:
-            subject = live.live.simulation.subject
-            brain = brains_of(subject).get(live.focus)
+    def is_hit(self, frame: Frame, is_new: bool) -> bool:
+        """A tick that `is_new` has only just happened. Of any other we have only the frame."""
+        if (recording := frame.recording) is not self._recording:
+            self._recording, self._held = recording, {}
+        if is_new:
+            brain = brains_of(recording.live.simulation.subject).get(recording.focus)
             self._held[frame.tick] = bool(brain and self.test(brain.agent))
-            self._held.pop(live.store.oldest - 1, None)
+            self._held.pop(recording.store.oldest - 1, None)
         elif frame.tick not in self._held:
             self._held[frame.tick] = self._held_in(frame)
         return self._held[frame.tick] and not self._held.get(frame.tick - 1)

@@ -15,7 +15,7 @@ from btlab.views.debugger.breakpoints import OnAgent, OnNode
 from btlab.views.debugger.state import DebuggerState
 from btlab.views.markup.errors import error_text
 from btlab.views.playback.playback import Playback
-from btlab.views.stage.handles import checked_layers
+from btlab.views.stage.shown import checked_layers
 
 
 class Debugger(Playback[DebuggerState]):
@@ -62,7 +62,7 @@ class Debugger(Playback[DebuggerState]):
     @property
     def layers(self) -> frozenset[str]:
         """What the stage draws besides the sprites. Assign to it to change that."""
-        return frozenset(self.state.layers)
+        return self.state.layers
 
     @layers.setter
     def layers(self, names: Iterable[str]) -> None:
@@ -89,7 +89,7 @@ class Debugger(Playback[DebuggerState]):
             elif any(what is kept for kept in self.runs):
                 self.state.switch_to(what)
             else:
-                raise TreeError("That recording is not one of this view's runs. Use debug(it).")
+                raise TreeError("That recording is not in this view's `runs`. Use debug(it).")
 
     def select(self, node: NodeKey | None) -> None:
         """Explain a node on every tick that is shown, and show it in the inspector.

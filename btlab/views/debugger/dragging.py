@@ -1,12 +1,19 @@
 """Taking hold of things on a debugger's stage, by pointer or by keyboard."""
 
+from collections.abc import Iterator
+
+from btlab.motion.obstacles import centre, contains
 from btlab.motion.vector import ZERO, Vector
 from btlab.tracing.live.inputs import Handle
+from btlab.tracing.model.stored import Terrain
 from btlab.views.debugger.debugger import Debugger
-from btlab.views.stage.handles import handle_at, handles
+from btlab.views.stage.annotations import waypoints_of
+from btlab.views.stage.scene import stage_scale
 
 JITTER = 0.006
 """A pointer that has moved less than this share of the stage is still only clicking."""
+REACH = 10
+"""How far outside a thing a pointer may be and still grab it, in the stage's units."""
 
 
 class StageDragging:
@@ -16,12 +23,11 @@ class StageDragging:
         self.view, self.state = view, view.state
         self.picked: Handle | None = None
         self.pressed_at: Vector | None = None
-        self.grip = ZERO
-        self.dragging = False
+        self.grip, self.dragging = ZERO, False
 
     def press(self, at: Vector) -> None:
         point = self._in_world(at)
-        self.picked, middle = handle_at(self.state.stored, point) or (None, point)
+        self.picked, middle = next(self._under(point), (None, point))
         self.pressed_at, self.grip, self.dragging = at, middle - point, False
 
     def move(self, at: Vector) -> None:
@@ -38,17 +44,37 @@ class StageDragging:
         self.pressed_at = None
 
     def choose_next(self) -> None:
-        order: list[Handle | None] = [handle for handle, _, _ in handles(self.state.stored)]
-        if order:
+        if order := [handle for handle, _, _ in self._handles()]:
             after = order.index(self.picked) + 1 if self.picked in order else 0
             self.picked = order[after % len(order)]
-            self._show_picked()
-            self.state.announce(f"Shift and the arrow keys move {_describe(self.picked)}.")
+            with self.state.action():
+                self._show_picked()
+                self.state.notice = f"Shift and the arrow keys move {_describe(self.picked)}."
 
     def nudge(self, direction: Vector) -> None:
-        for handle, middle, _ in handles(self.state.stored):
+        step = direction * (self._terrain.size.x / 60)
+        for handle, middle, _ in list(self._handles()):
             if handle == self.picked:
-                self.view.drag(handle, self._on_stage(middle + direction * (self._size.x / 60)))
+                self.view.drag(handle, self._on_stage(middle + step))
+
+    def _handles(self) -> Iterator[tuple[Handle, Vector, float]]:
+        """Yield everything that can be dragged, with its centre and its radius."""
+        for name, agent in self.state.stored.agents.items():
+            if agent.body:
+                yield name, agent.body.position, agent.fields["radius"]
+                yield from (((name, i), point, 6) for i, point in enumerate(waypoints_of(agent)))
+        yield from ((i, centre(polygon), 0) for i, polygon in enumerate(self._terrain.obstacles))
+
+    def _under(self, point: Vector) -> Iterator[tuple[Handle, Vector]]:
+        """Yield what is under a point, and its centre: the nearest first, and obstacles last."""
+        reach, obstacles = REACH / stage_scale(self._terrain.size), self._terrain.obstacles
+        nearest = sorted(self._handles(), key=lambda each: point.distance_to(each[1]))
+        for handle, middle, radius in nearest:
+            if not isinstance(handle, int) and point.distance_to(middle) <= radius + reach:
+                yield handle, middle
+        for handle, middle, _ in nearest:
+            if isinstance(handle, int) and contains(obstacles[handle], point):
+                yield handle, middle
 
     def _show_picked(self) -> None:
         agent = self.state.stored.agents.get(self.picked) if isinstance(self.picked, str) else None
@@ -56,19 +82,19 @@ class StageDragging:
             self.view.show(str(self.picked))
 
     @property
-    def _size(self) -> Vector:
-        terrain = self.state.stored.terrain
-        assert terrain is not None
-        return terrain.size
+    def _terrain(self) -> Terrain:
+        assert self.state.stored.terrain is not None
+        return self.state.stored.terrain
 
     def _in_world(self, at: Vector) -> Vector:
-        return Vector(at.x * self._size.x, at.y * self._size.y)
+        return Vector(at.x * self._terrain.size.x, at.y * self._terrain.size.y)
 
     def _on_stage(self, point: Vector) -> Vector:
-        return Vector(*(min(max(n, 0), limit) for n, limit in zip(point, self._size, strict=True)))
+        width, height = self._terrain.size
+        return Vector(min(max(point.x, 0), width), min(max(point.y, 0), height))
 
 
-def _describe(handle: Handle | None) -> str:
+def _describe(handle: Handle) -> str:
     if isinstance(handle, tuple):
         return f"waypoint {handle[1]} of {handle[0]}"
-    return f"obstacle {handle}" if isinstance(handle, int) else str(handle)
+    return f"obstacle {handle}" if isinstance(handle, int) else handle

@@ -10,7 +10,6 @@ import ast
 from functools import partial
 from typing import TYPE_CHECKING
 
-from btlab.templates import render
 from btlab.tracing.model.outline import Outline
 from btlab.tracing.model.trace import Trace
 from btlab.trees.errors import TreeError
@@ -21,13 +20,13 @@ from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.inspector import inspector_html
 from btlab.views.debugger.state import DebuggerState
 from btlab.views.playback.drawer import Drawer
-from btlab.views.stage.handles import LAYERS
+from btlab.views.stage.shown import LAYERS
 
 if TYPE_CHECKING:
-    from btlab.views.widgets.group import Group, Widget
+    from btlab.views.widgets.base import Widget, WidgetGroup
 
 
-def _node_steps(group: Group, view: Debugger) -> Widget:
+def _node_steps(group: WidgetGroup, view: Debugger) -> Widget:
     def place() -> str:
         if view.state.inside is None:
             return "The numbers on the tree give the order of the visits."
@@ -40,20 +39,20 @@ def _node_steps(group: Group, view: Debugger) -> Widget:
     )
 
 
-def _timeline(group: Group, view: Debugger) -> Widget:
+def _timeline(group: WidgetGroup, view: Debugger) -> Widget:
     from btlab.views.timeline.pane import timeline_pane
 
     return timeline_pane(group, view)
 
 
-def _inspector(group: Group, view: Debugger) -> Widget:
+def _inspector(group: WidgetGroup, view: Debugger) -> Widget:
     page = group.html(lambda: inspector_html(view.state.frame, view.state.selected), "btlab-values")
     event = group.entry("Event", '"knock", or {"hp": 3}')
     sender = group.row(event, group.button("Send", lambda: view.send(_typed(event.value))))
     return group.column(page, *[sender] * view.recording.is_live)
 
 
-def _what_if(group: Group, view: Debugger) -> Widget:
+def _what_if(group: WidgetGroup, view: Debugger) -> Widget:
     state = view.state
     field, value = group.menu("Field", partial(_fields, state)), group.entry("Value")
 
@@ -74,12 +73,12 @@ def _what_if(group: Group, view: Debugger) -> Widget:
         lambda: f"From here on, {leaf()} answers" if leaf() else "Click a leaf to force it:"
     )
     kept = group.menu(
-        "Run",
+        "Recording",
         lambda: [(label, label) for label in state.kept],
         lambda label: view.show(state.kept[label]),
         lambda: next(label for label, each in state.kept.items() if each is view.recording),
     )
-    note = group.sentence(lambda: "A change to the past starts a fork, and the first run is kept.")
+    note = group.sentence(lambda: "A change to the past starts a fork, and the original is kept.")
     return group.column(
         group.row(field, value, group.button("Set", set_field)),
         group.row(asking, *map(answer, [*Status, None])),
@@ -87,7 +86,7 @@ def _what_if(group: Group, view: Debugger) -> Widget:
     )
 
 
-def _breakpoints(group: Group, view: Debugger) -> Widget:
+def _breakpoints(group: WidgetGroup, view: Debugger) -> Widget:
     state, test = view.state, group.entry("Stop when", "hunger > 50")
 
     def asking() -> str:
@@ -111,31 +110,24 @@ def _breakpoints(group: Group, view: Debugger) -> Widget:
     )
 
 
-def _states(group: Group, view: Debugger) -> Widget:
-    from btlab.views.tree.state_diagram import machines_of, state_diagram
+def _states(group: WidgetGroup, view: Debugger) -> Widget:
+    from btlab.views.tree.state_diagram import state_diagrams_html
 
-    def figures() -> str:
-        agent = view.state.frame.agent_state
-        found = [(node.name, state_diagram(agent, path, node)) for path, node in machines_of(agent)]
-        return render("views/debugger/states.html", machines=found)
-
-    return group.html(figures, "btlab-machines")
+    return group.html(lambda: state_diagrams_html(view.state.frame.agent_state), "btlab-machines")
 
 
-def _plan(group: Group, view: Debugger) -> Widget:
+def _plan(group: WidgetGroup, view: Debugger) -> Widget:
     """Return the tree as it was written, to stand beside the tree as it has grown."""
-    from btlab.views.tree.pane import TreePane
+    from btlab.views.tree.pane import tree_pane
 
-    def update() -> None:
-        if trace := view.state.shown.trace:
-            pane.show(Trace(trace.plans, trace.tree, None, []), title="the plan")
+    def plan() -> Trace | None:
+        trace = view.state.trace
+        return trace and Trace(trace.plans, trace.tree, None, [])
 
-    pane = TreePane(group.guard)
-    group.follow(update)
-    return pane.widget.add_class("btlab-plan")
+    return tree_pane(group, plan, lambda: {"title": "the plan"})
 
 
-def _layers(group: Group, view: Debugger) -> Widget:
+def _layers(group: WidgetGroup, view: Debugger) -> Widget:
     def turn(name: str, on: bool) -> None:
         view.layers = view.layers | {name} if on else view.layers - {name}
 
@@ -151,10 +143,6 @@ def _all_nodes(state: DebuggerState) -> list[Outline]:
     return [node for plan in plans.values() for _, node in plan.walk()]
 
 
-def _has_machine(state: DebuggerState) -> bool:
-    return any(node.machine for node in _all_nodes(state))
-
-
 def _has_plan(state: DebuggerState) -> bool:
     grows = any(node.shape == "control" and not node.children for node in _all_nodes(state))
     return grows or "plan" in state.opened
@@ -166,7 +154,7 @@ DRAWERS = (
     Drawer("inspector", "Inspector", _inspector),
     Drawer("what if", "What if", _what_if, lambda state: state.recording.is_live),
     Drawer("breakpoints", "Breakpoints", _breakpoints),
-    Drawer("states", "States", _states, _has_machine),
+    Drawer("states", "States", _states, lambda state: any(n.machine for n in _all_nodes(state))),
     Drawer("plan", "Plan", _plan, _has_plan, beside_the_tree=True),
     Drawer("layers", "Layers", _layers, lambda state: state.stored.terrain),
 )

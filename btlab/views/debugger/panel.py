@@ -1,39 +1,37 @@
-"""The debugger's widgets: controls, stage and tree, and more on demand."""
+"""The debugger's widgets: the stage, the tree, the sliders and the caption."""
 
+from collections import deque
+
+import ipywidgets
 from PIL.Image import Image
 
 from btlab.templates import render
+from btlab.tracing.analysis.readings import reading
 from btlab.views import stills
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.dragging import StageDragging
 from btlab.views.debugger.drawers import DRAWERS
-from btlab.views.debugger.knob import Knob
+from btlab.views.debugger.sliders import Slider
 from btlab.views.markup.pieces import sentence_html
 from btlab.views.playback.panel import PlaybackPanel
-from btlab.views.playback.tabs import Tabs
 from btlab.views.stage.surface import stage_in
-from btlab.views.tree.pane import TreePane
-from btlab.views.widgets.base import box, set_class, set_visible
-from btlab.views.widgets.group import Widget
+from btlab.views.tree.pane import tree_pane
+from btlab.views.widgets.base import Widget, box, set_class, set_visible
 
 MAX_WARNINGS = 3
 
 
 class DebuggerPanel(PlaybackPanel[Debugger]):
-    def build(self) -> list[Widget]:
+    drawers = DRAWERS
+
+    def rows(self) -> list[Widget]:
         view, state = self.view, self.view.state
-        controls = self.controls(ArrowDown=view.next_node, ArrowUp=view.previous_node)
+        self.keys |= {"ArrowDown": view.next_node, "ArrowUp": view.previous_node}
         caption = self.sentence(lambda: state.caption, "btlab-caption")
         warnings = self.html(self._warnings, "btlab-warnings")
         self.follow(lambda: set_visible(warnings, warnings.value))
-        knobs = [Knob(view, slider, self.guard) for slider in state.sliders]
-        sliders = [box("btlab-sliders", *(knob.input.widget for knob in knobs))] if knobs else []
-        self._tree, self._panes = TreePane(self.guard, state.click), box("btlab-panes")
-        self._tabs = tabs = Tabs(self, DRAWERS)
-        self.follow(*(knob.refresh for knob in knobs), self._show_panes)
-        self.stage = stage_in(self, lambda: state.shown, StageDragging(view))
-        rows = [controls, self.alert, self._panes, *sliders, caption, warnings]
-        return [*rows, tabs.footer, tabs.below]
+        sliders = [box("btlab-sliders", *map(self._slider, state.sliders))] if state.sliders else []
+        return [self._panes(), *sliders, caption, warnings]
 
     @staticmethod
     def picture(view: Debugger, scale: float) -> Image:
@@ -43,10 +41,37 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         warnings = map(sentence_html, self.view.state.warnings[:MAX_WARNINGS])
         return render("views/debugger/warnings.html", warnings=warnings)
 
-    def _show_panes(self) -> None:
-        state, opened, trace = self.view.state, self._tabs.open, self.view.state.shown.trace
-        panes = [self.stage and self.stage.widget, opened.get("plan"), trace and self._tree.widget]
-        self._panes.children = tuple(filter(None, panes))
-        set_class(self._panes, "btlab-with-plan", "plan" in opened)
-        if trace:
-            self._tree.show(trace, **state.paint("nodes" in opened, "plan" in opened))
+    def _panes(self) -> Widget:
+        state, panes = self.view.state, box("btlab-panes")
+        tree = tree_pane(self, lambda: state.trace, lambda: state.paint(self.open), state.click)
+        self.stage = stage_in(self, lambda: state.shown, StageDragging(self.view))
+
+        def update() -> None:
+            panes.children = tuple(filter(None, [self.stage, *self.beside, state.trace and tree]))
+            set_class(panes, "btlab-with-plan", self.beside)
+
+        self.follow(update)
+        return panes
+
+    def _slider(self, slider: Slider) -> Widget:
+        """The browser rounds what a slider is shown and sends that back, which is not a move."""
+        view, shown = self.view, deque([slider.notch(slider.start)], maxlen=20)
+        widget = ipywidgets.FloatSlider(shown[0], min=slider.low, max=slider.high, step=slider.step)
+        widget.description, widget.readout_format = slider.field, f".{slider.decimals}f"
+
+        def moved(value: float) -> None:
+            notch = slider.notch(value)
+            if value != notch and notch in shown:
+                shown.remove(notch)
+            else:
+                shown.clear()
+                view.set(slider.field, notch)
+
+        def update() -> None:
+            value = reading(view.state.stored, view.recording.focus, slider.field)
+            if isinstance(value, int | float) and slider.notch(value) != slider.notch(widget.value):
+                shown.append(slider.notch(value))
+                widget.value = shown[-1]
+
+        self.follow(update)
+        return self.bind(widget, moved)

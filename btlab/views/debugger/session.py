@@ -39,7 +39,7 @@ class Session(PlaybackState):
         self._held: Drag | None = None
 
     def _begin_with(self, first: Recording) -> None:
-        self.kept, self._forks = {"the first run": first}, 0
+        self.kept, self._forks = {"the original": first}, 0
         """The first recording and its newest forks, by label."""
 
     @property
@@ -67,15 +67,10 @@ class Session(PlaybackState):
     def forced(self) -> dict[Path, Status]:
         """The answers that are fixed for the tick after the one shown."""
         where = self.recording.focus, self.frame.tree
-        simulation = self.recording.live.simulation if self.recording.is_live else None
-        latest = {
-            force.path: force.status
-            for tick, inputs in (simulation.inputs.items() if simulation else ())
-            for force in inputs.values()
-            if isinstance(force, ForcedAnswer)
-            and tick <= self.at
-            and (force.agent, force.tree) == where
-        }
+        inputs = self.recording.live.simulation.inputs if self.recording.is_live else {}
+        changes = [each for tick in inputs if tick <= self.at for each in inputs[tick].values()]
+        forces = [each for each in changes if isinstance(each, ForcedAnswer)]
+        latest = {each.path: each.status for each in forces if (each.agent, each.tree) == where}
         return {path: status for path, status in latest.items() if status is not None}
 
     def advance(self) -> bool:

@@ -1,5 +1,6 @@
 """What a debugger shows: a session, the node that is selected, and where to stop."""
 
+from collections.abc import Collection
 from typing import Any
 
 from btlab.tracing.analysis.explain import Explanation, explain, explain_absence
@@ -17,15 +18,13 @@ from btlab.trees.trace import Path
 from btlab.views.debugger.breakpoints import Breakpoint
 from btlab.views.debugger.session import Session
 from btlab.views.debugger.sliders import Slider
-from btlab.views.stage.handles import checked_layers
-from btlab.views.stage.shown import ShownFrame, shown_frame
+from btlab.views.stage.shown import USUAL, ShownFrame, shown_frame
 
 
 class DebuggerState(Session):
     def __init__(self, source: Setup | Recording, keep: int | None) -> None:
         super().__init__(source, keep)
-        self.layers = checked_layers(None)
-        self.opened = {"states"}
+        self.layers, self.opened = USUAL, frozenset({"states"})
         self.sliders: list[Slider] = []
         self.slid: dict[str, Assign] = {}
         """Where each slider has been moved to, which outlasts a reset."""
@@ -39,10 +38,10 @@ class DebuggerState(Session):
         if self.inside is not None:
             self.inside = None
             return True
-        live = self.recording if self.is_live else None
+        is_new = self.is_live
         if not super().advance():
             return False
-        if hits := [each for each in self.breakpoints if each.is_hit(self.frame, live)]:
+        if hits := [each for each in self.breakpoints if each.is_hit(self.frame, is_new)]:
             self.notice = f"Stopped on tick {self.at}: {hits[0].text}."
         return not hits
 
@@ -76,12 +75,16 @@ class DebuggerState(Session):
                 self.apply(ForcedAnswer.on(self.frame, path, order[(coming + 1) % len(order)]))
 
     @property
+    def trace(self) -> Trace | None:
+        return self.shown.trace
+
+    @property
     def selected_path(self) -> Path | None:
         """The selected node's path, if it is in the tree that is shown."""
         frame, where = self.frame, self._selected
         if where is None or where[:2] != (self.recording.focus, frame.tree):
             return None
-        return frame.path_of(where[2]) if self.shown.trace else None
+        return frame.path_of(where[2]) if self.trace else None
 
     @property
     def selected(self) -> Outline | None:
@@ -90,10 +93,10 @@ class DebuggerState(Session):
 
     @property
     def why(self) -> Explanation | None:
-        trace = self.shown.trace
-        if self._selected is None or self._selected[0] != self.recording.focus or trace is None:
+        trace, selected = self.trace, self._selected
+        if selected is None or selected[0] != self.recording.focus or trace is None:
             return None
-        _, tree, path = self._selected
+        _, tree, path = selected
         try:
             if tree == trace.tree:
                 return self.recording.why(path, self.at)
@@ -109,8 +112,7 @@ class DebuggerState(Session):
             return self._node_steps[-1].text
         if why := self.why:
             return why
-        trace = self.shown.trace
-        if trace is None or self.at == 0:
+        if (trace := self.trace) is None or self.at == 0:
             return "Press Step to run one tick."
         return f"{explain(trace, ())} Click any node to ask why."
 
@@ -133,11 +135,11 @@ class DebuggerState(Session):
         layers = self.layers - {"actions"}
         return ShownFrame(before._replace(agents=agents), past, shown.chosen, layers)
 
-    def paint(self, numbered: bool, beside_plan: bool) -> dict[str, Any]:
-        """Return what to show on the tree, besides the trace itself."""
+    def paint(self, drawers: Collection[str]) -> dict[str, Any]:
+        """Return what to show on the tree, besides the trace, while these drawers are open."""
         owner = self.stored.terrain and self.recording.focus
-        title = filter(None, [owner, self.frame.tree, "at run time" * beside_plan])
-        steps = self._node_steps if numbered or self.inside is not None else []
+        title = filter(None, [owner, self.frame.tree, "at run time" * ("plan" in drawers)])
+        steps = self._node_steps if "nodes" in drawers or self.inside is not None else []
         paint: dict[str, Any] = {
             "tick": None if self.playing else self.at,
             "title": " · ".join(title),

@@ -13,8 +13,7 @@ from btlab.tracing.model.trace import parse_path, path_text
 from btlab.views.editor.editor import Editor
 from btlab.views.editor.fields import FIELDS
 from btlab.views.editor.gestures import Gestures
-from btlab.views.widgets.base import Component, Message, box, set_visible
-from btlab.views.widgets.group import Widget
+from btlab.views.widgets.base import Component, Message, Widget, box, set_visible
 from btlab.views.widgets.panel import Panel
 
 SOURCE_WIDTH = 44

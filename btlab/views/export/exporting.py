@@ -20,11 +20,10 @@ from btlab.tracing.recording import Recording
 from btlab.tracing.storage.files import write_whole
 from btlab.trees.errors import TreeError
 from btlab.views.markup.pieces import legend_html
-from btlab.views.stage.handles import checked_layers
 from btlab.views.stage.painting import font, side_by_side
 from btlab.views.stage.scene import compose
 from btlab.views.stage.shapes import Shape, Text
-from btlab.views.stage.shown import ShownFrame, shown_frame
+from btlab.views.stage.shown import ShownFrame, checked_layers, shown_frame
 from btlab.views.stills import picture
 from btlab.views.theme import FONT, INK, MARKS, STYLES
 from btlab.views.tree.diagram import Diagram, boxes_of, paint_data

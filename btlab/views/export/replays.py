@@ -15,8 +15,8 @@ from btlab.views.export.exporting import page
 from btlab.views.markup.pieces import sentence_html
 from btlab.views.panels import picture_of
 from btlab.views.prediction.prediction import Prediction
-from btlab.views.stage.handles import checked_layers
 from btlab.views.stage.painting import still
+from btlab.views.stage.shown import USUAL
 from btlab.views.view import View
 
 SECONDS = 15
@@ -34,8 +34,7 @@ def replay_html(view: View[Any]) -> Markup:
     if isinstance(view, Debugger):
         return _iframe(_carried_on(view), view.layers, view.at)
     if isinstance(view, Comparison):
-        layers = checked_layers(None)
-        replays = {label: _iframe(each, layers, view.at) for label, each in view.recordings.items()}
+        replays = {label: _iframe(each, USUAL, view.at) for label, each in view.recordings.items()}
         return _html("comparison", replays=replays, difference=sentence_html(view.difference))
     data, metadata = still(picture_of(view, 2), 1.5)
     picture = _html("picture", text=repr(view), png=data["image/png"], **metadata["image/png"])

@@ -1,11 +1,14 @@
-"""Small pieces of HTML. Each is `Markup`, so a template includes it without escaping it again."""
+"""Small pieces of HTML. A template includes one that is `Markup` without escaping it again."""
 
 import re
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
 from btlab.templates import render
-from btlab.views.theme import MARKS
+from btlab.views.theme import MARKS, STYLES
+
+CARDS = {"passed": ("success", "✓"), "failed": ("failure", "✗"), "unanswered": ("skipped", "…")}
 
 
 def sentence_html(sentence: str) -> Markup:
@@ -19,3 +22,13 @@ def sentence_html(sentence: str) -> Markup:
 
 def legend_html() -> Markup:
     return Markup(render("views/markup/legend.html", marks=MARKS))
+
+
+def card_html(
+    status: str, heading: str, score: str, lines: Sequence[str], code: str, hints: Sequence[str]
+) -> str:
+    """Return the card that a check shows. It is plain HTML, so it reads well with no kernel."""
+    state, mark = CARDS[status]
+    words = {"heading": heading, "score": score, "lines": lines, "code": code, "hints": hints}
+    look = {"color": STYLES[state].color, "mark": mark}
+    return render("views/markup/card.html", sentence=sentence_html, **words, **look)

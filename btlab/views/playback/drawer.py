@@ -6,14 +6,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from btlab.views.widgets.group import Group, Widget
+    from btlab.views.widgets.base import Widget, WidgetGroup
 
 
 class Drawer(NamedTuple):
     name: str
     """What `panels=` calls it."""
     title: str
-    make: Callable[[Group, Any], Widget]
+    make: Callable[[WidgetGroup, Any], Widget]
     """Returns its widget, given a group to make widgets with, and the view."""
     is_useful: Callable[[Any], object] = lambda state: True
     """Says from the view's state whether to offer it."""

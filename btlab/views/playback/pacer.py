@@ -7,13 +7,13 @@ left the page sends no echo, and its loop ends.
 
 import asyncio
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
 
-from btlab.views.playback.playback import Playback
-from btlab.views.widgets.base import Guard
+from btlab.views.widgets.base import Message
+from btlab.views.widgets.panel import Panel
 
 PING_EVERY = 5
 MOST_AHEAD = 15
@@ -21,19 +21,21 @@ GIVE_UP_AFTER = 5.0
 
 
 class Pacer:
-    def __init__(self, view: Playback[Any], guard: Guard, ping: Callable[[int], object]) -> None:
-        self.view, self.guard, self.ping = view, guard, ping
+    def __init__(self, panel: Panel[Any]) -> None:
+        self.view, self.panel = panel.view, panel
         self.sent = self.echoed = 0
         self.task: asyncio.Task[None] | None = None
+        panel.bridge.listen(panel.guard, echo=self._echo, gone=lambda _: self.view.pause())
+        panel.follow(self._start)
 
-    def follow(self) -> None:
+    def _start(self) -> None:
         """Start the loop if the view is playing and there is none. It stops by itself."""
         if self.view.playing and (self.task is None or self.task.done()):
             with suppress(RuntimeError):  # Outside a kernel there is nothing to play on.
                 self.task = asyncio.get_running_loop().create_task(self._play())
 
-    def echo(self, frame: int) -> None:
-        self.echoed = max(self.echoed, frame)
+    def _echo(self, message: Message) -> None:
+        self.echoed = max(self.echoed, message["frame"])
 
     async def _play(self) -> None:
         self.echoed, last = self.sent, float("-inf")
@@ -49,10 +51,10 @@ class Pacer:
                 # Make up for a slightly late frame, but never for a stall.
                 last = max(last + period, now - period / 2)
                 with _collecting_once():
-                    self.guard(self.view.step)
+                    self.panel.guard(self.view.step)
                 self.sent += 1
                 if self.sent % PING_EVERY == 0:
-                    self.ping(self.sent)
+                    self.panel.bridge.send({"ping": self.sent})
                 await asyncio.sleep(0.001)  # Even when we are behind, clicks must get a turn.
 
 

@@ -1,14 +1,18 @@
-"""The row of controls that steps, plays and rewinds."""
+"""What a view that plays has round it: the controls above, and the drawers below."""
 
 import math
-from typing import Any, TypeVar
+from abc import abstractmethod
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any, ClassVar, TypeVar
 
-import ipywidgets
+from ipywidgets import HTML, IntSlider, ToggleButton
 
+from btlab.views.markup.pieces import legend_html
+from btlab.views.playback.drawer import Drawer
 from btlab.views.playback.pacer import Pacer
 from btlab.views.playback.playback import Playback
-from btlab.views.widgets.base import Bound, box, set_class, styled
-from btlab.views.widgets.group import Action, Widget
+from btlab.views.widgets.base import Widget, WidgetGroup, box, set_class, styled
 from btlab.views.widgets.panel import Panel
 
 SPEEDS = (1, 2, 5, 10, 15, 30, 60)
@@ -16,47 +20,78 @@ ViewT = TypeVar("ViewT", bound=Playback[Any])
 
 
 class PlaybackPanel(Panel[ViewT]):
-    def controls(self, **more_keys: Action) -> Widget:
-        """Return the row, and make its keys work, along with any others that are given."""
-        view, state, guard = self.view, self.view.state, self.guard
-        self.pacer = Pacer(view, guard, lambda frame: self.bridge.send({"ping": frame}))
-        keys = {"ArrowRight": state.step_and_pause, "ArrowLeft": view.back, **more_keys}
+    """`open` names the open drawers, and `beside` holds those that go beside the tree."""
+
+    drawers: ClassVar[Sequence[Drawer]] = ()
+
+    @abstractmethod
+    def rows(self) -> list[Widget]:
+        """Return what goes between the controls and the drawers. It may add to `self.keys`."""
+
+    def build(self) -> list[Widget]:
+        view, state = self.view, self.view.state
+        self.keys = keys = {"ArrowRight": state.step_and_pause, "ArrowLeft": view.back}
         keys[" "] = state.play_or_pause
-        self.bridge.listen(
-            guard,
-            echo=lambda message: self.pacer.echo(message["frame"]),
-            gone=lambda _: view.pause(),
-            key=lambda message: message["key"] in keys and keys[message["key"]](),
+        self.bridge.listen(self.guard, key=lambda sent: sent["key"] in keys and keys[sent["key"]]())
+        self.pacer = Pacer(self)
+        below, rows = self._drawers(), self.rows()
+        # The controls are made, and so redrawn, last: an error in another widget stops the play.
+        return [self._controls(), self.alert, *rows, *below]
+
+    def _controls(self) -> Widget:
+        view, state = self.view, self.view.state
+        play = styled(self.button("Play", state.play_or_pause, "Space bar"), "btlab-play")
+        slider = self.bind(IntSlider(description="Tick", max=0), state.scrub)
+        speed = self.menu(
+            "Speed",
+            lambda: [(f"{speed:g} / s", speed) for speed in sorted({*SPEEDS, view.speed})],
+            lambda speed: setattr(view, "speed", speed),
+            lambda: view.speed,
         )
-        self._play = styled(self.button("Play", state.play_or_pause, "Space bar"), "btlab-play")
-        self._slider = Bound(ipywidgets.IntSlider(description="Tick", max=0), state.scrub, guard)
-        speeds = ipywidgets.Dropdown(description="Speed")
-        self._speed = Bound(speeds, lambda speed: setattr(view, "speed", speed), guard)
-        self.follow(self._show_controls, self.pacer.follow)
+
+        def update() -> None:
+            with play.hold_sync():
+                play.description = "Pause" if view.playing else "Play"
+                set_class(play, "btlab-pause", view.playing)
+            # Moving the slider makes the browser lay the page out again, so fast play does it less.
+            if not view.playing or view.at % math.ceil(view.speed / 5) == 0:
+                # Widen, move, narrow. Otherwise the browser clamps the value and sends it back.
+                first, last = state.span
+                slider.min, slider.max = min(first, slider.min), max(last, slider.max)
+                slider.value, slider.min, slider.max = view.at, first, last
+
+        self.follow(update)
         return box(
             "btlab-controls",
             styled(self.button("Reset", view.reset, "Start again"), "btlab-reset"),
             styled(self.button("Back", view.back, "Left arrow"), "btlab-back"),
             styled(self.button("Step", state.step_and_pause, "Right arrow"), "btlab-step"),
-            self._play,
-            styled(self._slider.widget, "btlab-ticks"),
-            styled(speeds, "btlab-speed"),
+            play,
+            styled(slider, "btlab-ticks"),
+            styled(speed, "btlab-speed"),
         )
 
-    def _show_controls(self) -> None:
-        view, slider, (first, last) = self.view, self._slider, self.view.state.span
-        with self._play.hold_sync():
-            self._play.description = "Pause" if view.playing else "Play"
-            set_class(self._play, "btlab-pause", view.playing)
-        # Moving the slider makes the browser lay the page out again, so fast play does it less.
-        if not view.playing or view.at % math.ceil(view.speed / 5) == 0:
-            # Widen, move, narrow. Otherwise the browser clamps the value and sends it back.
-            slider.show(min=min(first, slider.widget.min), max=max(last, slider.widget.max))
-            slider.show(value=view.at, min=first, max=last)
-        if self._speed.widget.value != view.speed:
-            options = [(f"{speed:g} / s", speed) for speed in sorted({*SPEEDS, view.speed})]
-            self._speed.show(options=options, value=view.speed)
+    def _drawers(self) -> list[Widget]:
+        """Return the row of buttons that open and shut the drawers, and the box that holds them."""
+        state, below = self.view.state, box("btlab-drawers")
+        opened = {*state.opened, "timeline"} if state.plot else state.opened
+        made: dict[Drawer, tuple[WidgetGroup, Widget]] = {}
+        offered = [drawer for drawer in self.drawers if drawer.is_useful(state)]
+        toggles = [ToggleButton(each.name in opened, description=each.title) for each in offered]
 
-    def fail(self, error: Exception) -> None:
-        super().fail(error)
-        self._show_controls()
+        def update() -> None:
+            wanted = list(compress(offered, (toggle.value for toggle in toggles)))
+            self.open = [drawer.name for drawer in wanted]
+            self.beside, under = list[Widget](), list[Widget]()
+            for drawer in wanted:
+                if drawer not in made:
+                    group = WidgetGroup(self.guard)
+                    made[drawer] = group, drawer.make(group, self.view)
+                group, widget = made[drawer]
+                group.refresh()
+                (self.beside if drawer.beside_the_tree else under).append(widget)
+            below.children = [styled(widget, "btlab-drawer") for widget in under]
+
+        self.follow(update)
+        tabs = [self.bind(toggle, lambda _: self.refresh()) for toggle in toggles]
+        return [box("btlab-footer", HTML(legend_html()), box("btlab-tabs", *tabs)), below]

@@ -16,7 +16,7 @@ class PlaybackState(ViewState, ABC):
         self.at, self.speed, self.playing = self.span[0], speed, False
         self.plot: list[str] = []
         """The fields that the timeline charts."""
-        self.opened: set[str] = set()
+        self.opened: frozenset[str] = frozenset()
         """The drawers that are open at first. So is the timeline, if it has fields to chart."""
 
     @property

@@ -8,17 +8,7 @@ from btlab.motion.vector import ZERO, Vector
 from btlab.views.playground.playground import STAGE, PlaygroundState, Quantity, Window, number_text
 from btlab.views.stage import grounds
 from btlab.views.stage.arrows import Overlay
-from btlab.views.stage.shapes import (
-    Fill,
-    Scene,
-    Shape,
-    Stroke,
-    Text,
-    batch,
-    closed,
-    oval,
-    rectangle,
-)
+from btlab.views.stage.shapes import Fill, Scene, Shape, Stroke, Text, batch, oval, rectangle
 from btlab.views.theme import DARK, LIGHT, Inks
 
 
@@ -30,9 +20,8 @@ def plot(state: PlaygroundState, dark: bool = False, listed: bool = False) -> Sc
     handles: list[Shape] = []
     for place in places.values():
         overlay.keep_clear(place, Vector(9, 9))
-        ring = batch(oval(*place, 10))
-        handles += [Fill(ring, inks.text, 0.12), Stroke(closed(ring), inks.text, 1.5)]
-        handles.append(Fill(batch(oval(*place, 3)), inks.text))
+        ring = Fill(batch(oval(*place, 10)), inks.text, 0.12)
+        handles += [ring, ring.rim(inks.text, 1.5), Fill(batch(oval(*place, 3)), inks.text)]
     numbers = [each for each in state.quantities if listed and not each.arrow]
     for row, (label, text, _) in enumerate(numbers):
         overlay.label(f"{label} = {text}", Vector(0, 4 + 20 * row), inks.text)
@@ -59,11 +48,10 @@ def _paper(window: Window, dark: bool, inks: Inks) -> Iterator[Shape]:
     colors, origin, spacing = grounds.palette("paper", dark), window.to_stage(ZERO), window.spacing
     yield Fill(batch(rectangle(0, 0, *STAGE)), colors.base)
     numbers = []
-    for axis, corners in enumerate(
-        zip(window.from_stage(ZERO), window.from_stage(STAGE), strict=True)
-    ):
+    ranges = zip(window.from_stage(ZERO), window.from_stage(STAGE), strict=True)
+    for axis, ends in enumerate(ranges):
         lines = []
-        for n in range(math.ceil(min(corners) / spacing), math.floor(max(corners) / spacing) + 1):
+        for n in range(math.ceil(min(ends) / spacing), math.floor(max(ends) / spacing) + 1):
             x, y = window.to_stage((n * spacing, n * spacing))
             lines.append([(0, y), (STAGE.x, y)] if axis else [(x, 0), (x, STAGE.y)])
             place = (origin.x - 16, y) if axis else (x, origin.y + 11)
@@ -71,10 +59,10 @@ def _paper(window: Window, dark: bool, inks: Inks) -> Iterator[Shape]:
                 numbers.append(Text(number_text(n * spacing), *place, colors.rim, colors.base, 12))
         yield Stroke(batch(*lines), colors.pattern)
     yield from numbers
-    axes = Overlay(*STAGE, inks._replace(halo=colors.base))
+    axes = Overlay(*STAGE, inks._replace(halo=colors.base), thickness=1.2)
     start, length = (STAGE.y, 2 - STAGE.y) if window.y_up else (0, STAGE.y - 2)
-    axes.arrow(Vector(0, origin.y), Vector(STAGE.x - 2, 0), colors.rim, width=1.2)
-    axes.arrow(Vector(origin.x, start), Vector(0, length), colors.rim, width=1.2)
+    axes.arrow(Vector(0, origin.y), Vector(STAGE.x - 2, 0), colors.rim)
+    axes.arrow(Vector(origin.x, start), Vector(0, length), colors.rim)
     axes.label("x", Vector(STAGE.x - 10, origin.y - 4), colors.rim, towards=Vector(0, -1))
     axes.label("y", Vector(origin.x + 6, start + length), colors.rim, towards=Vector(1, 0))
     yield from axes.shapes

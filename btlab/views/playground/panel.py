@@ -10,8 +10,7 @@ from btlab.views.playground.playground import Playground, vector_text
 from btlab.views.stage.painting import paint
 from btlab.views.stage.surface import Surface
 from btlab.views.theme import DARK, LIGHT
-from btlab.views.widgets.base import Bound, box
-from btlab.views.widgets.group import Widget
+from btlab.views.widgets.base import Widget, box
 from btlab.views.widgets.panel import Panel
 
 
@@ -20,10 +19,9 @@ class PlaygroundPanel(Panel[Playground]):
         view = self.view
         self._surface = Surface(self, lambda dark: plot(view.state, dark), PointDragging(view))
         choices = ipywidgets.ToggleButtons(options=[("y down", False), ("y up", True)])
-        axis = Bound(choices, lambda up: setattr(view, "y_up", up), self.guard)
+        self.bind(choices, lambda up: setattr(view, "y_up", up), lambda: bool(view.y_up))
         side = box("btlab-side", choices, self.html(self._table, "btlab-values"))
-        self.follow(lambda: axis.show(value=bool(view.y_up)))
-        return [box("btlab-panes", self._surface.widget, side), self.alert]
+        return [box("btlab-panes", self._surface, side), self.alert]
 
     @staticmethod
     def picture(view: Playground, scale: float) -> Image:

@@ -48,13 +48,21 @@ class Window(NamedTuple):
 
 
 class PlaygroundState(ViewState):
-    def __init__(self, fn: Function, points: dict[str, Vector], y_up: bool) -> None:
+    def __init__(self, fn: Function, points: Mapping[str, Point], y_up: bool) -> None:
         super().__init__()
-        self._fn, self.points = fn, points
+        try:
+            inspect.signature(fn).bind(**points)
+        except TypeError as error:
+            raise TreeError(
+                f"playground cannot call its function with those points: {error}. Give one point "
+                "for each parameter, as in playground(lambda a, b: {...}, a=(3, 1), b=(1, 2))."
+            ) from None
+        self._fn = fn
+        self.points = {name: finite_vector("playground", name, p) for name, p in points.items()}
         self.evaluate()
         arrows = [quantity.arrow for quantity in self.quantities if quantity.arrow]
         ends = [point for start, vector in arrows for point in (start, start + vector)]
-        xs, ys = zip(ZERO, *points.values(), *ends, strict=True)
+        xs, ys = zip(ZERO, *self.points.values(), *ends, strict=True)
         low, high = Vector(min(xs), min(ys)), Vector(max(xs), max(ys))
         extent = max((high - low).x / STAGE.x, (high - low).y / STAGE.y) or 0.01
         self.window = Window(low.lerp(high, 0.4), 0.5 / extent, y_up)
@@ -77,21 +85,8 @@ class Playground(View[PlaygroundState]):
     """A grid that redraws a function of some points as they move. Use `playground` to make one.
 
     Args:
-        fn: Takes the points by name, and returns a dict of labels.
-        points: Where each point starts, by name.
-        y_up: Whether y points up at first.
+        state: The function and its points.
     """
-
-    def __init__(self, fn: Function, points: Mapping[str, Point], y_up: bool) -> None:
-        try:
-            inspect.signature(fn).bind(**points)
-        except TypeError as error:
-            raise TreeError(
-                f"playground cannot call its function with those points: {error}. Give one point "
-                "for each parameter, as in playground(lambda a, b: {...}, a=(3, 1), b=(1, 2))."
-            ) from None
-        vectors = {name: finite_vector("playground", name, p) for name, p in points.items()}
-        super().__init__(PlaygroundState(fn, vectors, y_up))
 
     @property
     def points(self) -> dict[str, Vector]:
@@ -137,10 +132,8 @@ def _quantity(label: str, value: Any) -> Quantity:
     if isinstance(value, Real):
         return Quantity(label, number_text(float(value)), None)
     anchored = isinstance(value, tuple | list) and len(value) == 2 and hasattr(value[0], "__len__")
-    start, vector = (
-        finite_vector("The playground", label, part)
-        for part in (value if anchored else (ZERO, value))
-    )
+    parts = value if anchored else (ZERO, value)
+    start, vector = (finite_vector("The playground", label, part) for part in parts)
     return Quantity(label, vector_text(vector), (start, vector))
 
 

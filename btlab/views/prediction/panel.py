@@ -12,9 +12,8 @@ from btlab.views.prediction.prediction import Prediction, mark_next
 from btlab.views.stage.shown import ShownFrame
 from btlab.views.stage.surface import stage_in
 from btlab.views.theme import MARKS
-from btlab.views.tree.pane import TreePane
-from btlab.views.widgets.base import box, set_class, styled
-from btlab.views.widgets.group import Widget
+from btlab.views.tree.pane import tree_pane
+from btlab.views.widgets.base import Widget, box, set_class, styled
 from btlab.views.widgets.panel import Panel
 
 HOW = "Click each leaf that you expect to run on tick {}, and again to change its answer."
@@ -53,20 +52,17 @@ class PredictionPanel(Panel[Prediction]):
 
     @staticmethod
     def picture(view: Prediction, scale: float) -> Image:
-        state = view.state
-        shown = state.debugger.state.shown if state.debugger and state.before else None
-        tree = stills.picture(shown, scale) if shown else None
+        debugger = view.state.debugger if view.state.before else None
+        tree = stills.picture(debugger.state.shown, scale) if debugger else None
         return stills.captioned(repr(view).replace("`", ""), tree, scale)
 
     def _marking(self, before: ShownFrame) -> Widget:
-        view, trace = self.view, before.trace
-        tree = TreePane(self.guard, partial(mark_next, view))
-        if trace:
-            self.follow(lambda: tree.show(trace, states=view.state.marks))
-        stage = stage_in(self, lambda: before)
+        view, state = self.view, self.view.state
+        paint = {"states": state.marks}
+        tree = tree_pane(self, lambda: before.trace, lambda: paint, partial(mark_next, view))
         reveal = styled(self.button("Reveal", view.reveal), "mod-primary")
         return self.column(
-            box("btlab-panes", *(pane.widget for pane in (stage, tree) if pane)),
-            self.row(reveal, ipywidgets.HTML(HOW.format(view.state.tick))),
+            box("btlab-panes", stage_in(self, lambda: before), tree),
+            self.row(reveal, ipywidgets.HTML(HOW.format(state.tick))),
             ipywidgets.HTML(legend_html()),
         )

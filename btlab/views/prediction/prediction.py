@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
+from itertools import pairwise
 from typing import Any
 
 from btlab.motion.world import World
@@ -16,14 +17,15 @@ from btlab.trees.engine import Node
 from btlab.trees.errors import TreeError, suggest, whole
 from btlab.trees.status import Status
 from btlab.trees.trace import Path
-from btlab.views.comparison.comparison import Comparison
+from btlab.views.comparison.comparison import Comparison, ComparisonState
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.playback.playback import Playback
 from btlab.views.view import View, ViewState
 
-MARKS = ("idle", "success", "failure", "running", "halted")
+Answer = Callable[[Any], object]
 EXPECTED = {"idle": "not to run", "success": "to succeed", "failure": "to fail"}
 EXPECTED |= {"running": "to be running", "halted": "to be halted"}
+"""The marks that a node can be given, in the order in which clicks give them."""
 
 
 def predict(
@@ -32,7 +34,7 @@ def predict(
     *,
     tick: int = 1,
     options: Iterable[object] | None = None,
-    answer: Callable[[Any], object] | None = None,
+    answer: Answer | None = None,
 ) -> Prediction:
     """Return a view that asks a question, and shows what happens only once it has been answered.
 
@@ -71,19 +73,14 @@ def predict(
 
 class PredictionState(ViewState):
     def __init__(
-        self,
-        question: str,
-        subject: Any,
-        tick: int,
-        options: list[object],
-        answer: Callable[[Any], object] | None,
+        self, question: str, subject: Any, tick: int, options: list[object], answer: Answer | None
     ) -> None:
         super().__init__()
         self.question, self.tick, self.options, self.answer = question, tick, options, answer
         self.subject, self.labels = _copied(subject), list(map(str, options))
         self.debugger: Debugger | None = None
         if isinstance(subject, Recording):
-            subject.store[tick]
+            subject.store[tick]  # A recording that lacks the tick is refused before anyone guesses.
             self.debugger = Debugger(subject)
         elif isinstance(subject, Node | World):
             self.debugger = Debugger(Setup(self.subject, None))
@@ -100,7 +97,7 @@ class PredictionState(ViewState):
         """Tick the subject as far as the question, and return the view of it."""
         view: View[Any] | None = self.subject if isinstance(self.subject, View) else self.debugger
         if isinstance(self.subject, Mapping):
-            view = Comparison(self.subject, max(100, self.tick))
+            view = Comparison(ComparisonState(self.subject, max(100, self.tick), None))
         if isinstance(view, Playback):
             view.step(max(0, self.tick - view.at))
         return view
@@ -133,8 +130,8 @@ class Prediction(View[PredictionState]):
         with self.state.action():
             self._still_open(marking=True)
             word = state.value if isinstance(state, Status) else state
-            if word not in MARKS:
-                raise TreeError(f"A node cannot be marked {state!r}. {suggest(state, MARKS)}")
+            if word not in EXPECTED:
+                raise TreeError(f"A node cannot be marked {state!r}. {suggest(state, EXPECTED)}")
             if (path := self._frame.path_of(node)) is None:
                 raise no_such_node(node, set(self._frame.trace.named))
             self.state.marks[path] = word
@@ -164,14 +161,12 @@ class Prediction(View[PredictionState]):
         with state.action():
             self._still_open(marking=True)
             plan, misses = self._frame.trace.plan, []
-            state.revealed = state.outcome()
+            state.revealed, frame = state.outcome(), self._frame
             for path, node in plan.walk():
-                guess, truth = state.marks.get(path, "idle"), self._frame.state_of(path)
+                guess, truth = state.marks.get(path, "idle"), frame.state_of(path)
                 counts = guess != "idle" or node.shape != "control"
                 if counts and guess != (truth if truth in PAST else "idle"):
-                    why = self._frame.recording.why(path, state.tick).removeprefix(
-                        f"`{node.title}` "
-                    )
+                    why = frame.recording.why(path, state.tick).removeprefix(f"`{node.title}` ")
                     misses.append(f"You expected `{node.title}` {EXPECTED[guess]}, but it {why}")
             verdict = "Not quite." if misses else "Right! That is just what happens."
             state.correct, state.feedback = not misses, [verdict, *misses]
@@ -204,7 +199,8 @@ class Prediction(View[PredictionState]):
 
 def mark_next(view: Prediction, path: Path) -> None:
     """Move a node on to its next mark, as a click does."""
-    view.mark(path, MARKS[(MARKS.index(view.state.marks.get(path, "idle")) + 1) % len(MARKS)])
+    following = dict(pairwise([*EXPECTED, "idle"]))
+    view.mark(path, following[view.state.marks.get(path, "idle")])
 
 
 def _copied(subject: Any) -> Any:

@@ -9,12 +9,21 @@ import numpy as np
 from btlab.motion.vector import Vector
 from btlab.tracing.model.stored import AgentState, Body, StoredFrame
 from btlab.views.stage.arrows import Overlay
-from btlab.views.stage.handles import waypoints_of
-from btlab.views.stage.shapes import Fill, Shape, Stroke, batch, closed, dashes, oval, rectangle
+from btlab.views.stage.shapes import Fill, Shape, Stroke, batch, oval, rectangle
 
 FULL_SPEED = 95
 """How long the arrow for a sprite's top speed is. All its arrows share this scale."""
 PLAIN_LOOKS = ("circle", "square", "star", "arrow", "triangle")
+
+
+def waypoints_of(agent: AgentState) -> list[Vector]:
+    """Return the points in a sprite's field `waypoints`, if it has one."""
+    points = agent.fields.get("waypoints")
+    return [
+        Vector(*point)
+        for point in (points if isinstance(points, list) else [])
+        if isinstance(point, list) and [isinstance(n, int | float) for n in point] == [True, True]
+    ]
 
 
 class Annotations(NamedTuple):
@@ -43,23 +52,23 @@ class Annotations(NamedTuple):
         inks = overlay.inks
         if "ranges" in layers and body.sensing_range:
             ring = batch(oval(*body.position * scale, body.sensing_range * scale, sides=60))
-            yield Fill(ring, inks.halo, 0.16)
-            yield Stroke(dashes(closed(ring)[0]), inks.text, 1.2, 0.45)
+            disc = Fill(ring, inks.halo, 0.16)
+            yield from (disc, disc.rim(inks.text, 1.2, 0.45).dashed())
         if "waypoints" in layers and (points := waypoints_of(agent)):
             places = np.array(points) * scale
             if len(points) > 1:
-                yield Stroke(dashes(places), inks.text, 1.2, 0.35)
+                yield Stroke(batch(places), inks.text, 1.2, 0.35).dashed()
             if isinstance(half := agent.fields.get("arrival"), int | float):
-                boxes = places[:, None] + rectangle(-half, -half, half, half) * scale
-                yield Fill(boxes, inks.halo, 0.3)
-                yield Stroke(closed(boxes), inks.text, 1, 0.4)
-            yield Fill(places[:, None] + oval(0, 0, 5.5), inks.series[3])
+                square = rectangle(-half, -half, half, half) * scale
+                boxes = Fill(places[:, None] + square, inks.halo, 0.3)
+                yield from (boxes, boxes.rim(inks.text, 1, 0.4))
+            yield Fill(places[:, None] + oval(0, 0, 5.5), inks.blue)
             for index, (x, y) in enumerate(places[:30]):
-                overlay.label(str(index), Vector(x + 4, y - 4), inks.series[3], 13, Vector(1, -1))
+                overlay.label(str(index), Vector(x + 4, y - 4), inks.blue, 13, Vector(1, -1))
         if "route" in layers and len(body.route) > 1:
             route = np.array(body.route) * scale
-            yield Stroke(dashes(route, 4), inks.series[1], 2.2, 0.85)
-            yield Fill(route[1:, None] + oval(0, 0, 3.2, sides=12), inks.series[1])
+            yield Stroke(batch(route), inks.violet, 2.2, 0.85).dashed(4)
+            yield Fill(route[1:, None] + oval(0, 0, 3.2, sides=12), inks.violet)
 
     def words(self, layers: Collection[str]) -> None:
         """Write the sprite's badge beside it, and its running actions or its name below it.
@@ -82,26 +91,24 @@ class Annotations(NamedTuple):
     def arrows(self, layers: Collection[str]) -> None:
         _, agent, body, scale, overlay = self
         inks, start = overlay.inks, body.position * scale
-        requests = list(body.requests)
         stretch = FULL_SPEED / (max(agent.fields["max_speed"], body.velocity.length) or 1)
-        moves = {request.kind: request for request in requests if request.kind != "force"}
+        moves = {request.kind: request for request in body.requests if request.kind != "force"}
         triangle = "steering" in layers and "desired" in moves
         if triangle:
             current, desired = body.velocity_before * stretch, moves["desired"].vector * stretch
-            turning = (desired - current).length > 6
-            if turning:
-                overlay.arrow(start, desired, inks.desired, "desired")
-                overlay.arrow(start, current, inks.series[3], "current")
-                overlay.arrow(start + current, desired - current, inks.steering, dashed=True)
+            triangle = (desired - current).length > 6
+            if triangle:
+                overlay.arrow(start, desired, inks.green, "desired")
+                overlay.arrow(start, current, inks.blue, "current")
+                overlay.arrow(start + current, desired - current, inks.orange, dashed=True)
                 middle = current.lerp(desired, 0.5)
                 outwards = middle if middle.length > 1 else current.rotated(degrees=90)
-                overlay.label("steering", start + middle, inks.steering, towards=outwards)
-            triangle = turning
+                overlay.label("steering", start + middle, inks.orange, towards=outwards)
         if "velocity" in layers:
             named = moves["velocity"].label if "velocity" in moves else "velocity"
             overlay.arrow(start, body.velocity * stretch, inks.text, "" if triangle else named)
         if "forces" in layers:
-            forces = [request for request in requests if request.kind == "force"]
+            forces = [request for request in body.requests if request.kind == "force"]
             for force, color in zip(forces, cycle(inks.series)):
                 arrow = (force.vector * stretch).limited(1.6 * FULL_SPEED)
                 overlay.arrow(start, arrow, color, force.label)
@@ -112,8 +119,7 @@ class Annotations(NamedTuple):
         if isinstance(level := fields.get(str(fields.get("gauge"))), int | float):
             middle = np.array(self.body.position) * self.scale
             above = middle - (0, 1.6 * fields["radius"] * self.scale + 6)
-            frame = batch(rectangle(-18, -4, 18, 4) + above)
+            back = Fill(batch(rectangle(-18, -4, 18, 4) + above), inks.halo, 0.85)
             bar = rectangle(-18, -4, -18 + 0.36 * min(max(level, 0), 100), 4)
-            yield Fill(frame, inks.halo, 0.85)
-            yield Fill(batch(bar + above), inks.steering if level < 20 else inks.desired)
-            yield Stroke(closed(frame), inks.text, 1, 0.8)
+            color = inks.orange if level < 20 else inks.green
+            yield from (back, Fill(batch(bar + above), color), back.rim(inks.text, 1, 0.8))

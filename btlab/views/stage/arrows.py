@@ -3,7 +3,7 @@
 from itertools import product
 
 from btlab.motion.vector import Vector
-from btlab.views.stage.shapes import Fill, Shape, Stroke, Text, batch, dashes
+from btlab.views.stage.shapes import Fill, Shape, Stroke, Text, batch
 from btlab.views.theme import Inks
 
 MAX_LABEL = 40
@@ -15,8 +15,8 @@ SEARCH = sorted(product(range(4), range(-4, 5)), key=lambda step: step[0] + abs(
 class Overlay:
     """Collects what is drawn over the sprites. The labels come last, so that nothing hides them."""
 
-    def __init__(self, width: float, height: float, inks: Inks) -> None:
-        self.width, self.height, self.inks = width, height, inks
+    def __init__(self, width: float, height: float, inks: Inks, thickness: float = 2.5) -> None:
+        self.width, self.height, self.inks, self.thickness = width, height, inks, thickness
         self._arrows: list[Shape] = []
         self._labels: list[Shape] = []
         self._taken: list[tuple[Vector, Vector]] = []
@@ -30,14 +30,7 @@ class Overlay:
         self._taken.append((middle, half_size))
 
     def arrow(
-        self,
-        start: Vector,
-        vector: Vector,
-        color: str,
-        label: str = "",
-        *,
-        dashed: bool = False,
-        width: float = 2.5,
+        self, start: Vector, vector: Vector, color: str, label: str = "", *, dashed: bool = False
     ) -> None:
         """Draw `vector` from `start`, unless it is too short to show a direction."""
         if vector.length < 4:
@@ -45,9 +38,10 @@ class Overlay:
         vector = vector.limited(4000)
         tip, head = start + vector, vector.with_length(min(11.0, vector.length * 0.7))
         neck, wing = tip - head, Vector(-head.y, head.x) * 0.45
+        shaft = Stroke(batch([start, neck]), color, self.thickness)
         self._arrows += [
-            Stroke(batch([start, neck]), self.inks.halo, 2 * width, 0.55),
-            Stroke(dashes([start, neck], 5) if dashed else batch([start, neck]), color, width),
+            Stroke(shaft.points, self.inks.halo, 2 * shaft.width, 0.55),
+            shaft.dashed(5) if dashed else shaft,
             Fill(batch([tip, neck + wing, neck - wing]), color),
         ]
         if label and vector.length > 9:

@@ -33,9 +33,8 @@ class SceneCanvas:
         try:
             canvas.set_transform(SHARPNESS, 0, 0, SHARPNESS, 0, 0)
             self._style: dict[str, object] = {}
-            self._set(
-                line_cap="round", line_join="round", text_align="center", text_baseline="middle"
-            )
+            self._set(line_cap="round", line_join="round")
+            self._set(text_align="center", text_baseline="middle")
             for shape in scene.shapes:
                 self._draw(shape)
             manager.flush()
@@ -65,6 +64,5 @@ class SceneCanvas:
         for name, value in style.items():
             if self._style.get(name) != value:
                 self._style[name] = value
-                self._manager.send_command(
-                    self.widget, [COMMANDS["set"], [Canvas.ATTRS[name], value]]
-                )
+                command = [COMMANDS["set"], [Canvas.ATTRS[name], value]]
+                self._manager.send_command(self.widget, command)

@@ -12,7 +12,7 @@ from btlab.motion.obstacles import as_polygons
 from btlab.tracing.model.stored import AgentState
 from btlab.trees.errors import TreeError, suggest
 from btlab.views.stage.looks import LOOKS, OWN, SHADE, Area, Look
-from btlab.views.stage.shapes import Fill, Points, Shape, Stroke, closed
+from btlab.views.stage.shapes import Fill, Points, Shape
 
 FAR = 1e9
 CROWD = 12
@@ -35,10 +35,10 @@ def figures(agents: Mapping[str, AgentState], scale: float) -> Iterator[Shape]:
         radii = np.array([member.fields["radius"] for member in members], dtype=float).clip(0, FAR)
         for area in look.areas:
             points = _placed(area.corners, look.stance, poses, radii) * scale
-            color = colors.get(area.color, area.color)
-            yield Fill(points, color)
+            fill = Fill(points, colors.get(area.color, area.color))
+            yield fill
             if area.outlined and len(names) <= CROWD:
-                yield Stroke(closed(points), _darker(color, 0.55), 1.1)
+                yield fill.rim(_darker(fill.color, 0.55), 1.1)
 
 
 def _placed(corners: Points, stance: str, poses: Points, radii: Points) -> Points:

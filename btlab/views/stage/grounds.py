@@ -7,20 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from btlab.trees.errors import TreeError, suggest
-from btlab.views.stage.shapes import (
-    Fill,
-    Points,
-    Shape,
-    Stroke,
-    batch,
-    closed,
-    oval,
-    rectangle,
-    smooth,
-)
+from btlab.views.stage.shapes import Fill, Points, Shape, Stroke, batch, oval, rectangle, smooth
 
 
-class Palette(NamedTuple):
+class GroundColors(NamedTuple):
     base: str
     pattern: str
     obstacle: str
@@ -39,10 +29,10 @@ PALETTES = {
 WATER = (("#b5e0f2", "#a2d6ee", "#e3f5fc"), ("#1b4560", "#173c56", "#2f6484"))
 
 
-def palette(ground: str, dark: bool) -> Palette:
+def palette(ground: str, dark: bool) -> GroundColors:
     if ground not in PALETTES:
         raise TreeError(f"The world has ground={ground!r}. {suggest(ground, PALETTES)}")
-    return Palette(*PALETTES[ground][dark].split())
+    return GroundColors(*PALETTES[ground][dark].split())
 
 
 @lru_cache(maxsize=32)
@@ -73,8 +63,8 @@ def _pond(width: float, height: float, dark: bool) -> Iterator[Shape]:
         (0.02, 0.3), (0.08, 0.05), (0.35, 0.03), (0.6, 0.07), (0.78, 0.08), (0.84, 0.26),
         (0.98, 0.36), (0.98, 0.75), (0.88, 0.98), (0.55, 0.95), (0.25, 0.99), (0.03, 0.88),
     ], 3) * size  # fmt: skip
-    yield Stroke(closed(batch(shore)), palette("water", dark).rim, 12)
-    yield Fill(batch(shore), shallows)
+    water = Fill(batch(shore), shallows)
+    yield from (water.rim(palette("water", dark).rim, 12), water)
     yield Fill(batch((shore - size / 2) * (0.88, 0.82) + size / 2), deep)
     wave = np.column_stack([np.linspace(-11, 11, 9), 1.6 * np.cos(np.linspace(0, 4 * np.pi, 9))])
     yield Stroke(_at((_scattered(14) * 0.68 + (0.12, 0.2)) * size, wave), ripple, 1.5)
@@ -89,8 +79,8 @@ def _pond(width: float, height: float, dark: bool) -> Iterator[Shape]:
 
 def obstacle(corners: Points, ground: str, dark: bool) -> Iterator[Shape]:
     colors = palette(ground, dark)
-    yield Fill(batch(corners), colors.obstacle)
-    yield Stroke(closed(batch(corners)), colors.rim, 7 if ground == "water" else 2)
+    solid = Fill(batch(corners), colors.obstacle)
+    yield from (solid, solid.rim(colors.rim, 7 if ground == "water" else 2))
     if ground == "water":
         bush = corners.mean(axis=0) + np.array([(-9, 2), (1, -4), (10, 3)])
         yield Fill(_at(bush, oval(0, 0, 10, 8)), "#3f7045" if dark else "#6fae58")

@@ -1,7 +1,6 @@
 """Painting with Pillow, for still pictures."""
 
 from base64 import b64encode
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from io import BytesIO
@@ -43,18 +42,9 @@ def paint(scene: Scene, scale: float = 1) -> Image.Image:
     return image.reduce(FINE)
 
 
-def paint_badges(
-    image: Image.Image, badges: Iterable[tuple[float, float, str]], scale: float
-) -> Image.Image:
-    """Put each state's mark on a picture, at a point."""
-    for x, y, state in badges:
-        mark = badge(state, max(1, round(16 * scale)))
-        image.paste(mark, (round((x - 8) * scale), round((y - 8) * scale)), mark)
-    return image
-
-
 @lru_cache(maxsize=32)
 def badge(state: str, pixels: int) -> Image.Image:
+    """Return a state's mark on its disc."""
     image = Image.new("RGBA", (128, 128), STYLES[state].color + "00")
     pen = ImageDraw.Draw(image)
     pen.ellipse((0, 0, 127, 127), STYLES[state].color)

@@ -11,10 +11,14 @@ from btlab.views.stage import grounds
 from btlab.views.stage.annotations import Annotations
 from btlab.views.stage.arrows import Overlay
 from btlab.views.stage.figures import CROWD, figures
-from btlab.views.stage.handles import stage_scale
-from btlab.views.stage.shapes import Fill, Scene, Shape, Stroke, closed
+from btlab.views.stage.shapes import Fill, Scene, Shape
 from btlab.views.stage.shown import ShownFrame
 from btlab.views.theme import DARK, LIGHT, Inks
+
+
+def stage_scale(size: Vector) -> float:
+    """Return the factor that fits a world into 600 by 400, so that any world's text is alike."""
+    return min(600 / size.x, 400 / size.y)
 
 
 def compose(shown: ShownFrame, dark: bool = False) -> Scene:
@@ -59,6 +63,5 @@ def _mesh(terrain: Terrain, agent: AgentState | None, scale: float, inks: Inks) 
     """Yield the triangles over which the chosen sprite's centre can travel."""
     mesh = mesh_for(terrain.size, terrain.obstacles, agent.fields["radius"] if agent else 0)
     if mesh.triangles:
-        triangles = np.array(mesh.triangles) * scale
-        yield Fill(triangles, inks.series[1], 0.07)
-        yield Stroke(closed(triangles), inks.series[1], 1, 0.4)
+        triangles = Fill(np.array(mesh.triangles) * scale, inks.violet, 0.07)
+        yield from (triangles, triangles.rim(inks.violet, 1, 0.4))

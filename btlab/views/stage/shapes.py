@@ -3,21 +3,12 @@
 Every painter draws just these. Each holds a batch, so a flock is one shape and not two hundred.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.float64]
-
-
-class Fill(NamedTuple):
-    """Filled polygons, as an array of polygons by corners by (x, y)."""
-
-    points: Points
-    color: str
-    alpha: float = 1
 
 
 class Stroke(NamedTuple):
@@ -27,6 +18,26 @@ class Stroke(NamedTuple):
     color: str
     width: float = 1
     alpha: float = 1
+
+    def dashed(self, length: float = 6) -> "Stroke":
+        """Return a stroke of one line as a stroke of dashes."""
+        (line,) = self.points
+        along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(line, axis=0).T))])
+        stops = np.linspace(0, along[-1], 2 * int(min(along[-1] / length / 2, 400)) + 2)
+        ends = [np.interp(stops, along, line[:, axis]) for axis in (0, 1)]
+        return self._replace(points=np.column_stack(ends).reshape(-1, 2, 2))
+
+
+class Fill(NamedTuple):
+    """Filled polygons, as an array of polygons by corners by (x, y)."""
+
+    points: Points
+    color: str
+    alpha: float = 1
+
+    def rim(self, color: str, width: float = 1, alpha: float = 1) -> Stroke:
+        """Return a line round each polygon."""
+        return Stroke(np.concatenate([self.points, self.points[:, :1]], 1), color, width, alpha)
 
 
 class Text(NamedTuple):
@@ -64,7 +75,7 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> Points:
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], dtype=float)
 
 
-def smooth(corners: Sequence[Sequence[float]] | Points, rounds: int = 2) -> Points:
+def smooth(corners: ArrayLike, rounds: int = 2) -> Points:
     """Round a polygon by cutting its corners (Chaikin's method). A doubled corner stays sharp."""
     points = np.array(corners, dtype=float)
     for _ in range(rounds):
@@ -72,17 +83,3 @@ def smooth(corners: Sequence[Sequence[float]] | Points, rounds: int = 2) -> Poin
         cuts = [0.75 * points + 0.25 * following, 0.25 * points + 0.75 * following]
         points = np.stack(cuts, axis=1).reshape(-1, 2)
     return points
-
-
-def closed(polygons: Points) -> Points:
-    """Return a batch of polygons as lines that end where they began."""
-    return np.concatenate([polygons, polygons[:, :1]], axis=1)
-
-
-def dashes(line: ArrayLike, length: float = 6) -> Points:
-    """Return a line as a batch of dashes."""
-    points = np.array(line, dtype=float)
-    along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))])
-    stops = np.linspace(0, along[-1], 2 * int(min(along[-1] / length / 2, 400)) + 2)
-    ends = [np.interp(stops, along, points[:, axis]) for axis in (0, 1)]
-    return np.column_stack(ends).reshape(-1, 2, 2)

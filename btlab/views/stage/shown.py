@@ -1,13 +1,19 @@
 """A frame as a view shows it: with the trail that led to it, and the layers that are on."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from btlab.tracing.model.stored import StoredFrame
 from btlab.tracing.model.trace import Trace
 from btlab.tracing.recording import Recording
+from btlab.views.view import checked_names
 
 TRAIL = 60
+LAYERS = (
+    *("velocity", "steering", "forces", "trails", "waypoints"),
+    *("ranges", "mesh", "route", "actions"),
+)
+USUAL = frozenset(LAYERS) - {"mesh"}
 
 
 class ShownFrame(NamedTuple):
@@ -24,7 +30,12 @@ class ShownFrame(NamedTuple):
         return agent.trace if agent else None
 
 
-def shown_frame(recording: Recording, tick: int, layers: Collection[str]) -> ShownFrame:
+def checked_layers(layers: Iterable[str] | None) -> frozenset[str]:
+    """Return the layers to show: the usual ones, unless others are named."""
+    return USUAL if layers is None else checked_names("layer", layers, LAYERS)
+
+
+def shown_frame(recording: Recording, tick: int, layers: Collection[str] = USUAL) -> ShownFrame:
     stored = recording.store[tick]
     earliest = max(recording.store.oldest, tick - TRAIL) if stored.terrain else tick
     past = [recording.store[earlier] for earlier in range(earliest, tick)]

@@ -1,7 +1,9 @@
 """A canvas that follows the page's theme, and reports what pointers and keys do on it."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
+
+import ipywidgets
 
 from btlab.assets import asset
 from btlab.motion.vector import Vector
@@ -9,8 +11,7 @@ from btlab.views.stage.canvas import SceneCanvas
 from btlab.views.stage.scene import compose
 from btlab.views.stage.shapes import Scene
 from btlab.views.stage.shown import ShownFrame
-from btlab.views.widgets.base import Component, Message, box
-from btlab.views.widgets.panel import Panel
+from btlab.views.widgets.base import Component, Message, WidgetGroup
 
 
 class Dragging(Protocol):
@@ -27,21 +28,21 @@ class Pointer(Component):
     _esm = asset("views/stage/pointer.js")
 
 
-class Surface:
-    """Shows whatever `scene(dark)` returns, each time that its panel is redrawn."""
+class Surface(ipywidgets.Box):  # type: ignore[misc]
+    """Shows whatever `scene(dark)` returns, each time that its group is redrawn."""
 
     def __init__(
-        self, panel: Panel[Any], scene: Callable[[bool], Scene], dragging: Dragging | None = None
+        self, group: WidgetGroup, scene: Callable[[bool], Scene], dragging: Dragging | None = None
     ) -> None:
-        guard, self.dark, self._redraw = panel.guard, False, panel.refresh
         self._canvas, pointer = SceneCanvas(), Pointer()
-        self.widget = box("btlab-stage", self._canvas.widget, pointer)
-        self._on_pages = 0
-        panel.follow(lambda: self._canvas.paint(scene(self.dark)))
-        pointer.listen(guard, appear=self._appear, count=self._count)
+        super().__init__([self._canvas.widget, pointer])
+        self.add_class("btlab-stage")
+        self._group, self._on_pages, self.dark = group, 0, False
+        group.follow(lambda: self._canvas.paint(scene(self.dark)))
+        pointer.listen(group.guard, appear=self._appear, count=self._count)
         if dragging is not None:
             pointer.listen(
-                guard,
+                group.guard,
                 press=lambda message: dragging.press(Vector(*message["at"])),
                 move=lambda message: dragging.move(Vector(*message["at"])),
                 release=lambda _: dragging.release(),
@@ -57,13 +58,13 @@ class Surface:
 
     def _appear(self, message: Message) -> None:
         self.dark = message["dark"]
-        self._redraw()
+        self._group.refresh()
 
 
 def stage_in(
-    panel: Panel[Any], shown: Callable[[], ShownFrame], dragging: Dragging | None = None
+    group: WidgetGroup, shown: Callable[[], ShownFrame], dragging: Dragging | None = None
 ) -> Surface | None:
     """Return a surface that shows the world in a frame, or None if there is no world."""
     if shown().stored.terrain is None:
         return None
-    return Surface(panel, lambda dark: compose(shown(), dark), dragging)
+    return Surface(group, lambda dark: compose(shown(), dark), dragging)

@@ -1,20 +1,20 @@
 """A stretch of one or more recordings, as the data that timeline.js draws."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from btlab.tracing.analysis.readings import reading
-from btlab.tracing.model.trace import path_text
 from btlab.tracing.recording import Recording
 from btlab.trees.errors import TreeError, suggest
 
 MAX_LANES = 40
+Plot = str | Iterable[str] | None
+"""The field, or the fields, to chart."""
 
 
-def checked_plot(plot: str | Iterable[str] | None, recordings: Iterable[Recording]) -> list[str]:
+def checked_plot(plot: Plot, recordings: Iterable[Recording]) -> list[str]:
     """Return the fields to chart. One that the agent does not have yet may still appear later."""
     fields = [plot] if isinstance(plot, str) else list(plot or ())
-    ends = [(rec.store[tick], rec.focus) for rec in recordings for tick in (rec.store.oldest, -1)]
+    ends = [(each.store[at], each.focus) for each in recordings for at in (each.store.oldest, -1)]
     for field in fields:
         if not isinstance(field, str):
             raise TreeError(f'plot was given {field!r}. Name a field, as in plot="robot.battery".')
@@ -25,9 +25,8 @@ def checked_plot(plot: str | Iterable[str] | None, recordings: Iterable[Recordin
             hint = f', such as "{field}.x"' if isinstance(found, list) and len(found) == 2 else ""
             raise TreeError(f"Cannot plot {field!r}, which holds {found!r}. Name a number{hint}.")
         stored, focus = ends[-1]
-        known = [
-            f"{n}.{key}" for n, agent in list(stored.agents.items())[:20] for key in agent.values
-        ]
+        agents = list(stored.agents.items())[:20]
+        known = [f"{name}.{key}" for name, agent in agents for key in agent.values]
         known = [name.removeprefix(f"{focus}.") if "." not in field else name for name in known]
         advice = suggest(field, [*known, *stored.world])
         if advice.startswith("Did you mean") or stored.tick or stored.terrain:
@@ -43,35 +42,21 @@ def window(at: int, first: int, last: int, width: int) -> tuple[int, int]:
 
 def timeline_data(
     recordings: Mapping[str, Recording], plot: list[str], first: int, last: int
-) -> Any:
+) -> dict[str, object]:
     lanes = []
-    for label, rec in recordings.items():
-        found = rec.timeline(max(first, 1), last)
+    for label, recording in recordings.items():
+        found = recording.timeline(max(first, 1), last)
         if len(found) > MAX_LANES:
             found = [lane for lane in found if lane.spans][:MAX_LANES]
-        lanes += [
-            {
-                "name": lane.name,
-                "group": label,
-                "lane": path_text(lane.path),
-                "tree": lane.tree,
-                "machine": lane.is_machine,
-                "spans": lane.spans,
-            }
-            for lane in found
-        ]
+        lanes += [lane._asdict() | {"group": label} for lane in found]
+
+    def series(recording: Recording, field: str) -> list[float | None]:
+        frames = (recording.store[tick] for tick in range(first, last + 1))
+        values = (reading(stored, recording.focus, field) for stored in frames)
+        return [float(v) if isinstance(v, int | float) and abs(v) < 1e300 else None for v in values]
+
     charts = [
-        {
-            "name": field,
-            "series": [
-                [label, _series(rec, field, first, last)] for label, rec in recordings.items()
-            ],
-        }
+        {"name": field, "series": [[label, series(it, field)] for label, it in recordings.items()]}
         for field in plot
     ]
     return {"first": first, "last": last, "lanes": lanes, "charts": charts}
-
-
-def _series(rec: Recording, field: str, first: int, last: int) -> list[float | None]:
-    values = (reading(rec.store[tick], rec.focus, field) for tick in range(first, last + 1))
-    return [float(v) if isinstance(v, int | float) and abs(v) < 1e300 else None for v in values]

@@ -2,15 +2,13 @@
 
 from typing import Any
 
-import ipywidgets
 import traitlets
 
 from btlab.assets import asset
 from btlab.views.playback.playback import Playback
 from btlab.views.theme import MARKS
 from btlab.views.timeline.charts import timeline_data, window
-from btlab.views.widgets.base import Bound, Component, set_visible
-from btlab.views.widgets.group import Group, Widget
+from btlab.views.widgets.base import Component, Widget, WidgetGroup, set_visible
 
 WIDTHS = (200, 1_000, 10_000)
 
@@ -23,12 +21,11 @@ class TimelineComponent(Component):
     at = traitlets.Int().tag(sync=True)
 
 
-def timeline_pane(group: Group, view: Playback[Any]) -> Widget:
+def timeline_pane(group: WidgetGroup, view: Playback[Any]) -> Widget:
     state, component, drawn = view.state, TimelineComponent(), object()
     component.listen(group.guard, seek=lambda message: view.seek(message["tick"]))
     options = [(f"{width:,} ticks", width) for width in WIDTHS]
-    width = ipywidgets.Dropdown(description="Show", options=options)
-    Bound(width, lambda _: group.redraw(), group.guard)
+    width = group.menu("Show", lambda: options, lambda _: group.refresh())
 
     def update() -> None:
         nonlocal drawn

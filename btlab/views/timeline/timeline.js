@@ -11,14 +11,14 @@ const round = (number) => Number(number.toPrecision(4));
 const label = (text, y, kind = "label") =>
   make("text", { x: LABELS - 8, y, class: kind }, make("title", {}, text), shorten(text, 20));
 
-function drawLane({ name, lane, machine, spans }, top, x, marks) {
-  const group = make("g", { "data-lane": name, "data-lane-path": lane }, label(name, top + 13));
+function drawLane({ name, is_machine: machine, spans }, top, x, marks) {
+  const group = make("g", { "data-lane": name }, label(name, top + 13));
   group.append(make("line", { x1: LABELS, x2: "100%", y1: top + 9.5, y2: top + 9.5, class: "rule" }));
   const modes = [...new Set(spans.map((span) => span[2]))].sort();
   for (const [first, last, state] of spans) {
     const [left, width] = [x(first - 0.5), Math.max(1.5, x(last + 0.5) - x(first - 0.5) - 1)];
     const height = machine || state === "running" ? 15 : state === "halted" ? 17 : 9;
-    const span = make("g", { class: machine ? "mode" : "span", "data-is": machine ? null : state, "data-first": first });
+    const span = make("g", { class: machine ? "mode" : "span", "data-is": machine ? null : state });
     if (machine) span.style.setProperty("--state", SERIES[modes.indexOf(state) % SERIES.length]);
     span.append(make("title", {}, `${name}: ${state}, ${first === last ? `tick ${first}` : `ticks ${first} to ${last}`}`));
     span.append(make("rect", { x: left, y: top + 9.5 - height / 2, width, height, rx: 2 }));

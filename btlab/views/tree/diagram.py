@@ -15,7 +15,7 @@ from PIL import Image
 from btlab.tracing.model.outline import Outline
 from btlab.tracing.model.trace import Trace, parse_path, path_text
 from btlab.trees.trace import Path
-from btlab.views.stage.painting import paint_badges
+from btlab.views.stage.painting import badge
 from btlab.views.theme import EDGE, FONT, INK, STYLES
 from btlab.views.tree.layout import render
 
@@ -119,12 +119,15 @@ class Diagram:
         width, height = self.size
         scale = min(scale, 8000 / max(width, height))
         dot = self.dot(states, dpi=f"{72 * scale:.3f}", bgcolor="#ffffff")
-        image, badges = Image.open(BytesIO(render(dot, "png"))), []
+        image = Image.open(BytesIO(render(dot, "png"))).convert("RGB")
+        scale = image.width / width
         for node in self._document.iterfind(".//g[@data-path]"):
             if (state := (states or {}).get(parse_path(node.attrib["data-path"]))) in STYLES:
-                right, top = float(node.attrib["data-right"]), float(node.attrib["data-top"])
-                badges.append((right + PAD, top + height - PAD, state))
-        return paint_badges(image.convert("RGB"), badges, image.width / width)
+                x = float(node.attrib["data-right"]) + PAD
+                y = float(node.attrib["data-top"]) + height - PAD
+                mark = badge(state, max(1, round(16 * scale)))
+                image.paste(mark, (round((x - 8) * scale), round((y - 8) * scale)), mark)
+        return image
 
 
 def new_graph(**attributes: str) -> graphviz.Digraph:
@@ -155,14 +158,13 @@ def parse_svg(dot: str) -> tuple[XML.Element, dict[str, XML.Element]]:
 
 def dot_text(lines: list[str]) -> str:
     """Return a DOT label that shows exactly these lines."""
-    escaped = [_printable(line).replace("\\", "&#92;&#92;") for line in lines]
+    escaped = [_printable(line).replace("&", "&amp;").replace("\\", "&#92;&#92;") for line in lines]
     return cast(str, graphviz.nohtml(r"\n".join(line or " " for line in escaped)))
 
 
 def _printable(line: str) -> str:
     line = line if len(line) <= MAX_LINE else line[: MAX_LINE - 1] + "…"
-    visible = (c if c.isprintable() or c in "\u200d\xa0" else repr(c)[1:-1] for c in line)
-    return "".join(visible).replace("&", "&amp;")
+    return "".join(c if c.isprintable() or c in "\u200d\xa0" else repr(c)[1:-1] for c in line)
 
 
 def node_colors(state: str, shape: str) -> dict[str, str]:
@@ -221,7 +223,7 @@ def _annotate(group: XML.Element, box: Box) -> None:
     data |= {side: f"{value:.1f}" for side, value in sides.items()}
     data |= {"hidden": str(box.hidden)} if box.hidden else {}
     group.attrib.update({f"data-{key}": value for key, value in data.items()})
-    group.set("data-name", " ".join(map(_printable, box.node.title.split())).replace("&amp;", "&"))
+    group.set("data-name", " ".join(map(_printable, box.node.title.split())))
     texts = group.findall("text")
     for text in texts[len(_name_lines(box.node)) :]:
         text.attrib.update({"class": "detail", "font-size": "11.5", "fill": "#56616e"})

@@ -1,6 +1,6 @@
 """A tree in the browser: laid out when its shape changes, and otherwise only recoloured."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import traitlets
 
@@ -9,7 +9,7 @@ from btlab.tracing.model.trace import Trace, parse_path
 from btlab.trees.trace import Path
 from btlab.views.theme import MARKS
 from btlab.views.tree.diagram import MAX_DRAWN, Diagram, boxes_of, folded_at_first, paint_data
-from btlab.views.widgets.base import Component, Guard
+from btlab.views.widgets.base import Component, Message, Widget, WidgetGroup
 
 
 class TreeComponent(Component):
@@ -19,32 +19,32 @@ class TreeComponent(Component):
     paint = traitlets.Dict().tag(sync=True)
 
 
-class TreePane:
-    """Shows one trace at a time."""
+def tree_pane(
+    group: WidgetGroup,
+    shown: Callable[[], Trace | None],
+    paint: Callable[[], Mapping[str, object]] = dict,
+    on_click: Callable[[Path], object] = lambda path: None,
+) -> Widget:
+    """Return a diagram of `shown()`. `paint()` gives any of the things that tree.js paints."""
+    component, plan, drawn, collapsed = TreeComponent(), object(), object(), set[Path]()
 
-    def __init__(self, guard: Guard, on_click: Callable[[Path], object] | None = None) -> None:
-        self.widget = TreeComponent()
-        self._collapsed: set[Path] = set()
-        self._plan: object = None
-        self._shape: object = None
-        self._show_again: Callable[[], None] = lambda: None
-        self.widget.listen(guard, fold=lambda message: self._fold(parse_path(message["path"])))
-        if on_click is not None:
-            self.widget.listen(guard, click=lambda message: on_click(parse_path(message["path"])))
-
-    def show(self, trace: Trace, **paint: object) -> None:
-        """Show a trace. `paint` may hold other states, and anything else that tree.js paints."""
-        self._show_again = lambda: self.show(trace, **paint)
-        if trace.plan is not self._plan:
-            self._plan, self._shape, self._collapsed = trace.plan, None, folded_at_first(trace.plan)
+    def update() -> None:
+        nonlocal plan, drawn, collapsed
+        if (trace := shown()) is None:
+            return
+        if trace.plan is not plan:
+            plan, drawn, collapsed = trace.plan, None, folded_at_first(trace.plan)
         opened = next(iter(trace.running_leaves), ()) if trace.plan.size > MAX_DRAWN else ()
-        shape = trace.spawned, set(self._collapsed), opened
-        with self.widget.hold_sync():
-            if shape != self._shape:
-                self.widget.svg = Diagram(boxes_of(trace, self._collapsed, opened)).svg
-                self._shape = shape
-            self.widget.paint = paint_data(trace, **paint)
+        shape = trace.spawned, set(collapsed), opened
+        with component.hold_sync():
+            if shape != drawn:
+                component.svg, drawn = Diagram(boxes_of(trace, collapsed, opened)).svg, shape
+            component.paint = paint_data(trace, **paint())
 
-    def _fold(self, path: Path) -> None:
-        self._collapsed ^= {path}
-        self._show_again()
+    def fold(message: Message) -> None:
+        collapsed.symmetric_difference_update([parse_path(message["path"])])
+        update()
+
+    component.listen(group.guard, fold=fold, click=lambda m: on_click(parse_path(m["path"])))
+    group.follow(update)
+    return component

@@ -4,22 +4,24 @@ from functools import lru_cache
 from json import dumps, loads
 from xml.etree import ElementTree as XML
 
+from btlab.templates import render
 from btlab.tracing.model.outline import Outline
 from btlab.tracing.model.stored import AgentState
-from btlab.trees.machine import ANY
 from btlab.trees.trace import Path
 from btlab.views.tree.diagram import dot_text, new_graph, node_colors, parse_svg
 
 MAX_MACHINES = 6
 
 
-def machines_of(agent: AgentState) -> list[tuple[Path, Outline]]:
+def state_diagrams_html(agent: AgentState) -> str:
+    """Return a figure for each machine in an agent's tree, as it stands after a tick."""
     nodes = agent.trace.walk() if agent.trace else ()
-    return [(path, node) for path, node in nodes if node.machine][:MAX_MACHINES]
+    machines = [(path, node) for path, node in nodes if node.machine][:MAX_MACHINES]
+    figures = [(node.name, _state_diagram(agent, path, node)) for path, node in machines]
+    return render("views/tree/state_diagrams.html", machines=figures)
 
 
-def state_diagram(agent: AgentState, path: Path, machine: Outline) -> str:
-    """Return SVG for a machine as it stands after a tick."""
+def _state_diagram(agent: AgentState, path: Path, machine: Outline) -> str:
     assert agent.trace is not None
     entered = agent.trace.notes("in", path)
     moves = agent.trace.notes("came", path) + agent.trace.notes("took", path)
@@ -41,10 +43,10 @@ def _svg(settings: str, live: str, last_move: str) -> str:
         look = {"shape": "box", "style": "rounded,filled", "peripheries": "2" if final else "1"}
         graph.node(ids[state], label, id=ids[state], **look, **node_colors("idle", "action"))
     for index, (source, target, cause, is_test) in enumerate(transitions):
-        if source == ANY:
+        if source not in states:
             graph.node("any", "any state", shape="plain")
         label = dot_text([cause if is_test else f"on {cause}"])
-        graph.edge("any" if source == ANY else ids[source], ids[target], label, id=f"t{index}")
+        graph.edge(ids.get(source, "any"), ids[target], label, id=f"t{index}")
     document, groups = parse_svg(graph.source)
     for state, name in ids.items():
         for outline in groups[name].findall("path"):

@@ -1,13 +1,19 @@
-"""What our small browser components share."""
+"""What panels are made of: browser components, boxes, and widgets that follow a view's state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import anywidget
 import ipywidgets
 
+from btlab.views.markup.pieces import sentence_html
+
+Widget = Any
 Message = dict[str, Any]
-Guard = Callable[[Callable[[], object]], None]
+Action = Callable[..., object]
+Read = Callable[[], object]
+Options = Callable[[], Iterable[tuple[str, object]]]
+Guard = Callable[[Read], None]
 """Runs a callback and shows its error, which a notebook would otherwise swallow."""
 
 
@@ -24,41 +30,100 @@ class Component(anywidget.AnyWidget):
         self.on_msg(receive)
 
 
-def box(css_class: str, *children: ipywidgets.Widget) -> ipywidgets.Box:
-    return styled(ipywidgets.Box(children), css_class)
+def box(css_class: str, *children: Widget | None) -> Widget:
+    """Return a box of widgets, leaving out any that is None."""
+    return styled(ipywidgets.Box([child for child in children if child]), css_class)
 
 
-def styled(widget: Any, css_class: str) -> Any:
+def styled(widget: Widget, css_class: str) -> Widget:
     for name in css_class.split():
         widget.add_class(name)
     return widget
 
 
-def set_class(widget: Any, css_class: str, wanted: object) -> None:
+def set_class(widget: Widget, css_class: str, wanted: object) -> None:
     (widget.add_class if wanted else widget.remove_class)(css_class)
 
 
-def set_visible(widget: Any, visible: object) -> None:
+def set_visible(widget: Widget, visible: object) -> None:
     widget.layout.display = None if visible else "none"
 
 
-class Bound:
-    """An input widget that shows a view's state, and reports only the changes a person makes."""
+class WidgetGroup:
+    """Makes widgets that are redrawn together: those of a panel, or those of one drawer.
 
-    def __init__(self, widget: Any, action: Callable[[Any], object], guard: Guard) -> None:
-        self.widget, self._showing = widget, False
+    Each widget is given a function that reads the view's state, and so keeps itself up to date.
+    """
+
+    def __init__(self, guard: Guard) -> None:
+        self.guard, self._redrawing = guard, False
+        self._updates: list[Read] = []
+
+    def follow(self, *updates: Read) -> None:
+        """Have functions called on every redraw, in the order in which they were given."""
+        self._updates += updates
+
+    def refresh(self) -> None:
+        """Bring every widget up to date, even if one of them fails."""
+        if self._redrawing:
+            return
+        self._redrawing = True
+        try:
+            for update in self._updates:
+                self.guard(update)
+        finally:
+            self._redrawing = False
+
+    def bind(self, widget: Widget, action: Action, value: Read | None = None) -> Widget:
+        """Return an input that shows `value()`, and calls `action` when a person changes it."""
 
         def changed(change: Message) -> None:
-            if not self._showing:
-                guard(lambda: action(change["new"]))
+            if not self._redrawing:
+                self.guard(lambda: action(change["new"]))
 
         widget.observe(changed, "value")
+        if value:
+            self.follow(lambda: setattr(widget, "value", value()))
+        return widget
 
-    def show(self, **traits: object) -> None:
-        self._showing = True
-        try:
-            for name, value in traits.items():
-                if getattr(self.widget, name) != value:
-                    setattr(self.widget, name, value)
-        finally:
-            self._showing = False
+    def row(self, *children: Widget) -> Widget:
+        return box("btlab-row", *children)
+
+    def column(self, *children: Widget) -> Widget:
+        return box("btlab-column", *children)
+
+    def html(self, markup: Callable[[], str], css_class: str = "") -> Widget:
+        widget = styled(ipywidgets.HTML(), css_class)
+        self.follow(lambda: setattr(widget, "value", markup()))
+        return widget
+
+    def sentence(self, text: Callable[[], str], css_class: str = "") -> Widget:
+        return self.html(lambda: sentence_html(text()), css_class)
+
+    def button(self, label: str, action: Action, tip: str = "", when: Read | None = None) -> Widget:
+        """Return a button. Given `when`, it can be pressed only while that is true."""
+        widget = ipywidgets.Button(description=label, tooltip=tip)
+        widget.on_click(lambda _: self.guard(action))
+        if when:
+            self.follow(lambda: setattr(widget, "disabled", not when()))
+        return widget
+
+    def entry(self, label: str, example: str = "\u200b") -> Widget:
+        return ipywidgets.Text(description=label, placeholder=example)
+
+    def checkbox(self, label: str, action: Action, is_on: Read) -> Widget:
+        return self.bind(ipywidgets.Checkbox(description=label, indent=False), action, is_on)
+
+    def menu(
+        self, label: str, options: Options, action: Action | None = None, chosen: Read | None = None
+    ) -> Widget:
+        """Return a menu of (text, value) options. Without `chosen`, it keeps its own choice."""
+        widget = ipywidgets.Dropdown(description=label)
+
+        def update() -> None:
+            offered, value = tuple(options()), chosen() if chosen else widget.value
+            values = [each for _, each in offered] or [None]
+            widget.options, widget.value = offered, value if value in values else values[0]
+
+        self.follow(update)
+        return self.bind(widget, action) if action else widget

@@ -1,7 +1,5 @@
 """The frame round every view: its styles, its keys and the place where errors show."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
@@ -14,8 +12,7 @@ from btlab.templates import render
 from btlab.views.markup.errors import error_text
 from btlab.views.markup.pieces import sentence_html
 from btlab.views.view import View
-from btlab.views.widgets.base import Component, box, set_visible, styled
-from btlab.views.widgets.group import Group, Widget
+from btlab.views.widgets.base import Component, Widget, WidgetGroup, box, set_visible, styled
 
 ViewT = TypeVar("ViewT", bound=View[Any])
 
@@ -25,14 +22,15 @@ class Bridge(Component):
     _css = asset("views/widgets/panel.css")
 
 
-class Panel(Group, ABC, Generic[ViewT]):
+class Panel(WidgetGroup, ABC, Generic[ViewT]):
     """The widgets of one view. They render `view.state`, and call the view's methods."""
 
-    def __init__(self, view: ViewT, panel_of: Callable[[View[Any]], Panel[Any]]) -> None:
+    def __init__(self, view: ViewT, panel_of: Callable[[View[Any]], "Panel[Any]"]) -> None:
         super().__init__(self._guard)
         self.view, self.panel_of, self.bridge = view, panel_of, Bridge()
         self.alert = styled(ipywidgets.HTML(), "btlab-alert")
         self.root = box("btlab", *self.build(), self.bridge)
+        self.follow(self._show_error)  # Last, since any other update may fail.
         view.state.panel = self
         self.refresh()
 
@@ -45,20 +43,13 @@ class Panel(Group, ABC, Generic[ViewT]):
     def picture(view: ViewT, scale: float) -> Image:
         """Return what stands in for the widgets where there is no kernel."""
 
-    def refresh(self) -> None:
-        self.redraw()
-        self._show_error()
-
-    def fail(self, error: Exception) -> None:
-        self.view.state.fail(error)
-        self._show_error()
-
     def _guard(self, action: Callable[[], object]) -> None:
         """Call a widget's callback. A notebook shows nothing if one raises, so we do."""
         try:
             action()
         except Exception as error:
-            self.fail(error)
+            self.view.state.fail(error)
+            self.refresh()
 
     def _show_error(self) -> None:
         error, html = self.view.state.error, ""

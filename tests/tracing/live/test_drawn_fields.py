@@ -7,9 +7,8 @@ import pytest
 
 from btlab import Action, MoveTo, Recording, Sprite, TreeError, World, export, record
 from btlab.tracing.live.camera import glimpse
-from btlab.views.stage.handles import LAYERS
 from btlab.views.stage.scene import compose
-from btlab.views.stage.shown import shown_frame
+from btlab.views.stage.shown import LAYERS, shown_frame
 from btlab.worlds import Boid, Duck, Flock, Patrol, Pond, Robot, Sentry, Siege, Tank, Warehouse
 
 WALL = [(200, 0), (220, 0), (220, 90)]

@@ -47,7 +47,7 @@ def test_equal_runs_have_no_difference():
     view = compare({"a": Pond(), "b": Pond(), "c": record(Pond(), ticks=30)}, ticks=40)
     assert (view.first_difference, view.difference) == (
         None,
-        "The runs are the same up to tick 30.",
+        "The recordings are the same up to tick 30.",
     )
 
 

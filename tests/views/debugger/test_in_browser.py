@@ -100,11 +100,11 @@ def test_changing_the_past_forks_and_keeps_the_first_run(lab):
     expect(view.node("0.1")).to_have_attribute("data-state", "running")
     view.step(button="Back")
     view.drag((545, 45), (450, 150))
-    runs = view.root.get_by_label("Run", exact=True)
+    runs = view.root.get_by_label("Recording", exact=True)
     expect(runs.locator("option")).to_have_text(
-        ["the first run", "fork 1, from tick 4", "fork 2, from tick 5"]
+        ["the original", "fork 1, from tick 4", "fork 2, from tick 5"]
     )
-    runs.select_option(label="the first run")
+    runs.select_option(label="the original")
     expect(view.node("2")).to_have_attribute("data-state", "running")
 
 

@@ -11,7 +11,7 @@ from btlab import (
     debug,
 )
 from btlab.views.panels import picture_of
-from btlab.views.stage.handles import LAYERS
+from btlab.views.stage.shown import LAYERS
 from btlab.worlds import Flock, Pond, Siege
 
 DUCK = Selector(Sequence(Stub("sees_fox", "FFSSF"), Stub("flee", "R")), Stub("paddle", "R"))
