@@ -9,6 +9,7 @@ from operator import itemgetter
 from btlab.motion.sprite import Sprite
 
 Cell = tuple[float, float]
+Placed = tuple[tuple[float, float], Sprite]
 
 
 class Grid:
@@ -16,22 +17,19 @@ class Grid:
 
     def __init__(self, sprites: Iterable[Sprite], cell: float) -> None:
         self.cell = cell
-        self.cells: dict[Cell, list[Sprite]] = defaultdict(list)
+        self.cells: dict[Cell, list[Placed]] = defaultdict(list)
         for sprite in sprites:
             x, y = sprite.position
-            self.cells[x // cell, y // cell].append(sprite)
-        self.blocks: dict[Cell, list[tuple[tuple[float, float], Sprite]]] = {}
+            self.cells[x // cell, y // cell].append(((x, y), sprite))
+        self.blocks: dict[Cell, list[Placed]] = {}
 
     def near(self, sprite: Sprite, radius: float) -> list[Sprite]:
         """Return the others within `radius`, which is at most a cell wide, nearest first."""
         x, y = here = sprite.position
         column, row = cell = x // self.cell, y // self.cell
         if cell not in self.blocks:  # Every sprite in a cell searches the same nine.
-            self.blocks[cell] = [
-                (other.position, other)
-                for key in product((column - 1, column, column + 1), (row - 1, row, row + 1))
-                for other in self.cells.get(key, ())
-            ]
+            keys = product((column - 1, column, column + 1), (row - 1, row, row + 1))
+            self.blocks[cell] = [placed for key in keys for placed in self.cells.get(key, ())]
         found = [
             (distance, other)
             for there, other in self.blocks[cell]
