@@ -7,6 +7,7 @@ import pytest
 
 import btlab
 from btlab import Node
+from btlab.formats.blueprint import KINDS
 from btlab.trees.code import is_built_in
 
 LIBRARY = Path(btlab.__file__).parent
@@ -109,9 +110,12 @@ def named_in(module):
                 yield from (c.value for c in ast.walk(code) if isinstance(c, ast.Constant))
 
 
-def test_tracing_and_the_views_name_no_kind_of_node():
-    import btlab.formats  # noqa: F401 (It defines the XML's kinds.)
+def test_each_public_kind_of_node_can_be_made_by_name():
+    public = {getattr(btlab, name) for name in btlab.__all__} & kinds(Node)
+    assert set(KINDS.values()) == public - {btlab.Decorator}
 
+
+def test_tracing_and_the_views_name_no_kind_of_node():
     names = {kind.__name__ for kind in kinds(Node)}
     found = [
         (path, name)
