@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from markupsafe import escape
 from PIL.Image import Image
 
 from btlab.views import stills
@@ -36,5 +35,5 @@ class ComparisonPanel(PlaybackPanel[Comparison]):
         state = self.view.state
         shown, paint = partial(state.shown, label), partial(state.paint, label)
         tree = tree_pane(self, lambda: shown().trace, paint, partial(state.click, label))
-        heading, stage = self.html(lambda: escape(label), "btlab-label"), stage_in(self, shown)
+        heading, stage = self.sentence(lambda: label, "btlab-label"), stage_in(self, shown)
         return box("btlab-recording", heading, stage, tree)

@@ -128,11 +128,11 @@ def _plan(group: WidgetGroup, view: Debugger) -> Widget:
 
 
 def _layers(group: WidgetGroup, view: Debugger) -> Widget:
-    def turn(name: str, on: bool) -> None:
-        view.layers = view.layers | {name} if on else view.layers - {name}
-
     def switch(name: str) -> Widget:
-        return group.checkbox(name, partial(turn, name), lambda: name in view.layers)
+        def turn(on: bool) -> None:
+            view.layers = view.layers | {name} if on else view.layers - {name}
+
+        return group.checkbox(name, turn, lambda: name in view.layers)
 
     return group.row(*map(switch, LAYERS))
 

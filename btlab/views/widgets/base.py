@@ -13,14 +13,14 @@ Message = dict[str, Any]
 Action = Callable[..., object]
 Read = Callable[[], object]
 Options = Callable[[], Iterable[tuple[str, object]]]
-Guard = Callable[[Read], None]
+ErrorGuard = Callable[[Read], None]
 """Runs a callback and shows its error, which a notebook would otherwise swallow."""
 
 
 class Component(anywidget.AnyWidget):
     """A widget whose script sends messages of the form {type, ...}."""
 
-    def listen(self, guard: Guard, **handlers: Callable[[Message], object]) -> None:
+    def listen(self, guard: ErrorGuard, **handlers: Callable[[Message], object]) -> None:
         """Call the handler that is named for each message's type."""
 
         def receive(_: object, message: Message, __: object) -> None:
@@ -55,7 +55,7 @@ class WidgetGroup:
     Each widget is given a function that reads the view's state, and so keeps itself up to date.
     """
 
-    def __init__(self, guard: Guard) -> None:
+    def __init__(self, guard: ErrorGuard) -> None:
         self.guard, self._redrawing = guard, False
         self._updates: list[Read] = []
 
