@@ -203,3 +203,9 @@ def test_a_saved_recording_opens_in_the_debugger(lab):
     view.step()
     view.node("0.1").click()
     expect(view.caption).to_contain_text("flee did not run")
+
+
+def test_a_state_machines_lane_names_its_states(lab):
+    machine = "StateMachine({'dig': Stub('spade', 'R')}, name='work')"
+    view = lab.run("from btlab import *", f"debug({machine}, ticks=5, panels='timeline')")
+    expect(view.root.locator("[data-lane=work] .mode > text")).to_have_text(["dig"])
