@@ -192,7 +192,8 @@ class DebuggerState(PlaybackState):
 
     @property
     def trace(self) -> Trace | None:
-        return self.shown.trace
+        agent = self.stored.agents.get(self.recording.focus)
+        return agent.trace if agent else None
 
     @property
     def selected_path(self) -> Path | None:

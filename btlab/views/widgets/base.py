@@ -122,8 +122,9 @@ class WidgetGroup:
 
         def update() -> None:
             offered, value = tuple(options()), chosen() if chosen else widget.value
-            values = [each for _, each in offered] or [None]
-            widget.options, widget.value = offered, value if value in values else values[0]
+            if (offered, value) != (widget.options, widget.value):  # Setting them is slow.
+                values = [each for _, each in offered] or [None]
+                widget.options, widget.value = offered, value if value in values else values[0]
 
         self.follow(update)
         return self.bind(widget, action) if action else widget
