@@ -23,6 +23,8 @@ Seed = int | str
 class Brain:
     """One agent's runs, clock and random numbers.
 
+    Its `ticks` counts the ticks so far, and its `dt` is the length of the latest one.
+
     Args:
         tree: A tree, or a dict of named trees.
         agent: The object that leaves are given. By default it is a new Blackboard.
@@ -47,6 +49,7 @@ class Brain:
     ) -> None:
         self._agent: Any = Blackboard() if agent is None else agent
         self.paused = False
+        """While this is true, `tick` does nothing and answers RUNNING, and the clock stops."""
         self._trees = _checked(tree)
         self._default = next(iter(self._trees)) if default is None else self._known(default)
         if not isinstance(seed, Integral | str):

@@ -26,7 +26,9 @@ class Node:
     """
 
     symbol = "◇"
+    """The sign that drawings put before the name. A subclass may set its own."""
     children: tuple[Node, ...]
+    """The nodes directly below it, from left to right."""
     _frozen = False
     _skippable = False
     _origin: Any = None  # What a file said of the node.
@@ -118,8 +120,11 @@ class Run:
     def __init__(self, node: Node, brain: Brain, parent: Run | None = None, index: int = 0) -> None:
         self.node, self.brain, self.parent, self.index = node, brain, parent, index
         self.agent: Any = brain._agent
+        """The object that the tree acts for."""
         self.status: Status | None = None
+        """The node's last answer. It is None at first, and after a halt."""
         self.state: Any = None
+        """Whatever the node must remember between ticks. It is None until the node sets it."""
         self._children: tuple[Run, ...] = ()
         self._busy = False  # A child may be RUNNING.
         self._just_ticked = False  # It answered RUNNING during its parent's present tick.
