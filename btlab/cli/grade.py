@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from btlab.trees.errors import positive, whole
+from btlab.trees import positive, whole
 
 
 def describe(parser: ArgumentParser) -> None:

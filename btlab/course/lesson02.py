@@ -8,7 +8,7 @@ from random import Random
 
 from btlab import Action, Always, Condition, Node, Sequence, Sprite, Vector, World, record
 from btlab.course.checks.exercises import exercise, expect, expect_never, first_finish
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Status
 
 DOORSTEP, INSIDE = Vector(260, 200), Vector(460, 200)
 

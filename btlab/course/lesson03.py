@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from btlab import Action, Blackboard, Condition, Node, Selector, Sequence, record
 from btlab.course.checks.exercises import exercise, expect
-from btlab.trees.status import FAILURE, SUCCESS, Status
+from btlab.trees import FAILURE, SUCCESS, Status
 from btlab.worlds import Duck, Pond
 
 HUNGER = {"full": 10, "hungry": 65, "starving": 95}

@@ -7,7 +7,7 @@ from random import Random
 
 from btlab import Action, Condition, MoveTo, Node, Recording, Selector, Sequence, Wait, record
 from btlab.course.checks.exercises import exercise, expect, expect_never
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS
+from btlab.trees import FAILURE, RUNNING, SUCCESS
 from btlab.worlds import Robot, Warehouse
 
 BAY, WALL, OUT_OF_THE_WAY = (220, 355), (450, 300), (560, 350)

@@ -5,7 +5,7 @@ from random import Random
 
 from btlab import Action, Condition, Effect, Node, Recording, Selector, Sequence, Wait, record
 from btlab.course.checks.exercises import exercise, expect, expect_never, first_finish
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Status
 from btlab.worlds import Siege, Tank
 from btlab.worlds.siege import fire_and_hope
 

@@ -6,9 +6,9 @@ from random import Random
 
 from btlab import Blackboard, Brain, Node, Parallel, Run, Sequence, record
 from btlab.course.checks.exercises import exercise, expect, first_finish
+from btlab.trees import FAILURE, SUCCESS, Status
 from btlab.trees.decorators import Invert, Retry, Timeout
 from btlab.trees.leaves import LETTERS, Action, Stub
-from btlab.trees.status import FAILURE, SUCCESS, Status
 
 Job = Generator[None, None, bool]
 

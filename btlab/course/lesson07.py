@@ -6,7 +6,7 @@ from random import Random
 
 from btlab import Vector
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion.vector import finite_vector
+from btlab.motion import finite_vector
 
 
 def _place(random: Random) -> Vector:

@@ -6,8 +6,8 @@ from random import Random
 
 from btlab import RUNNING, Action, Sprite, Status, TreeError, Vector, World, record, steering
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion.vector import ZERO, finite_vector
-from btlab.trees.errors import positive
+from btlab.motion import ZERO, finite_vector
+from btlab.trees import positive
 
 _TARGET = Vector(300, 200)
 

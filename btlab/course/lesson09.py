@@ -6,7 +6,7 @@ from statistics import mean
 
 from btlab import Effect, Sprite, Vector, World, record, steering
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion.vector import Point
+from btlab.motion import Point
 
 Aim = Callable[[Sprite, Sprite], Vector]
 Pilot = Callable[[Sprite, Vector], Vector]

@@ -5,9 +5,9 @@ from random import Random
 
 from btlab import Node, Selector, Sequence, StateMachine, Timeout, Transition, Vector, record
 from btlab.course.checks.exercises import exercise, expect, expect_never
-from btlab.tracing.frame import Frame
+from btlab.tracing import Frame
+from btlab.trees import FAILURE, RUNNING, SUCCESS
 from btlab.trees.leaves import Action, Condition, Set, Wait
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS
 from btlab.worlds.pond import Duck, Pond
 from btlab.worlds.siege import Siege, Tank
 from btlab.worlds.warehouse import box

@@ -6,7 +6,7 @@ from random import Random
 
 from btlab import Action, Condition, Node, Recording, Selector, Sequence, Sprite, record
 from btlab.course.checks.exercises import exercise, expect, expect_never
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Status
 from btlab.worlds.siege import Siege, Tank
 from btlab.worlds.warehouse import REACH, Robot, Warehouse
 

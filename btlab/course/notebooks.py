@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode

@@ -10,13 +10,10 @@ from types import SimpleNamespace, UnionType
 from typing import Any, Literal, NamedTuple, TypeGuard, Union, get_args, get_origin, get_type_hints
 
 from btlab.motion import moves
-from btlab.trees import composites, decorators, dynamic, leaves, machine
-from btlab.trees.callback import Function
+from btlab.trees import Function, Status, composites, decorators, dynamic, label, leaves, machine
 from btlab.trees.engine import Decorator, Node
 from btlab.trees.errors import TreeError, suggest
-from btlab.trees.labels import label
 from btlab.trees.leaves import Condition, Test
-from btlab.trees.status import Status
 
 KINDS: dict[str, type[Node]] = {
     name: getattr(module, name)

@@ -8,10 +8,7 @@ from typing import NamedTuple
 from btlab.formats.blueprint import Setting
 from btlab.formats.parts import GAP, Part, Settings, check_settings
 from btlab.formats.xml.equivalents import revised
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError, suggest, whole
-from btlab.trees.status import FAILURE, SUCCESS
-from btlab.trees.trace import Path
+from btlab.trees import FAILURE, SUCCESS, Node, Path, TreeError, suggest, whole
 
 EMPTY = "The tree is empty. Pick its top node from the palette."
 MODIFIERS = {

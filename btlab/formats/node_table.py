@@ -11,11 +11,7 @@ from btlab.formats.blueprint import kind_named
 from btlab.formats.parts import GAP, Part, check_settings
 from btlab.formats.taking_apart import take_apart
 from btlab.templates import render
-from btlab.trees.callback import Function
-from btlab.trees.engine import Node
-from btlab.trees.errors import MAX_NODES, TreeError
-from btlab.trees.labels import label
-from btlab.trees.mistakes import check_child
+from btlab.trees import MAX_NODES, Function, Node, TreeError, check_child, label
 
 HEADINGS = ("index", "kind", "function", "children", "settings")
 

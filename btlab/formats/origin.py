@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
+from btlab.trees import FAILURE, SUCCESS, Node
 from btlab.trees.description import Description, origin_of
-from btlab.trees.engine import Node
-from btlab.trees.status import FAILURE, SUCCESS
 
 CATEGORIES = ("Action", "Condition", "Control", "Decorator")
 POSTCONDITIONS = ("_onSuccess", "_onFailure", "_onHalted", "_post")

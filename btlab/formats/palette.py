@@ -8,14 +8,10 @@ from btlab.formats.blueprint import KINDS, Setting, blueprint, is_kind
 from btlab.formats.draft import changed
 from btlab.formats.parts import GAP, Part, Settings
 from btlab.formats.taking_apart import take_apart
-from btlab.motion.sprite import Sprite
-from btlab.trees.callback import Function
+from btlab.motion import Sprite
+from btlab.trees import FAILURE, SUCCESS, Function, Node, TreeError, label, suggest
 from btlab.trees.decorators import Cooldown, Force, Retry, Swap, Timeout
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError, suggest
-from btlab.trees.labels import label
 from btlab.trees.leaves import Action, Always, Condition, Effect, Stub, Wait
-from btlab.trees.status import FAILURE, SUCCESS
 
 Leaves = type | Mapping[str, Node | Function] | Iterable[Node | Function | type]
 Addition = str | Node | type[Node] | Function | Part

@@ -16,15 +16,12 @@ from typing import Any
 
 from btlab.formats.blueprint import REQUIRED, Blueprint, Slot, blueprint
 from btlab.formats.origin import Origin
+from btlab.trees import Node, Path, TreeError, label, suggest
 from btlab.trees.decorators import modify
 from btlab.trees.description import described, origin_of, set_origin
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError, suggest
-from btlab.trees.labels import label
 from btlab.trees.leaves import Action, Condition, Effect, Stub
 from btlab.trees.machine import state_name
 from btlab.trees.taps import renamed
-from btlab.trees.trace import Path
 
 Settings = Mapping[str, Any]
 

@@ -7,11 +7,9 @@ from typing import Any
 from btlab.formats.parts import GAP, Part, Settings
 from btlab.formats.spelling import LINE, Bracketed, Speller, Text, lay_out, prefixed
 from btlab.formats.taking_apart import given_as, take_apart
-from btlab.trees.brain import Brain, Trees
+from btlab.trees import Brain, Node, Trees, check_child
 from btlab.trees.decorators import modify
-from btlab.trees.engine import Node
 from btlab.trees.machine import Transition
-from btlab.trees.mistakes import check_child
 from btlab.trees.taps import trees_of
 
 MAX_NESTING = 12

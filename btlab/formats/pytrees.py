@@ -5,8 +5,7 @@ from __future__ import annotations
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError
+from btlab.trees import Node, TreeError
 
 if TYPE_CHECKING:
     from py_trees.behaviour import Behaviour

@@ -10,8 +10,8 @@ import py_trees
 from py_trees.behaviour import Behaviour
 from py_trees.blackboard import Blackboard
 
+from btlab.trees import Brain
 from btlab.trees.blackboard import read, write
-from btlab.trees.brain import Brain
 
 
 class Copy:

@@ -15,15 +15,10 @@ from py_trees.common import Status as Theirs
 from py_trees.trees import BehaviourTree
 
 from btlab.formats.pytrees_copy import Copy, Fields
-from btlab.trees import description, taps
+from btlab.trees import MAX_DEPTH, Node, Note, Run, Status, TreeError, description, label, taps
 from btlab.trees.blackboard import Blackboard
 from btlab.trees.composites import FINISHED
 from btlab.trees.decorators import AGAIN, REPEATS, did_not_hold
-from btlab.trees.engine import Node, Run
-from btlab.trees.errors import MAX_DEPTH, TreeError
-from btlab.trees.labels import label
-from btlab.trees.status import Status
-from btlab.trees.trace import Note
 
 # For each of their classes: its symbol, and the rule that explains it.
 LIKENESSES: dict[Any, tuple[str, str]] = {

@@ -9,15 +9,10 @@ from py_trees.common import OneShotPolicy, ParallelPolicy
 from py_trees.common import Status as Theirs
 
 from btlab.formats.blueprint import KINDS
-from btlab.trees import taps
-from btlab.trees.brain import Brain
-from btlab.trees.callback import Callback
+from btlab.trees import Brain, Callback, Node, Run, check_child, finite, taps
 from btlab.trees.composites import Parallel, Selector, Sequence
 from btlab.trees.decorators import Force, Guard, Invert, Once, Repeat, Retry, Swap
-from btlab.trees.engine import Node, Run
-from btlab.trees.errors import finite
 from btlab.trees.leaves import Always
-from btlab.trees.mistakes import check_child
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
 

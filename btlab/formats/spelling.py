@@ -17,9 +17,9 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from btlab.formats.parts import Settings
+from btlab.trees import Status
 from btlab.trees.callback import same_method
 from btlab.trees.labels import lambda_source
-from btlab.trees.status import Status
 
 LINE = 100
 

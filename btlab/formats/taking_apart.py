@@ -7,11 +7,9 @@ from typing import Any
 from btlab.formats.blueprint import KINDS, blueprint
 from btlab.formats.origin import Ported
 from btlab.formats.parts import GAP, Part
-from btlab.trees.callback import Callback
+from btlab.trees import Callback, Node, label
 from btlab.trees.decorators import RepeatWhen
 from btlab.trees.description import origin_of
-from btlab.trees.engine import Node
-from btlab.trees.labels import label
 from btlab.trees.leaves import Condition, Test
 from btlab.trees.taps import attributes_of
 

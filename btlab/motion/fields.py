@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from btlab.motion.vector import Point, Vector, finite_vector
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 
 def is_read_only(owner: object, key: str) -> bool:

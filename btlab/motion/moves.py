@@ -7,10 +7,7 @@ from btlab.motion.navmesh import length
 from btlab.motion.obstacles import HAIR
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Point, Vector, finite_vector
-from btlab.trees.callback import Callback, Function
-from btlab.trees.description import Description
-from btlab.trees.engine import Run
-from btlab.trees.errors import TreeError, positive
+from btlab.trees import Callback, Description, Function, Run, TreeError, positive
 from btlab.trees.leaves import Leaf
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 

@@ -9,7 +9,7 @@ from math import dist
 from btlab.motion.funnel import Gate, taut, turn
 from btlab.motion.obstacles import HAIR, Bounds, Polygon, as_polygons, edges, is_clear
 from btlab.motion.vector import Point, Vector, finite_vector, nearest_on_segment, positive_size
-from btlab.trees.errors import finite
+from btlab.trees import finite
 
 Triangle = tuple[Vector, Vector, Vector]
 Corridor = tuple[int, ...]

@@ -6,7 +6,7 @@ from reprlib import repr as brief
 from typing import NamedTuple
 
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector, nearest_on_segment
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 Polygon = tuple[Vector, ...]
 HAIR = 1e-6

@@ -13,7 +13,7 @@ from btlab.motion.fields import assign, offer
 from btlab.motion.navmesh import Kept, find_route
 from btlab.motion.obstacles import Bounds
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector
-from btlab.trees.errors import TreeError, finite, positive
+from btlab.trees import TreeError, finite, positive
 
 if TYPE_CHECKING:
     from btlab.motion.world import World

@@ -12,7 +12,7 @@ from math import hypot
 from btlab.motion.obstacles import as_polygons, contains, is_near, nearest_on_outline
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector, nearest_on_segment
-from btlab.trees.errors import TreeError, finite
+from btlab.trees import TreeError, finite
 
 __all__ = [
     *("align", "arrive", "avoid_obstacles", "blend", "cohere", "evade", "flee", "follow_path"),

@@ -8,7 +8,7 @@ from numbers import Real
 from reprlib import repr as brief
 from typing import Any, NamedTuple, Self
 
-from btlab.trees.errors import TreeError, positive
+from btlab.trees import TreeError, positive
 
 Point = Sequence[float]
 

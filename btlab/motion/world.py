@@ -11,10 +11,8 @@ from btlab.motion.grid import Grid
 from btlab.motion.obstacles import Bounds, Polygon, as_polygons
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Point, Vector, finite_vector, positive_size
-from btlab.trees import watchdog
+from btlab.trees import Brain, TreeError, Trees, finite, positive, suggest, watchdog
 from btlab.trees.blackboard import Blackboard
-from btlab.trees.brain import Brain, Trees
-from btlab.trees.errors import TreeError, finite, positive, suggest
 
 AnySprite = TypeVar("AnySprite", bound=Sprite)
 EDGES = ("stop", "wrap", "open")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from btlab.tracing.analysis.explain import explain
 from btlab.tracing.frame import Frame
-from btlab.tracing.model.values import show
+from btlab.tracing.model import show
 from btlab.tracing.recording import Recording
 
 PAST = {

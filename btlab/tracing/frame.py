@@ -7,13 +7,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from btlab.tracing.analysis.narrate import NodeStep, narrate
-from btlab.tracing.model.stored import StoredFrame
-from btlab.tracing.model.trace import Trace
-from btlab.tracing.model.values import Values
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError, suggest
-from btlab.trees.status import Status
-from btlab.trees.trace import Path
+from btlab.tracing.model import StoredFrame, Trace, Values
+from btlab.trees import Node, Path, Status, TreeError, suggest
 
 if TYPE_CHECKING:
     from btlab.tracing.recording import Recording

@@ -18,14 +18,11 @@ from btlab.tracing.live.copying import check_function
 from btlab.tracing.live.inputs import ForcedAnswer
 from btlab.tracing.live.recorder import Recorder
 from btlab.tracing.live.simulation import Script, Setup, Simulation, Subject
+from btlab.tracing.model import StoredFrame
 from btlab.tracing.model.store import Store
-from btlab.tracing.model.stored import StoredFrame
 from btlab.tracing.storage import saving
 from btlab.tracing.table import Table, table
-from btlab.trees import taps
-from btlab.trees.brain import Brain
-from btlab.trees.errors import TreeError, suggest, whole
-from btlab.trees.status import Status
+from btlab.trees import Brain, Status, TreeError, suggest, taps, whole
 from btlab.trees.trace import Report
 
 

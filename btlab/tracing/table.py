@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from btlab.tracing.analysis.readings import reading
 from btlab.tracing.frame import Frame
-from btlab.tracing.model.values import show
+from btlab.tracing.model import show
 
 
 class Table(str):

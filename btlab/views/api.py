@@ -7,12 +7,9 @@ from contextlib import suppress
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from btlab.motion.vector import Point
-from btlab.tracing.live.simulation import Script, Setup, Subject
-from btlab.tracing.recording import Recording, record
-from btlab.trees.brain import Brain
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError, whole
+from btlab.motion import Point
+from btlab.tracing import Recording, Script, Setup, Subject, record
+from btlab.trees import Brain, Node, TreeError, whole
 from btlab.views.comparison.comparison import Comparison, ComparisonState
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.drawers import DRAWERS

@@ -3,9 +3,9 @@
 import sys
 from typing import Any
 
-from btlab.motion.world import World
-from btlab.tracing.recording import Recording
-from btlab.trees.engine import Node
+from btlab.motion import World
+from btlab.tracing import Recording
+from btlab.trees import Node
 from btlab.views.api import debug, draw
 from btlab.views.view import View, ViewState
 

@@ -5,7 +5,7 @@ from textwrap import fill
 
 from PIL import Image, ImageDraw
 
-from btlab.motion.world import World
+from btlab.motion import World
 from btlab.tracing.live.camera import glimpse
 from btlab.views.stage.painting import Bundle, font, paint, side_by_side, still
 from btlab.views.stage.scene import compose

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from btlab.trees.errors import TreeError, suggest
+from btlab.trees import TreeError, suggest
 
 
 class Renderer(Protocol):

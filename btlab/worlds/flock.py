@@ -7,16 +7,11 @@ from copy import deepcopy
 from math import dist
 from typing import Literal
 
-from btlab.motion import steering
+from btlab.motion import Point, Sprite, Vector, World, steering
 from btlab.motion.fields import offer
-from btlab.motion.sprite import Sprite
-from btlab.motion.vector import Point, Vector
-from btlab.motion.world import World
-from btlab.trees.brain import Trees
+from btlab.trees import RUNNING, SUCCESS, Status, Trees, whole
 from btlab.trees.composites import Selector, Sequence
-from btlab.trees.errors import whole
 from btlab.trees.leaves import Action, Condition
-from btlab.trees.status import RUNNING, SUCCESS, Status
 
 MATES = 7
 """How many neighbours a boid heeds, so that a dense flock costs little more than a loose one."""

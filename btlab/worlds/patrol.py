@@ -3,19 +3,13 @@
 from collections.abc import Generator, Iterable
 from copy import deepcopy
 
+from btlab.motion import MoveTo, Point, Sprite, World
 from btlab.motion.fields import looking_like, set_waypoints
-from btlab.motion.moves import MoveTo
-from btlab.motion.sprite import Sprite
-from btlab.motion.vector import Point
-from btlab.motion.world import World
-from btlab.trees.brain import Trees
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Node, Status, TreeError, Trees, whole
 from btlab.trees.composites import Selector, Sequence
 from btlab.trees.decorators import Repeat
 from btlab.trees.dynamic import LazySequence, Spawn
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError, whole
 from btlab.trees.leaves import Action, Condition, Set, Wait
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
 WAYPOINTS: list[Point] = [(140, 110), (460, 110), (460, 290), (140, 290)]
 HIDEOUTS = [(575, 25), (25, 375), (575, 375), (25, 25)]

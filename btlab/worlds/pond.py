@@ -2,19 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from btlab.motion import steering
+from btlab.motion import Navigate, Sprite, Vector, World, steering
 from btlab.motion.fields import looking_like
-from btlab.motion.moves import Navigate
 from btlab.motion.obstacles import is_near
-from btlab.motion.sprite import Sprite
-from btlab.motion.vector import Vector
-from btlab.motion.world import World
-from btlab.trees.brain import Brain, Trees
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Brain, Status, TreeError, Trees
 from btlab.trees.composites import Selector, Sequence
-from btlab.trees.errors import TreeError
 from btlab.trees.leaves import Action, Condition, Set, Wait
 from btlab.trees.machine import StateMachine, state_name
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.trees.taps import trees_of
 
 MIDDLE = Vector(290, 210)

@@ -2,20 +2,15 @@
 
 from collections.abc import Iterable
 
-from btlab.motion import steering
+from btlab.motion import Sprite, World, steering
 from btlab.motion.fields import set_waypoints
 from btlab.motion.moves import turn_towards
 from btlab.motion.obstacles import allowed_step
-from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Point, Vector, nearest_on_segment
-from btlab.motion.world import World
-from btlab.trees.brain import Trees
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Node, Status, Trees, finite, whole
 from btlab.trees.composites import Root, Selector, Sequence
-from btlab.trees.engine import Node
-from btlab.trees.errors import finite, whole
 from btlab.trees.leaves import Action, Condition
 from btlab.trees.machine import StateMachine, Transition
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
 START = (60, 90)
 WAYPOINTS: list[Point] = [(250, 70), (130, 230), (300, 310)]

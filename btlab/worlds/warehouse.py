@@ -1,15 +1,11 @@
 """A robot carries crates and minds its battery. A key opens the door to its goal."""
 
+from btlab.motion import Sprite, Vector, World
 from btlab.motion.fields import offer
 from btlab.motion.obstacles import Polygon
-from btlab.motion.sprite import Sprite
-from btlab.motion.vector import Vector
-from btlab.motion.world import World
-from btlab.trees.brain import Trees
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Status, Trees, finite
 from btlab.trees.composites import Selector, Sequence
-from btlab.trees.errors import finite
 from btlab.trees.leaves import Action, Condition, Wait
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
 
 def box(left: float, top: float, right: float, bottom: float) -> Polygon:

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from btlab.tracing.model.outline import outline
+from btlab.trees import Node, described, label
 from btlab.trees.brain import walk
 from btlab.trees.code import functions_of, is_built_in
-from btlab.trees.description import described
-from btlab.trees.engine import Node
-from btlab.trees.labels import label
 from btlab.trees.leaves import Always, Log, Wait
 
 HARMLESS = (Always, Log, Wait)

@@ -8,11 +8,8 @@ from reprlib import repr as brief
 from btlab.course.checks.allowed import why_not_allowed
 from btlab.course.checks.exercises import FAILURES, Exercise, Failure, Unmet
 from btlab.course.checks.result import Result
-from btlab.tracing.model.values import plain
-from btlab.trees import watchdog
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError, whole
-from btlab.trees.mistakes import check_child
+from btlab.tracing.model import plain
+from btlab.trees import Node, TreeError, check_child, watchdog, whole
 from btlab.views.markup.errors import error_text
 
 SEED_GAP = 100_003

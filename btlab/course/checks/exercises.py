@@ -7,10 +7,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from btlab.tracing.frame import Frame
-from btlab.tracing.recording import Recording
-from btlab.trees.errors import TreeError, finite, whole
-from btlab.trees.status import FAILURE, SUCCESS
+from btlab.tracing import Frame, Recording
+from btlab.trees import FAILURE, SUCCESS, TreeError, finite, whole
 
 Trial = Callable[[Any, int], object]
 

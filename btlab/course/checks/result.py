@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from btlab.course.checks.exercises import Exercise
-from btlab.tracing.recording import Recording
+from btlab.tracing import Recording
 from btlab.views.api import debug
 from btlab.views.markup.pieces import card_html
 

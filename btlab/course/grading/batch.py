@@ -15,7 +15,7 @@ from btlab.course.grading.process import Limits
 from btlab.course.grading.results import write_results
 from btlab.course.grading.submissions import Submission, find_submissions
 from btlab.course.publishing.release import make_folder
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 
 def grade(folder: Path, lesson: Path, out: Path, seed: int, jobs: int, limits: Limits) -> None:

@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 
 class Submission(NamedTuple):

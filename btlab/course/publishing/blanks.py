@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 # Generous, because a mark that went unnoticed would publish a solution.
 MARK = re.compile(

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from btlab.course.notebooks import read_notebook
 from btlab.course.publishing.blanks import blank_code, blank_text
 from btlab.tracing.storage.files import write_whole
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 # The target of [text](../x), [text](<../x y>), [label]: ../x, href="../x" or src="../x".
 UPWARD_LINK = re.compile(

@@ -9,7 +9,7 @@ from btlab.assets import asset
 from btlab.course.notebooks import read_notebook
 from btlab.templates import render
 from btlab.tracing.storage.files import write_whole
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 PREAMBLE = "import btlab.views.export.replays as _replays; _replays.register(get_ipython())"
 HEADING_OR_FENCE = re.compile(r"^(?:(```).*?^```|#{1,3} )", re.MULTILINE | re.DOTALL)

@@ -1,11 +1,9 @@
 """The control nodes of BehaviorTree.CPP that no node of btlab's matches."""
 
 from btlab.formats.origin import Ported
-from btlab.trees import taps
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Node, Run, Status, taps
 from btlab.trees.composites import Sequence
 from btlab.trees.description import PASSES_ON, WHILE_FAILURE, WHILE_SUCCESS, Description
-from btlab.trees.engine import Node, Run
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.trees.trace import SKIPPED
 
 

@@ -1,11 +1,9 @@
 """The decorators of BehaviorTree.CPP that no node of btlab's matches."""
 
 from btlab.formats.origin import Ported
-from btlab.trees import taps
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Decorator, Node, Run, Status, taps
 from btlab.trees.decorators import AGAIN
 from btlab.trees.description import PASSES_ON, Description
-from btlab.trees.engine import Decorator, Node, Run
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.trees.trace import SKIPPED
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 from xml.parsers import expat
 
-from btlab.trees.errors import MAX_DEPTH, MAX_NODES, TreeError
+from btlab.trees import MAX_DEPTH, MAX_NODES, TreeError
 
 MAX_BYTES = 10_000_000
 TOO_DEEP = f"the tree passes the limit of {MAX_DEPTH} levels. Nest it less deeply."

@@ -5,12 +5,10 @@ from dataclasses import replace
 from btlab.formats.origin import RULES, SCRIPT, Origin
 from btlab.formats.parts import Part
 from btlab.formats.xml.tags import LEAF_TAGS, OURS, TAGS
+from btlab.trees import FAILURE, RUNNING, SUCCESS, TreeError, described
 from btlab.trees.composites import Parallel
 from btlab.trees.decorators import Guard, Once, Swap, Timeout
-from btlab.trees.description import described
-from btlab.trees.errors import TreeError
 from btlab.trees.leaves import Action, Always, Condition, Effect, Set, Stub
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS
 from btlab.trees.taps import successes_needed
 
 

@@ -7,10 +7,7 @@ from reprlib import repr as brief
 
 from btlab.formats.origin import Origin, Ported
 from btlab.formats.parts import Part
-from btlab.trees import taps
-from btlab.trees.description import Description
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError
+from btlab.trees import Description, Node, TreeError, taps
 from btlab.trees.leaves import Action, Condition, Stub
 
 

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.document import MAX_BYTES, parse, read
-from btlab.trees.errors import MAX_DEPTH, TreeError, suggest
+from btlab.trees import MAX_DEPTH, TreeError, suggest
 
 
 class Library:

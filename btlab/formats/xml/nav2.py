@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 from btlab.formats.origin import Ported
 from btlab.formats.xml.decorators import Gate
-from btlab.trees import mistakes, taps
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Decorator, Node, Run, Status, mistakes, taps
 from btlab.trees.description import PASSES_ON, WHILE_SUCCESS, Description
-from btlab.trees.engine import Decorator, Node, Run
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
 
 @dataclass

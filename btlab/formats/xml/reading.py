@@ -24,11 +24,8 @@ from btlab.formats.xml.tags import (
     Ports,
     inner_part,
 )
-from btlab.trees.callback import Function
-from btlab.trees.engine import Node
-from btlab.trees.errors import MAX_DEPTH, TreeError, suggest
+from btlab.trees import MAX_DEPTH, SUCCESS, Function, Node, Status, TreeError, suggest
 from btlab.trees.leaves import Set
-from btlab.trees.status import SUCCESS, Status
 
 Leaves = Mapping[str, Function | Node]
 

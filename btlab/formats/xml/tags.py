@@ -14,12 +14,10 @@ from btlab.formats.origin import RULES, Origin
 from btlab.formats.parts import Part, Settings
 from btlab.formats.xml import controls, decorators, nav2
 from btlab.formats.xml.caveats import Caveats
+from btlab.trees import FAILURE, SUCCESS, Node, Status, TreeError, finite, whole
 from btlab.trees.composites import IfElse, Parallel, Selector, Sequence
 from btlab.trees.decorators import Force, Invert, Once, Repeat, Retry, Timeout
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError, finite, whole
 from btlab.trees.leaves import Always, Wait
-from btlab.trees.status import FAILURE, SUCCESS, Status
 
 Switch = Callable[[str], Part]
 """Makes the switch that stands for a condition's text."""

@@ -16,10 +16,8 @@ from btlab.formats.xml.decorators import UnknownDecorator
 from btlab.formats.xml.equivalents import equivalent
 from btlab.formats.xml.format3 import TAGS
 from btlab.formats.xml.tags import BUILT_IN, CHECKS, CHILDREN, check_children
+from btlab.trees import Node, TreeError, check_child
 from btlab.trees.composites import Parallel
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError
-from btlab.trees.mistakes import check_child
 
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 TAG = re.compile(r"[A-Za-z]\w*", re.ASCII)

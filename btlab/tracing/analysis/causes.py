@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from btlab.tracing.analysis.rules import CARRIES_ON, rule_of
-from btlab.tracing.model.calls import Call
-from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.trace import Trace
+from btlab.tracing.model import Call, Outline, Trace
 from btlab.trees.description import ALL_AT_ONCE
 
 VERBS = {"success": "succeeded", "failure": "failed", "running": "is running"}

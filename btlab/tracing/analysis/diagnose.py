@@ -7,12 +7,9 @@ from typing import Self
 
 from btlab.tracing.analysis.causes import name
 from btlab.tracing.analysis.rules import rule_of
-from btlab.tracing.model.calls import ANSWERS, Call, flatten
-from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.stored import AgentState
-from btlab.tracing.model.trace import Trace
+from btlab.tracing.model import ANSWERS, AgentState, Call, Outline, Trace, flatten
+from btlab.trees import Path
 from btlab.trees.description import BY_TEST, WHILE_FAILURE, WHILE_SUCCESS
-from btlab.trees.trace import Path
 
 History = Sequence[tuple[int, AgentState]]
 Place = tuple[str | None, Path]

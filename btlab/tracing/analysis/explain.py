@@ -4,11 +4,9 @@ from typing import Self
 
 from btlab.tracing.analysis.causes import Cause, cause, name, own_reason, told, verb
 from btlab.tracing.analysis.rules import CARRIES_ON, order_of, rule_of
-from btlab.tracing.model.calls import ANSWERS, Call, flatten
-from btlab.tracing.model.trace import Trace
+from btlab.tracing.model import ANSWERS, Call, Trace, flatten
+from btlab.trees import RUNNING, Path
 from btlab.trees.description import BY_TEST, CONVERTS, WHILE_FAILURE
-from btlab.trees.status import RUNNING
-from btlab.trees.trace import Path
 
 
 class Explanation(str):

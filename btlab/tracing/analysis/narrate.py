@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from btlab.tracing.analysis.causes import name, own_reason, told
 from btlab.tracing.analysis.rules import CARRIES_ON, resumed, rule_of
-from btlab.tracing.model.calls import ANSWERS, Call
-from btlab.tracing.model.trace import Trace
-from btlab.trees.trace import Path
+from btlab.tracing.model import ANSWERS, Call, Trace
+from btlab.trees import Path
 
 
 class NodeStep(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from btlab.tracing.model.stored import StoredFrame
+from btlab.tracing.model import StoredFrame
 
 AXES = {"x": 0, "y": 1}
 

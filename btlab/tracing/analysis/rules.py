@@ -4,8 +4,7 @@ A subclass inherits its rule and may then do something else, so a rule is believ
 happened fits it.
 """
 
-from btlab.tracing.model.calls import Call
-from btlab.tracing.model.outline import Outline
+from btlab.tracing.model import Call, Outline
 from btlab.trees.description import BY_TEST, PASSES_ON, WHILE_FAILURE, WHILE_SUCCESS
 
 CARRIES_ON = {WHILE_SUCCESS: "success", WHILE_FAILURE: "failure"}

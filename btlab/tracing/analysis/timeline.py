@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.stored import AgentState
+from btlab.tracing.model import AgentState, Outline
 from btlab.tracing.model.trace import Identity, Trace
-from btlab.trees.trace import Path
+from btlab.trees import Path
 
 
 class Span(NamedTuple):

@@ -6,17 +6,13 @@ from operator import is_
 from types import MemberDescriptorType
 from typing import Any, TypeVar
 
+from btlab.motion import finite_vector
 from btlab.motion.sprite import Sprite, last_step_of
-from btlab.motion.vector import finite_vector
 from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
+from btlab.tracing.model import Trace, Values, fields_of, plain
 from btlab.tracing.model.outline import outline
 from btlab.tracing.model.stored import ABSENT, SOLE_AGENT, AgentState, Body, StoredFrame, Terrain
-from btlab.tracing.model.trace import Trace
-from btlab.tracing.model.values import Values, fields_of, plain
-from btlab.trees import taps
-from btlab.trees.brain import Brain
-from btlab.trees.errors import TreeError, finite
-from btlab.trees.status import RUNNING
+from btlab.trees import RUNNING, Brain, TreeError, finite, taps
 from btlab.trees.trace import Report
 
 T = TypeVar("T")

@@ -7,11 +7,9 @@ from functools import lru_cache, partial
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from btlab.trees import taps
+from btlab.trees import TreeError, label, taps
 from btlab.trees.brain import Brain, walk
 from btlab.trees.code import functions_of, is_built_in
-from btlab.trees.errors import TreeError
-from btlab.trees.labels import label
 
 Memo = dict[int, Any]
 

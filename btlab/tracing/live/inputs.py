@@ -7,18 +7,14 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
+from btlab.motion import Vector, World
 from btlab.motion.obstacles import centre
-from btlab.motion.vector import Vector
-from btlab.motion.world import World
 from btlab.tracing.frame import Frame, NodeKey, elsewhere, key_text
 from btlab.tracing.live.simulation import Simulation, brains_of
-from btlab.tracing.model.values import fields_of
-from btlab.trees import taps
+from btlab.tracing.model import fields_of
+from btlab.trees import Node, Note, Path, Run, TreeError, suggest, taps
 from btlab.trees.blackboard import read, write
-from btlab.trees.engine import Node, Run
-from btlab.trees.errors import TreeError, suggest
 from btlab.trees.status import RUNNING, Status, one_of
-from btlab.trees.trace import Note, Path
 
 Handle = str | tuple[str, int] | int
 """A sprite's name; a sprite's name and the index of one of its waypoints; an obstacle's index."""

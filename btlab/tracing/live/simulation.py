@@ -11,9 +11,7 @@ from btlab.motion.world import World, named_sprites
 from btlab.tracing.live.camera import Camera
 from btlab.tracing.live.copying import Memo, check_function, check_trees
 from btlab.tracing.model.stored import SOLE_AGENT, StoredFrame
-from btlab.trees import watchdog
-from btlab.trees.brain import Brain, Trees
-from btlab.trees.errors import TreeError, finite, whole
+from btlab.trees import Brain, TreeError, Trees, finite, watchdog, whole
 
 Subject = Trees | World
 Script = Mapping[int, Callable[[Any], object]]

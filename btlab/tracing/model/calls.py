@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from btlab.trees.trace import Path
+from btlab.trees import Path
 
 ANSWERS = ("success", "failure", "running")
 REASONS = ("because", "passed_over")

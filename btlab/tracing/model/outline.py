@@ -10,13 +10,10 @@ from textwrap import dedent
 from typing import Any
 
 from btlab.tracing.model.values import Values, plain
-from btlab.trees import taps
-from btlab.trees.callback import Callback
+from btlab.trees import Callback, Node, Path, taps
 from btlab.trees.code import calls_spawn, functions_of, is_built_in
 from btlab.trees.description import described, origin_of
-from btlab.trees.engine import Node
 from btlab.trees.labels import lambda_source
-from btlab.trees.trace import Path
 
 STORED = (
     *("name", "type", "symbol", "detail", "shape", "settings", "roles"),

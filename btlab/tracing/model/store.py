@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from btlab.tracing.model.stored import AgentState, StoredFrame
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 
 class NoSuchTick(TreeError, IndexError):

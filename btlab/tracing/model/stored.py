@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any, NamedTuple
 
+from btlab.motion import Vector
 from btlab.motion.obstacles import Polygon
 from btlab.motion.sprite import Request
-from btlab.motion.vector import Vector
 from btlab.tracing.model.trace import Trace
 from btlab.tracing.model.values import Values
 

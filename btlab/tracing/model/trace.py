@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from btlab.tracing.model.calls import ANSWERS, REASONS, Call, Entry, nest
 from btlab.tracing.model.outline import Outline, outline
-from btlab.trees.engine import Run
-from btlab.trees.status import RUNNING, Status
+from btlab.trees import RUNNING, Run, Status
 from btlab.trees.trace import Note, Path, RawTrace, in_threes
 
 STATES = (*ANSWERS, "halted", "skipped", "idle")

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -8,18 +8,14 @@ from array import array
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from btlab.motion.vector import Vector
+from btlab.motion import Vector
 from btlab.tracing.analysis.explain import explain
 from btlab.tracing.analysis.narrate import narrate
-from btlab.tracing.model.calls import Entry
+from btlab.tracing.model import AgentState, Body, Entry, StoredFrame, Terrain, Trace, plain
 from btlab.tracing.model.outline import STORED, Outline
-from btlab.tracing.model.stored import AgentState, Body, StoredFrame, Terrain
-from btlab.tracing.model.trace import Trace
-from btlab.tracing.model.values import plain
 from btlab.tracing.storage import schema, version1
-from btlab.trees.errors import MAX_DEPTH, MAX_NODES
+from btlab.trees import MAX_DEPTH, MAX_NODES, Status
 from btlab.trees.machine import ANY
-from btlab.trees.status import Status
 
 T = TypeVar("T")
 

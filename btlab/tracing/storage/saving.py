@@ -6,12 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from btlab.tracing.model import AgentState, StoredFrame
 from btlab.tracing.model.outline import STORED, Outline
-from btlab.tracing.model.stored import AgentState, StoredFrame
 from btlab.tracing.model.trace import Plans, Trace
 from btlab.tracing.storage.files import write_whole
 from btlab.tracing.storage.loading import Reader
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 FORMAT, VERSION = "btlab recording", 2
 MAX_BYTES = 200_000_000

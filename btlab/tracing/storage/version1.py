@@ -6,9 +6,7 @@ This file keeps what those classes meant, so that an old recording is explained 
 from collections.abc import Iterator
 from typing import Any
 
-from btlab.tracing.model.calls import ANSWERS, Call, Entry, flatten, nest
-from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.trace import Trace
+from btlab.tracing.model import ANSWERS, Call, Entry, Outline, Trace, flatten, nest
 from btlab.trees import composites, decorators, description, machine
 
 RULES = {

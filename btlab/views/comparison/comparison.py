@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
 
+from btlab.tracing import Recording, Subject, record
 from btlab.tracing.analysis.explain import Explanation
 from btlab.tracing.difference import first_difference
-from btlab.tracing.live.simulation import Subject
-from btlab.tracing.recording import Recording, record
-from btlab.trees import watchdog
-from btlab.trees.errors import TreeError
-from btlab.trees.trace import Path
+from btlab.trees import Path, TreeError, watchdog
 from btlab.views.debugger.state import rings
 from btlab.views.playback.playback import Playback, PlaybackState
 from btlab.views.stage.shown import ShownFrame, shown_frame

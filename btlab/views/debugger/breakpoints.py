@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from btlab.motion.vector import Vector
+from btlab.motion import Vector
+from btlab.tracing import Recording
 from btlab.tracing.frame import Frame, NodeKey, elsewhere, find
 from btlab.tracing.live.simulation import brains_of
-from btlab.tracing.recording import Recording
+from btlab.trees import TreeError, label, suggest
 from btlab.trees.blackboard import Blackboard, read
-from btlab.trees.errors import TreeError, suggest
-from btlab.trees.labels import label
 
 WHEN = {
     "starts": ("success", "failure", "running"),

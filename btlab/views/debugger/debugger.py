@@ -3,14 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from btlab.motion.vector import Point, finite_vector
-from btlab.motion.world import World
-from btlab.tracing.frame import NodeKey
+from btlab.motion import Point, World, finite_vector
+from btlab.tracing import NodeKey, Recording, Setup
 from btlab.tracing.live.inputs import Assign, Drag, ForcedAnswer, Handle, Send
-from btlab.tracing.live.simulation import Setup
-from btlab.tracing.recording import Recording
-from btlab.trees.errors import TreeError
-from btlab.trees.status import Status
+from btlab.trees import Status, TreeError
 from btlab.views.debugger.breakpoints import OnAgent, OnNode
 from btlab.views.debugger.state import DebuggerState
 from btlab.views.markup.errors import error_text

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from btlab.motion import ZERO, Vector
 from btlab.motion.obstacles import centre, contains
-from btlab.motion.vector import ZERO, Vector
 from btlab.tracing.live.inputs import Handle
-from btlab.tracing.model.stored import Terrain
+from btlab.tracing.model import Terrain
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.stage.annotations import waypoints_of
 from btlab.views.stage.scene import stage_scale

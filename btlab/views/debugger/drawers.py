@@ -10,11 +10,8 @@ import ast
 from functools import partial
 from typing import TYPE_CHECKING
 
-from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.trace import Trace
-from btlab.trees.errors import TreeError
-from btlab.trees.status import Status
-from btlab.trees.trace import Path
+from btlab.tracing.model import Outline, Trace
+from btlab.trees import Path, Status, TreeError
 from btlab.views.debugger.breakpoints import WHEN, Expression
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.inspector import inspector_html

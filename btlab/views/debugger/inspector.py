@@ -1,9 +1,8 @@
 """The inspector's page: fields with their changes marked, the event, the log, and one node."""
 
 from btlab.templates import render
-from btlab.tracing.frame import Frame
-from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.values import Values, show
+from btlab.tracing import Frame
+from btlab.tracing.model import Outline, Values, show
 
 MAX_ROWS = 100
 LOG_TICKS, LOG_LINES = 50, 8

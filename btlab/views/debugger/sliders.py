@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import NamedTuple
 
+from btlab.tracing import Recording
 from btlab.tracing.live.inputs import locate
-from btlab.tracing.recording import Recording
+from btlab.trees import TreeError, finite, positive
 from btlab.trees.blackboard import read
-from btlab.trees.errors import TreeError, finite, positive
 
 
 class Slider(NamedTuple):

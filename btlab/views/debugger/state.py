@@ -4,22 +4,14 @@ from collections.abc import Collection
 from copy import copy
 from typing import Any
 
-from btlab.motion.vector import Point, finite_vector
-from btlab.motion.world import World
+from btlab.motion import Point, World, finite_vector
+from btlab.tracing import Frame, NodeKey, Setup, elsewhere
 from btlab.tracing.analysis.explain import Explanation, explain, explain_absence
 from btlab.tracing.analysis.narrate import NodeStep
-from btlab.tracing.frame import Frame, NodeKey, elsewhere
 from btlab.tracing.live.inputs import Assign, Drag, ForcedAnswer, Handle, Send
-from btlab.tracing.live.simulation import Setup
-from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.stored import StoredFrame
-from btlab.tracing.model.trace import Trace
+from btlab.tracing.model import Outline, StoredFrame, Trace
 from btlab.tracing.recording import Recording, begin, replay
-from btlab.trees import watchdog
-from btlab.trees.description import described
-from btlab.trees.errors import TreeError, whole
-from btlab.trees.status import Status
-from btlab.trees.trace import Path
+from btlab.trees import Path, Status, TreeError, described, watchdog, whole
 from btlab.views.debugger.breakpoints import Breakpoint
 from btlab.views.debugger.sliders import Slider
 from btlab.views.playback.playback import PlaybackState

@@ -8,10 +8,8 @@ from btlab.formats.draft import Draft
 from btlab.formats.palette import Addition, fresh
 from btlab.formats.parts import GAP
 from btlab.formats.python_source import source_of
-from btlab.tracing.live.simulation import Setup
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError
-from btlab.trees.trace import Path
+from btlab.tracing import Setup
+from btlab.trees import Node, Path, TreeError
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.editor.state import EditorState
 from btlab.views.view import View

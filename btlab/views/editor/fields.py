@@ -8,8 +8,7 @@ from btlab.formats.blueprint import Setting
 from btlab.formats.draft import MODIFIERS
 from btlab.formats.palette import NodePalette
 from btlab.formats.parts import GAP, Part
-from btlab.trees.engine import Node
-from btlab.trees.labels import label
+from btlab.trees import Node, label
 
 FORMS = {"flag": "check", "choice": "choice", "test": "choice", "function": "choice"}
 

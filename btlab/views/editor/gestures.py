@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from btlab.formats.parts import GAP, Part
-from btlab.trees.errors import TreeError
-from btlab.trees.trace import Path
+from btlab.trees import Path, TreeError
 from btlab.views.editor.editor import Editor
 from btlab.views.editor.fields import FIELDS
 

@@ -9,7 +9,7 @@ from btlab.assets import asset
 from btlab.formats.palette import chip
 from btlab.formats.parts import GAP
 from btlab.formats.python_source import source_of
-from btlab.tracing.model.trace import parse_path, path_text
+from btlab.tracing.model import parse_path, path_text
 from btlab.views.editor.editor import Editor
 from btlab.views.editor.fields import FIELDS
 from btlab.views.editor.gestures import Gestures

@@ -7,15 +7,11 @@ from btlab.formats.draft import EMPTY, Draft
 from btlab.formats.palette import Leaves, NodePalette, chip
 from btlab.formats.parts import GAP, Part, stand_in
 from btlab.formats.taking_apart import take_apart
-from btlab.motion.world import World
+from btlab.motion import World
+from btlab.tracing.model import Trace
 from btlab.tracing.model.outline import Outline, outline
-from btlab.tracing.model.trace import Trace
-from btlab.trees.engine import Node
-from btlab.trees.errors import MAX_DEPTH, TreeError
-from btlab.trees.labels import label
-from btlab.trees.mistakes import check_child
+from btlab.trees import MAX_DEPTH, Node, Path, TreeError, check_child, label
 from btlab.trees.taps import size_and_depth, trees_of
-from btlab.trees.trace import Path
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.editor.fields import title_of
 from btlab.views.tree.diagram import MAX_DRAWN, Diagram, boxes_of

@@ -12,13 +12,11 @@ from PIL import Image, ImageDraw
 
 from btlab.assets import asset
 from btlab.templates import render
+from btlab.tracing import Frame, Recording
 from btlab.tracing.analysis.explain import explain
-from btlab.tracing.frame import Frame
-from btlab.tracing.model.trace import Trace, path_text
-from btlab.tracing.model.values import show
-from btlab.tracing.recording import Recording
+from btlab.tracing.model import Trace, path_text, show
 from btlab.tracing.storage.files import write_whole
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 from btlab.views.markup.pieces import legend_html
 from btlab.views.stage.painting import font, side_by_side
 from btlab.views.stage.scene import compose

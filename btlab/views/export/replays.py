@@ -8,7 +8,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from markupsafe import Markup
 
 from btlab.templates import render
-from btlab.tracing.recording import Recording, replay
+from btlab.tracing import Recording, replay
 from btlab.views.comparison.comparison import Comparison
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.export.exporting import page

@@ -4,7 +4,7 @@ import sysconfig
 import traceback
 from pathlib import Path
 
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 PACKAGE = Path(__file__).parents[2]
 

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import TypeVar
 
-from btlab.tracing.recording import Recording
-from btlab.trees.errors import finite, whole
+from btlab.tracing import Recording
+from btlab.trees import finite, whole
 from btlab.views.view import View, ViewState
 
 

@@ -1,6 +1,6 @@
 """Moving a playground's points, by pointer or by keyboard."""
 
-from btlab.motion.vector import Vector
+from btlab.motion import Vector
 from btlab.views.playground.playground import STAGE, Playground
 
 REACH = 24

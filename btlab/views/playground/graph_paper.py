@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import cycle
 
-from btlab.motion.vector import ZERO, Vector
+from btlab.motion import ZERO, Vector
 from btlab.views.playground.playground import STAGE, PlaygroundState, Quantity, Window, number_text
 from btlab.views.stage import grounds
 from btlab.views.stage.arrows import Overlay

@@ -7,9 +7,8 @@ from numbers import Real
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
-from btlab.motion.vector import ZERO, Point, Vector, finite_vector
-from btlab.trees import watchdog
-from btlab.trees.errors import TreeError, suggest
+from btlab.motion import ZERO, Point, Vector, finite_vector
+from btlab.trees import TreeError, suggest, watchdog
 from btlab.views.view import View, ViewState
 
 STAGE = Vector(600, 400)

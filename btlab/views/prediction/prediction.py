@@ -7,16 +7,11 @@ from copy import deepcopy
 from itertools import pairwise
 from typing import Any
 
-from btlab.motion.world import World
+from btlab.motion import World
+from btlab.tracing import Recording, Setup
 from btlab.tracing.difference import PAST
 from btlab.tracing.frame import Frame, NodeKey, no_such_node
-from btlab.tracing.live.simulation import Setup
-from btlab.tracing.recording import Recording
-from btlab.trees import watchdog
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError, suggest, whole
-from btlab.trees.status import Status
-from btlab.trees.trace import Path
+from btlab.trees import Node, Path, Status, TreeError, suggest, watchdog, whole
 from btlab.views.comparison.comparison import Comparison, ComparisonState
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.playback.playback import Playback

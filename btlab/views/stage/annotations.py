@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from btlab.motion.vector import Vector
-from btlab.tracing.model.stored import AgentState, Body, StoredFrame
+from btlab.motion import Vector
+from btlab.tracing.model import AgentState, Body, StoredFrame
 from btlab.views.stage.arrows import Overlay
 from btlab.views.stage.shapes import Fill, Shape, Stroke, batch, oval, rectangle
 

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from btlab.motion.vector import Vector
+from btlab.motion import Vector
 from btlab.views.stage.shapes import Fill, Shape, Stroke, Text, batch
 from btlab.views.theme import Inks
 

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import ImageColor
 
 from btlab.motion.obstacles import as_polygons
-from btlab.tracing.model.stored import AgentState
-from btlab.trees.errors import TreeError, suggest
+from btlab.tracing.model import AgentState
+from btlab.trees import TreeError, suggest
 from btlab.views.stage.looks import LOOKS, OWN, SHADE, Area, Look
 from btlab.views.stage.shapes import Fill, Points, Shape
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from btlab.trees.errors import TreeError, suggest
+from btlab.trees import TreeError, suggest
 from btlab.views.stage.shapes import Fill, Points, Shape, Stroke, batch, oval, rectangle, smooth
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from btlab.motion import Vector
 from btlab.motion.navmesh import mesh_for
-from btlab.motion.vector import Vector
-from btlab.tracing.model.stored import AgentState, Terrain
+from btlab.tracing.model import AgentState, Terrain
 from btlab.views.stage import grounds
 from btlab.views.stage.annotations import Annotations
 from btlab.views.stage.arrows import Overlay

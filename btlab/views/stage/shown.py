@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from btlab.tracing.model.stored import StoredFrame
-from btlab.tracing.model.trace import Trace
-from btlab.tracing.recording import Recording
+from btlab.tracing import Recording
+from btlab.tracing.model import StoredFrame, Trace
 from btlab.views.view import checked_names
 
 TRAIL = 60

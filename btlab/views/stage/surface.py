@@ -6,7 +6,7 @@ from typing import Protocol
 import ipywidgets
 
 from btlab.assets import asset
-from btlab.motion.vector import Vector
+from btlab.motion import Vector
 from btlab.views.stage.canvas import SceneCanvas
 from btlab.views.stage.scene import compose
 from btlab.views.stage.shapes import Scene

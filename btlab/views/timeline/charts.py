@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
+from btlab.tracing import Recording
 from btlab.tracing.analysis.readings import reading
-from btlab.tracing.recording import Recording
-from btlab.trees.errors import TreeError, suggest
+from btlab.trees import TreeError, suggest
 
 MAX_LANES = 40
 Plot = str | Iterable[str] | None

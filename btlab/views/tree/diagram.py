@@ -12,9 +12,8 @@ from xml.etree import ElementTree as XML
 import graphviz
 from PIL import Image
 
-from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.trace import Trace, parse_path, path_text
-from btlab.trees.trace import Path
+from btlab.tracing.model import Outline, Trace, parse_path, path_text
+from btlab.trees import Path
 from btlab.views.stage.painting import badge
 from btlab.views.theme import EDGE, FONT, INK, STYLES
 from btlab.views.tree.layout import render

@@ -3,12 +3,10 @@
 from os import PathLike
 from pathlib import Path
 
+from btlab.tracing.model import Trace
 from btlab.tracing.model.outline import outline
-from btlab.tracing.model.trace import Trace
 from btlab.tracing.storage.files import write_whole
-from btlab.trees.engine import Node
-from btlab.trees.errors import TreeError
-from btlab.trees.mistakes import check_child
+from btlab.trees import Node, TreeError, check_child
 from btlab.views.stage.painting import Bundle, png, still
 from btlab.views.tree.diagram import Diagram, boxes_of
 

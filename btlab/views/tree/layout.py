@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import graphviz
 
-from btlab.trees.errors import TreeError
+from btlab.trees import TreeError
 
 
 @lru_cache(maxsize=128)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 import traitlets
 
 from btlab.assets import asset
-from btlab.tracing.model.trace import Trace, parse_path
-from btlab.trees.trace import Path
+from btlab.tracing.model import Trace, parse_path
+from btlab.trees import Path
 from btlab.views.theme import MARKS
 from btlab.views.tree.diagram import MAX_DRAWN, Diagram, boxes_of, folded_at_first, paint_data
 from btlab.views.widgets.base import Component, Message, Widget, WidgetGroup

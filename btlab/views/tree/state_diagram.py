@@ -5,9 +5,8 @@ from json import dumps, loads
 from xml.etree import ElementTree as XML
 
 from btlab.templates import render
-from btlab.tracing.model.outline import Outline
-from btlab.tracing.model.stored import AgentState
-from btlab.trees.trace import Path
+from btlab.tracing.model import AgentState, Outline
+from btlab.trees import Path
 from btlab.views.tree.diagram import dot_text, new_graph, node_colors, parse_svg
 
 MAX_MACHINES = 6

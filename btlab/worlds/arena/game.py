@@ -6,8 +6,7 @@ from types import MappingProxyType
 
 from btlab.motion.sprite import attach
 from btlab.motion.world import World, take_step
-from btlab.trees.brain import Trees
-from btlab.trees.errors import TreeError, suggest, whole
+from btlab.trees import TreeError, Trees, suggest, whole
 from btlab.worlds.arena.ladder import Ladder
 from btlab.worlds.arena.opponents import OPPONENTS
 from btlab.worlds.arena.pieces import HUNT, Star, line_up, settle

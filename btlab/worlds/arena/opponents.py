@@ -1,10 +1,9 @@
 """Five opponents, weakest first."""
 
 from btlab.motion import steering
+from btlab.trees import RUNNING, Node, Status
 from btlab.trees.composites import Selector, Sequence
-from btlab.trees.engine import Node
 from btlab.trees.leaves import Action, Condition
-from btlab.trees.status import RUNNING, Status
 from btlab.worlds.arena.pieces import Player
 
 

@@ -5,11 +5,9 @@ from __future__ import annotations
 from math import dist
 from random import Random
 
-from btlab.motion import steering
+from btlab.motion import Vector, World, steering
 from btlab.motion.sprite import Sprite, motion_of, requested_velocity
-from btlab.motion.vector import Vector
-from btlab.motion.world import World
-from btlab.trees.status import RUNNING, SUCCESS, Status
+from btlab.trees import RUNNING, SUCCESS, Status
 
 MIDDLE = Vector(300, 215)
 MEADOW = Vector(180, 160)

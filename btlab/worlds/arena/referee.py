@@ -5,9 +5,7 @@ from itertools import compress, count
 from operator import ne
 
 from btlab.motion.sprite import motion_of
-from btlab.trees.brain import Brain
-from btlab.trees.errors import TreeError
-from btlab.trees.status import Status
+from btlab.trees import Brain, Status, TreeError
 from btlab.trees.taps import top_run
 from btlab.worlds.arena.pieces import TOP_SPEED, Player
 
