@@ -36,67 +36,15 @@ from btlab.trees.trace import log_change
 from btlab.views import display as _display
 from btlab.views.api import compare, debug, draw, edit, export, playground
 
-__all__ = [
-    "FAILURE",
-    "RUNNING",
-    "SUCCESS",
-    "Action",
-    "Always",
-    "Blackboard",
-    "Brain",
-    "Condition",
-    "Cooldown",
-    "Decorator",
-    "Description",
-    "Effect",
-    "Face",
-    "Force",
-    "Guard",
-    "IfElse",
-    "Invert",
-    "LazySequence",
-    "Log",
-    "MapEvent",
-    "MoveTo",
-    "NavMesh",
-    "Navigate",
-    "Node",
-    "Once",
-    "Parallel",
-    "Planner",
-    "Recording",
-    "Repeat",
-    "RepeatWhen",
-    "Retry",
-    "Root",
-    "Run",
-    "Selector",
-    "Sequence",
-    "Set",
-    "SetTree",
-    "Skip",
-    "Spawn",
-    "Sprite",
-    "StateMachine",
-    "Status",
-    "Stub",
-    "Swap",
-    "Timeout",
-    "Transition",
-    "TreeError",
-    "Vector",
-    "Wait",
-    "World",
-    "compare",
-    "debug",
-    "draw",
-    "edit",
-    "export",
-    "log_change",
-    "modify",
-    "playground",
-    "record",
-    "steering",
-]
+# The names by topic, in the order of the manual.
+__all__ = ["FAILURE", "RUNNING", "SUCCESS", "Status", "TreeError"]
+__all__ += ["Action", "Always", "Condition", "Effect", "Log", "Set", "SetTree", "Stub", "Wait"]
+__all__ += ["IfElse", "Parallel", "Root", "Selector", "Sequence"]
+__all__ += ["Cooldown", "Force", "Guard", "Invert", "MapEvent", "Once", "Repeat", "RepeatWhen"]
+__all__ += ["Retry", "Skip", "Swap", "Timeout", "modify"]
+__all__ += ["LazySequence", "Planner", "Spawn", "StateMachine", "Transition"]
+__all__ += ["Blackboard", "Brain", "Decorator", "Description", "Node", "Run", "log_change"]
+__all__ += ["Recording", "compare", "debug", "draw", "edit", "export", "playground", "record"]
+__all__ += ["Face", "MoveTo", "NavMesh", "Navigate", "Sprite", "Vector", "World", "steering"]
 
 _display.register()

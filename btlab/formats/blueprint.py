@@ -16,18 +16,12 @@ from btlab.trees.errors import TreeError, suggest
 from btlab.trees.leaves import Condition, Test
 
 KINDS: dict[str, type[Node]] = {
-    name: getattr(module, name)
-    for module, names in [
-        (composites, "Sequence Selector Parallel Root IfElse"),
-        (decorators, "Invert Force Swap Repeat Retry RepeatWhen Timeout Cooldown Once Guard"),
-        (decorators, "Skip MapEvent"),
-        (leaves, "Condition Action Stub Effect Always Wait Set Log SetTree"),
-        (dynamic, "Spawn LazySequence Planner"),
-        (machine, "StateMachine"),
-        (moves, "MoveTo Navigate Face"),
-    ]
-    for name in names.split()
+    name: kind
+    for module in (composites, decorators, leaves, dynamic, machine, moves)
+    for name, kind in vars(module).items()
+    if isinstance(kind, type) and kind.__module__ == module.__name__ and "symbol" in vars(kind)
 }
+"""The built-in nodes by name. Each has a symbol of its own, which a shared base class has not."""
 REQUIRED = Parameter.empty
 USUAL_TYPES: dict[str, object] = {
     **{"child": Node, "children": list[Node], "name": str, "status": Status},

@@ -45,8 +45,8 @@ def imported(root: Behaviour | BehaviourTree, agent: object) -> Node:
     template = Copy(root, blackboard.Blackboard, {id(agent): agent})
     if template.shared:
         warn(
-            f"Every run shares {', '.join(sorted(template.shared))}, which cannot be copied. "
-            "If a run changes that, running it again or forking it may give another result.",
+            f"Every brain shares {', '.join(sorted(template.shared))}, which cannot be copied. "
+            "If a tick changes that, recording again or forking may give another result.",
             stacklevel=3,
         )
     return Mirror(template.root, template, agent)

@@ -8,18 +8,13 @@ from collections.abc import Callable, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
+from btlab.tracing.analysis.causes import VERBS
 from btlab.tracing.analysis.explain import explain
 from btlab.tracing.frame import Frame
 from btlab.tracing.model import show
 from btlab.tracing.recording import Recording
 
-PAST = {
-    "success": "succeeded",
-    "failure": "failed",
-    "running": "was running",
-    "halted": "was halted",
-    "idle": "did not run",
-}
+PAST = VERBS | {"running": "was running", "halted": "was halted", "idle": "did not run"}
 
 
 class Difference(NamedTuple):

@@ -129,7 +129,7 @@ def find(trace: Trace, node: NodeKey) -> list[Path]:
 def elsewhere(frame: Frame, node: NodeKey) -> tuple[int | None, Trace, Path]:
     """Find a node that is not in a frame's tree: in another, or spawned on another tick."""
     plans, store = frame.trace.plans, frame.recording.store
-    others = [(None, Trace(plans, tree, None, [])) for tree in plans if tree != frame.tree]
+    others = [(None, Trace(plans, tree)) for tree in plans if tree != frame.tree]
     ticks = chain(range(frame.tick, store.oldest, -1), range(frame.tick + 1, store.newest + 1))
     traces = ((tick, agent.trace) for tick, agent in store.history(frame.recording.focus, ticks))
     for tick, trace in chain(others, traces):

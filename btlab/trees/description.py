@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from reprlib import repr as brief
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from btlab.trees.errors import TreeError, suggest
 from btlab.trees.status import Status
@@ -101,17 +101,10 @@ def described(node: Node) -> Description:
     return description
 
 
-class HasPorts(Protocol):
-    """What a file said of a node. It changes how the node is drawn and saved, not how it runs."""
-
-    @property
-    def ports(self) -> Mapping[str, str]: ...
-
-
 def origin_of(node: Node) -> Any:
-    """Return the origin that a node was given, or None."""
+    """Return what a file said of a node, or None. It has `ports`, and does not affect a tick."""
     return node._origin
 
 
-def set_origin(node: Node, origin: HasPorts) -> None:
+def set_origin(node: Node, origin: object) -> None:
     vars(node)["_origin"] = origin

@@ -251,7 +251,7 @@ def test_a_guard_that_would_read_a_stale_agent_is_refused():
 def test_what_cannot_be_copied_is_shared_with_a_warning():
     leaf = Scripted("go", "RS")
     leaf.link = [threading.Lock()]
-    with pytest.warns(UserWarning, match=r"Every run shares go\.link"):
+    with pytest.warns(UserWarning, match=r"Every brain shares go\.link"):
         tree = from_py_trees(leaf)
     assert record(tree, ticks=2) == record(tree, ticks=2)
 

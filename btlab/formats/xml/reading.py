@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 
 from btlab.formats.origin import CATEGORIES, GATES, POSTCONDITIONS, RULES, SCRIPT, Origin
 from btlab.formats.parts import Part
+from btlab.formats.xml import tags
 from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.controls import UnknownControl
 from btlab.formats.xml.decorators import Gate, Relay, RunOnce, SubTree, UnknownDecorator
@@ -15,15 +16,7 @@ from btlab.formats.xml.document import TOO_DEEP
 from btlab.formats.xml.format3 import upgraded
 from btlab.formats.xml.leaves import stand_in, stub
 from btlab.formats.xml.library import Library
-from btlab.formats.xml.tags import (
-    BLACKBOARD_TAGS,
-    BUILT_IN,
-    CHILDREN,
-    LEAF_TAGS,
-    NAV2,
-    Ports,
-    inner_part,
-)
+from btlab.formats.xml.tags import BUILT_IN, CHILDREN, LEAF_TAGS, Ports, inner_part
 from btlab.trees import MAX_DEPTH, SUCCESS, Function, Node, Status, TreeError, suggest
 from btlab.trees.leaves import Set
 
@@ -131,7 +124,7 @@ class Builder:
             return Part(SubTree, named, children)
         # A robot may have a node of its own under a name that Nav2 or format 4 uses too.
         fewest, most = CHILDREN.get(kind, (0, -1))
-        theirs = kind in NAV2 or origin.tag in ("Action", "Condition") or kind in self.leaves
+        theirs = kind in tags.NAV2 or origin.tag in ("Action", "Condition") or kind in self.leaves
         if fewest <= len(children) <= most or (kind in CHILDREN and not theirs):
             ports = Ports(origin, self.caveats, len(children))
             part = inner_part(kind, children, ports, partial(self._switch, origin, SUCCESS))
@@ -165,7 +158,7 @@ class Builder:
                 self.caveats.add("Subtrees that were not found, and are stubs", origin.id)
             case "ScriptCondition":
                 self.caveats.add(SWITCHES, code)
-            case _ if code or kind in BLACKBOARD_TAGS:
+            case _ if code or kind in tags.BLACKBOARD_TAGS:
                 self.caveats.add(SCRIPTS, code or kind)
         return replace(stub(name, origin.attributes.get(SCRIPT, "S"), is_condition), origin=robots)
 

@@ -118,11 +118,9 @@ def _why_tree_halted(trace: Trace, halt: Call) -> Reason:
     for call in reversed(list(flatten(before))):
         for tree in call.notes("switched"):
             return f"{name(trace.node(call.path))} moved the brain to the tree `{tree}`", call
-    ticked = any(call.what in ANSWERS for call in before)
-    return (
-        "the brain moved to another tree" if ticked else "the brain was halted from outside",
-        None,
-    )
+    if any(call.what in ANSWERS for call in before):
+        return "the brain moved to another tree", None
+    return "the brain was halted from outside", None
 
 
 def _why_not_ticked(trace: Trace, parent: Call, subject: Path) -> Reason:

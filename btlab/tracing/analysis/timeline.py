@@ -39,8 +39,9 @@ def lanes(agents: Iterable[tuple[int, AgentState]]) -> list[Lane]:
             continue
         if trace.tree not in trees:
             trees.append(trace.tree)
-            for path, node in filter(_has_lane, trace.plan.walk()):
-                found[Identity(trace.tree, path)] = _lane(trace, path, node)
+            for path, node in trace.plan.walk():
+                if node.shape != "control" or node.machine:
+                    found[Identity(trace.tree, path)] = _lane(trace, path, node)
         if trace is not last:  # Ticks that went the same way share a trace.
             last, happenings = trace, list(_happenings(trace, found))
         for spans, state, fresh in happenings:
@@ -53,10 +54,6 @@ def lanes(agents: Iterable[tuple[int, AgentState]]) -> list[Lane]:
 
 def _lane(trace: Trace, path: Path, node: Outline) -> Lane:
     return Lane(node.title, trace.tree, path, bool(node.machine), [])
-
-
-def _has_lane(item: tuple[Path, Outline]) -> bool:
-    return item[1].shape != "control" or bool(item[1].machine)
 
 
 def _happenings(trace: Trace, found: Lanes) -> Iterator[tuple[list[Span], str, bool]]:

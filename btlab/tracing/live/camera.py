@@ -30,7 +30,7 @@ class Follower:
         self.brain = brain
         self.plans = {name: outline(tree) for name, tree in taps.trees_of(brain).items()}
         self.reports: list[Report] = []
-        self.last = Trace(self.plans, brain.tree, None, [])
+        self.last = Trace(self.plans, brain.tree)
         taps.listen(brain, self.reports.append)
 
     def take(self) -> Trace:

@@ -1,6 +1,7 @@
 """One tick of one tree: which nodes it visited, in what order, and how each answered."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,31 +24,23 @@ class Identity(NamedTuple):
     title: str = ""
 
 
+@dataclass(eq=False, repr=False)
 class Trace:
     """What a brain did on one tick. Ticks that went the same way share one.
 
     Reading the raw trace is put off until someone asks, since most ticks are never looked at.
     """
 
-    def __init__(
-        self,
-        plans: Plans,
-        tree: str | None,
-        status: Status | None,
-        raw: RawTrace,
-        top: Run | None = None,
-    ) -> None:
-        self.plans, self.tree, self.status, self.raw, self.top = plans, tree, status, raw, top
+    plans: Plans
+    tree: str | None = None
+    status: Status | None = None
+    raw: RawTrace = field(default_factory=list)
+    top: Run | None = None
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [
-            Entry(
-                run.path, *(new if isinstance(new, Note) else (new.value, "")), old is not RUNNING
-            )
-            for run, old, new in in_threes(self.raw)
-            if self._is_ours(run)
-        ]
+        ours = ((run, old, new) for run, old, new in in_threes(self.raw) if self._is_ours(run))
+        return [Entry(run.path, *_as_note(new), old is not RUNNING) for run, old, new in ours]
 
     @cached_property
     def spawned(self) -> dict[Path, Outline]:
@@ -158,6 +151,10 @@ class Trace:
         spawned = tuple((path, node.title) for path, node in self.spawned.items())
         happened = tuple(entry for entry in self.entries if entry.what not in REASONS)
         return self.tree, self.status, happened, spawned
+
+
+def _as_note(happened: Status | Note) -> tuple[str, str]:
+    return happened if isinstance(happened, Note) else (happened.value, "")
 
 
 def path_text(path: Path) -> str:

@@ -78,7 +78,7 @@ class Reader:
 
     def _trace(self, data: dict[str, Any]) -> Trace:
         status = None if data["status"] is None else Status(data["status"])
-        trace = Trace(self._row("plans", data["plans"]), data["tree"], status, [])
+        trace = Trace(self._row("plans", data["plans"]), data["tree"], status)
         _need(trace.tree in trace.plans, f"there is no tree {trace.tree!r}")
         trace.spawned = {tuple(path): self._row("nodes", i) for path, i in data["spawned"]}
         trace.entries = [Entry(tuple(path), *rest) for path, *rest in data["steps"]]

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from btlab.tracing.model import AgentState, StoredFrame
+from btlab.tracing.model import AgentState, StoredFrame, Terrain
 from btlab.tracing.model.outline import STORED, Outline
 from btlab.tracing.model.trace import Plans, Trace
 from btlab.tracing.storage.files import write_whole
@@ -14,19 +14,15 @@ from btlab.tracing.storage.loading import Reader
 from btlab.trees import TreeError
 
 FORMAT, VERSION = "btlab recording", 2
+TABLES = "nodes", "plans", "passes", "values", "scenery"
 MAX_BYTES = 200_000_000
 
 
 def save(frames: Iterable[StoredFrame], focus: str, path: str | PathLike[str]) -> None:
     writer = Writer()
     rows = [writer.frame(stored) for stored in frames]
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "focus": focus,
-        **writer.tables,
-        "frames": rows,
-    }
+    header = {"format": FORMAT, "version": VERSION, "focus": focus}
+    document = header | writer.tables | {"frames": rows}
     content = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
     if len(content) > MAX_BYTES:
         raise TreeError(
@@ -76,9 +72,7 @@ def _document(path: Path) -> Any:
 
 class Writer:
     def __init__(self) -> None:
-        self.tables: dict[str, list[Any]] = {
-            table: [] for table in ("nodes", "plans", "passes", "values", "scenery")
-        }
+        self.tables: dict[str, list[Any]] = {table: [] for table in TABLES}
         self._by_identity: dict[int, int] = {}
         self._by_content: dict[tuple[str, str], int] = {}
 
@@ -99,8 +93,7 @@ class Writer:
             "agents": {name: self.agent(agent) for name, agent in stored.agents.items()},
             "blackboard": self.index("values", stored.blackboard, dict),
             "world": self.index("values", stored.world, dict),
-            "scenery": stored.terrain
-            and self.index("scenery", stored.terrain, lambda s: s._asdict()),
+            "scenery": stored.terrain and self.index("scenery", stored.terrain, Terrain._asdict),
         }
 
     def agent(self, agent: AgentState) -> list[Any]:

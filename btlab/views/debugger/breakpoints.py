@@ -35,11 +35,10 @@ class OnNode:
         self.text = f"`{title}` {self.when}"
 
     def is_hit(self, frame: Frame, is_new: bool) -> bool:
-        agent = frame.stored.agents.get(self.agent)
-        if agent is None or agent.trace is None:
+        if (trace := frame.stored.agent(self.agent).trace) is None:
             return False
-        paths = find(agent.trace, self.node)
-        entries = (each for each in agent.trace.entries if each.fresh or self.when != "starts")
+        paths = find(trace, self.node)
+        entries = (each for each in trace.entries if each.fresh or self.when != "starts")
         return any(entry.path in paths and entry.what in WHEN[self.when] for entry in entries)
 
 

@@ -77,9 +77,8 @@ class StageDragging:
                 yield handle, middle
 
     def _show_picked(self) -> None:
-        agent = self.state.stored.agents.get(self.picked) if isinstance(self.picked, str) else None
-        if agent and agent.trace:
-            self.view.show(str(self.picked))
+        if isinstance(self.picked, str) and self.state.stored.agent(self.picked).trace:
+            self.view.show(self.picked)
 
     @property
     def _terrain(self) -> Terrain:

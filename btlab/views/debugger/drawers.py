@@ -119,7 +119,7 @@ def _plan(group: WidgetGroup, view: Debugger) -> Widget:
 
     def plan() -> Trace | None:
         trace = view.state.trace
-        return trace and Trace(trace.plans, trace.tree, None, [])
+        return trace and Trace(trace.plans, trace.tree)
 
     return tree_pane(group, plan, lambda: {"title": "the plan"})
 
@@ -141,8 +141,7 @@ def _all_nodes(state: DebuggerState) -> list[Outline]:
 
 
 def _has_plan(state: DebuggerState) -> bool:
-    grows = any(node.shape == "control" and not node.children for node in _all_nodes(state))
-    return grows or "plan" in state.opened
+    return any(node.spawns for node in _all_nodes(state)) or "plan" in state.opened
 
 
 DRAWERS = (

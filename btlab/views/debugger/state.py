@@ -184,8 +184,7 @@ class DebuggerState(PlaybackState):
 
     @property
     def trace(self) -> Trace | None:
-        agent = self.stored.agents.get(self.recording.focus)
-        return agent.trace if agent else None
+        return self.stored.agent(self.recording.focus).trace
 
     @property
     def selected_path(self) -> Path | None:
@@ -209,7 +208,7 @@ class DebuggerState(PlaybackState):
         try:
             if tree == trace.tree:
                 return self.recording.why(path, self.at)
-            return explain_absence(trace, self.at, None, Trace(trace.plans, tree, None, []), path)
+            return explain_absence(trace, self.at, None, Trace(trace.plans, tree), path)
         except (TreeError, IndexError):  # It was spawned in another fork, or in frames now dropped.
             return None
 

@@ -68,7 +68,7 @@ class EditorState(ViewState):
         self.problems: dict[Path, str] = {}
         """What each unfinished node lacks."""
         _, plan = self._build(draft.top, ())
-        boxes = boxes_of(Trace({None: plan}, None, None, []))
+        boxes = boxes_of(Trace({None: plan}))
         self.draft, self.diagram = draft, None if draft.top is GAP else Diagram(boxes)
         self.debugger: Debugger | None = None
 

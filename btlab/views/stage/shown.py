@@ -25,8 +25,7 @@ class ShownFrame(NamedTuple):
 
     @property
     def trace(self) -> Trace | None:
-        agent = self.stored.agents.get(self.chosen)
-        return agent.trace if agent else None
+        return self.stored.agent(self.chosen).trace
 
 
 def checked_layers(layers: Iterable[str] | None) -> frozenset[str]:

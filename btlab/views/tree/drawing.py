@@ -21,7 +21,7 @@ class Drawing:
     def __init__(self, tree: Node) -> None:
         check_child(None, tree, Node, "draw was given")
         self._tree = tree
-        self._diagram = Diagram(boxes_of(Trace({None: outline(tree)}, None, None, [])))
+        self._diagram = Diagram(boxes_of(Trace({None: outline(tree)})))
 
     @property
     def svg(self) -> str:
