@@ -38,7 +38,7 @@ each_exercise = pytest.mark.parametrize(
     ],
 )
 
-pytestmark = pytest.mark.longest
+pytestmark = [pytest.mark.slow, pytest.mark.longest]
 
 
 def number(exercise):
