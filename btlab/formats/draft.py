@@ -1,4 +1,7 @@
-"""Changes to a tree of parts. Each returns a new draft, and none gives another child a new role."""
+"""Changes to a tree of parts. Each returns a new draft.
+
+None gives another child a new role, except deleting a gap.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +14,7 @@ from btlab.formats.xml.equivalents import revised
 from btlab.trees import FAILURE, SUCCESS, Node, Path, TreeError, suggest, whole
 
 EMPTY = "The tree is empty. Pick its top node from the palette."
+KEEP_SETTINGS = "Change it in code, or have __init__ keep each in an attribute of the same name."
 MODIFIERS = {
     "precondition": Setting("precondition", "test", None),
     "times": Setting("times", "number", None),
@@ -114,13 +118,16 @@ class Draft(NamedTuple):
         raise TreeError(f"There is no room above `{part.title}` for all of its children.")
 
     def delete(self, path: Path) -> Draft:
-        """Remove a part. If it had a role it leaves a gap, and else its siblings close up."""
+        """Remove a part. If it had a role it leaves a gap, and else its siblings close up.
+
+        They also close up over a gap that is deleted, unless it is a named slot.
+        """
         if not path:
             return Draft()
         above, index = self.at(path[:-1]), path[-1]
         children = list(above.children)
-        has_role = children[index] is not GAP and above.roles()[index]
-        if index < len(above.slots) or has_role or not above.keeps_roles(index, 1, 0):
+        holds_a_place = above.roles()[index] or not above.keeps_roles(index, 1, 0)
+        if index < len(above.slots) or (holds_a_place and children[index] is not GAP):
             self.part(path)
             children[index] = GAP
         else:
@@ -168,7 +175,7 @@ class Draft(NamedTuple):
 
     def _open(self, path: Path) -> Part:
         if (part := self.part(path)).whole is not None:
-            raise TreeError(f"`{part.title}` does not show its settings. Change it in code.")
+            raise TreeError(f"`{part.title}` does not show its settings. {KEEP_SETTINGS}")
         return part
 
     def _with_children(self, parent: Path, children: list[Part], selected: int) -> Draft:

@@ -313,7 +313,7 @@ class Guard(Decorator):
 class Skip(Decorator):
     """Have the parent carry on as if the child were absent, unless `unless(agent)` holds on entry.
 
-    The parent must be a Sequence, Selector, Parallel or Root.
+    The parent must be a Sequence, Selector, Parallel or Root, or set `skipped_child_answers`.
 
     Args:
         child: The node that it wraps.

@@ -40,7 +40,8 @@ class Description:
         detail: The settings that a drawing shows beside the name, such as "2 of 3".
         shape: "condition", "action" or "control". If it is empty, a node that has children or
             spawns them is a control node, and any other is an action.
-        roles: A label for the edge to each child, such as ("try", "recover").
+        roles: A label for the edge to each child, such as ("try", "recover"). In the editor, a
+            child that has one leaves an empty slot when it is deleted.
         rule: How the answer follows from the children's: "passes on", "converts", "all at once",
             "by test", "in turn while success" or "in turn while failure". It explains the ticks
             that fit it.
@@ -49,12 +50,15 @@ class Description:
             inspector shows their source.
         spawns: Whether it may call `run.spawn`. This is assumed if its class's code has that call.
         gate: "test" if it may refuse to tick its child, or "pace" if it does so to limit how often
-            the child runs. Warnings take this into account.
+            the child runs. With either, btlab waits longer before it warns that the branch starves
+            others. With "pace", it does not warn that the branch chatters.
         is_subtree: Whether to draw it as a folder, which starts closed in a large tree.
         type_name: What to call its type, if that is not the name of its class.
-        machine: The states and transitions that a StateMachine shows in its diagram.
-        next_answer: For a leaf that a click switches, as a Stub is: a function that takes its run,
-            or None if it has none, and returns the answer that it will give next.
+        machine: The states and transitions that a StateMachine shows in its diagram. Only a
+            StateMachine sets it.
+        next_answer: Set this to let a click switch a leaf's answer, as it does a Stub's. It is a
+            function that returns the status that the leaf will give next. It is given the leaf's
+            run, or None before the leaf has one.
     """
 
     detail: str = ""
@@ -76,8 +80,9 @@ class Description:
                 raise TreeError(f"A node cannot have {key}={value!r}. {suggest(value, choices)}")
         if not isinstance(self.detail, str):
             raise TreeError(f"A node cannot have detail={brief(self.detail)}. Use a string.")
-        if not isinstance(self.roles, tuple | list):
-            raise TreeError(f"A node cannot have roles={brief(self.roles)}. Use a tuple of labels.")
+        for key in "roles", "functions":
+            if not isinstance(value := getattr(self, key), tuple | list):
+                raise TreeError(f"A node cannot have {key}={brief(value)}. Use a tuple of {key}.")
 
     def but(self, **changes: Any) -> Description:
         """Return this description with some fields changed.

@@ -1,4 +1,4 @@
-"""The engine. A Node is one step of a plan; a Run is one agent's progress through it."""
+"""The engine. A Node is one part of a tree; a Run is one agent's progress through it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Node:
-    """One step of a plan, which any number of trees and agents may share.
+    """One part of a tree, which any number of trees and agents may share.
 
     Subclass it and write `tick`, and `start` or `halt` if you need them. Each is given the run,
     and whatever must be remembered between ticks goes in `run.state`.
@@ -87,7 +87,7 @@ class Decorator(Node):
     """A node with exactly one child, whose answer it passes on unless `tick` is overridden.
 
     Args:
-        child: The node that it wraps.
+        child: The one node that it wraps.
         name: What drawings and explanations call it.
     """
 
@@ -199,7 +199,7 @@ class Run:
         return self._children
 
     def spawn(self, node: Node) -> Run:
-        """Add a child that the plan does not have, and forget earlier ones that are not RUNNING.
+        """Add a child during a tick, and forget earlier spawned ones that are not RUNNING.
 
         Args:
             node: The node, or the top of a whole tree, to add.
@@ -230,7 +230,8 @@ class Run:
         Args:
             children: Their runs. It does no harm to list a child that is ticked after all.
             phrase: Words that follow the node's name, such as "had enough votes". Write `{node}`
-                in it to put the name elsewhere, `{child}` for the child and `{role}` for its role.
+                in it to put the name elsewhere, `{role}` for the child's role, and `{child}` for
+                "it" or "its branch".
         """
         if self.brain._trace is not None:
             self._give_reason("passed_over", children, phrase)

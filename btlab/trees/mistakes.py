@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import inspect
+from contextlib import suppress
 from reprlib import repr as brief
 from typing import TYPE_CHECKING
+from warnings import warn
 
 from btlab.trees.errors import MAX_DEPTH, MAX_NODES, MAX_REPEATS, TreeError
 from btlab.trees.status import Status
@@ -18,6 +20,7 @@ NAMES_ELSEWHERE = {
     "halt": ("terminate", "on_halt", "onHalted"),
 }
 HOOKS = "The hooks are start(self, run), tick(self, run) and halt(self, run)."
+USE_RUNS = "ticks the nodes in self.children. Write `for child in run.children: child.tick()`."
 
 
 def check_node(node: Node, children: tuple[Node, ...], base: type[Node]) -> tuple[int, int]:
@@ -48,8 +51,8 @@ def check_child(parent: Node | None, child: object, base: type[Node], blurb: str
         raise _no_super(child)
     if parent is not None and child._skippable and parent.skipped_child_answers is None:
         raise TreeError(
-            f"{child.name!r} can be skipped only by a Sequence, Selector, Parallel or Root, and "
-            f"{parent.name!r} is none of those. Use Guard, which fails instead."
+            f"{child.name!r} cannot be skipped by {parent.name!r}. Use Guard, which fails instead, "
+            "or a parent that sets skipped_child_answers: Sequence, Selector, Parallel or Root."
         )
 
 
@@ -69,7 +72,7 @@ def _instead_of_node(thing: object, base: type[Node]) -> str:
         return f"{thing}, not a node. Flags need their keyword, such as memory={thing}."
     if thing is None:
         return "None, not a node. If a function builds the node, check that it has a `return`."
-    if hasattr(thing, "__iter__"):
+    if hasattr(thing, "__iter__") and not type(thing).__module__.startswith("btlab."):
         return f"a {type(thing).__name__}, not a node. Unpack it, as in Sequence(*children)."
     return f"{brief(thing)}, not a node. Use a node, such as an Action or a Sequence."
 
@@ -125,7 +128,11 @@ def _check_depth(node: Node, depth: int) -> None:
 
 
 def check_hooks(cls: type[Node]) -> None:
-    """Catch a hook that is misspelt, has another library's name, or does not take the run."""
+    """Catch a hook that is misspelt, has another library's name, or does not take the run.
+
+    Also warn of a `tick` that ticks its children's nodes and not their runs. They would all share
+    its state, and answer wrongly with no error. Reading the source costs a tick nothing.
+    """
     theirs = {
         name for base in cls.__mro__ if not base.__module__.startswith("btlab.")
         for name, value in vars(base).items() if callable(value)
@@ -140,6 +147,11 @@ def check_hooks(cls: type[Node]) -> None:
                     f"{cls.__name__} defines {name}, which is never called; "
                     f"did you mean {hook}? {HOOKS}"
                 )
+    with suppress(OSError, TypeError):  # There may be no source to read.
+        code = inspect.getsource(cls.tick) if "tick" in theirs else ""
+        lacks_runs = code.count(".children") == code.count("self.children") > code.count(".spawn")
+        if lacks_runs and code.count(".tick(") > code.count("super().tick("):
+            warn(f"{cls.__name__}.tick {USE_RUNS}", stacklevel=3)
 
 
 def _check_parameters(cls: type[Node], hook: str) -> None:
@@ -166,9 +178,8 @@ def changed_node(node: Node, key: str) -> TreeError:
 
 
 def _no_super(node: Node) -> TreeError:
-    return TreeError(
-        f"{type(node).__name__}.__init__ must call super().__init__(*children, name=name)."
-    )
+    kind = type(node).__name__
+    return TreeError(f"{kind}.__init__ must call super().__init__(*children, name=name).")
 
 
 def not_a_status(node: Node, answer: object, otherwise: str = "") -> TreeError:

@@ -49,9 +49,8 @@ def captioned(text: str, image: Image.Image | None, scale: float) -> Image.Image
     """Return some lines of text, with a picture under them if there is one."""
     lines = "\n".join(fill(line, 84, subsequent_indent="    ") for line in text.splitlines())
     face, margin = font(text.partition("\n")[0], 15 * scale), round(10 * scale)
-    size = ImageDraw.Draw(Image.new("1", (1, 1))).textbbox(
-        (margin, margin), lines, face, spacing=margin
-    )
+    ruler = ImageDraw.Draw(Image.new("1", (1, 1)))
+    size = ruler.textbbox((margin, margin), lines, face, spacing=margin)
     width, top = round(size[2]) + margin, round(size[3]) + margin
     below = image.size if image else (0, 0)
     card = Image.new("RGB", (max(width, below[0]), top + below[1]), "white")

@@ -193,6 +193,7 @@ def test_a_reason_in_the_wrong_form_is_told_the_right_one(say):
         (lambda base: base.but(shape="round"), "shape='round'.*'condition'"),
         (lambda base: base.but(detail=3), "detail=3. Use a string"),
         (lambda base: base.but(roles="ab"), "roles='ab'. Use a tuple"),
+        (lambda base: base.but(functions=len), "functions=<built.*Use a tuple of functions"),
     ],
 )
 def test_a_wrong_description_names_the_cause_and_the_fix(describe, message):
@@ -290,3 +291,64 @@ def test_a_child_that_ones_own_node_will_spawn_takes_a_breakpoint(spawner, in_an
 def test_a_misspelt_breakpoint_is_still_refused_where_nothing_spawns(fly):
     with pytest.raises(TreeError, match="Did you mean 'hungry'"):
         debug(Sequence(fly, Selector(), Action(lambda agent: True))).break_on("hungy")
+
+
+def test_ticking_the_childrens_nodes_and_not_their_runs_gets_a_warning_where_it_is_written():
+    with pytest.warns(UserWarning, match=r"\.tick ticks the nodes.*in run\.children") as seen:
+
+        class WithTheRun(Node):
+            def tick(self, run):
+                return [child.tick(run) for child in self.children][-1]
+
+        class WithoutIt(Node):
+            def tick(self, run):
+                first, _ = self.children
+                return first.tick()
+
+    assert [warning.filename for warning in seen] == [__file__, __file__]
+
+
+def test_other_uses_of_the_childrens_nodes_get_no_warning(recwarn):
+    class Last(Node):
+        def tick(self, r):
+            return r.children[len(self.children) - 1].tick()
+
+    class Careful(Selector):
+        def tick(self, run):
+            return super().tick(run) if self.children else SUCCESS
+
+    class Afresh(Node):
+        def tick(self, run):
+            return run.spawn(self.children[0]).tick()
+
+    assert [Brain(kind(Stub("a"))).tick() for kind in (Last, Careful, Afresh)] == [SUCCESS] * 3
+    assert not recwarn
+
+
+def saying(say, *children, name="m"):
+    return type("Mine", (Node,), {"tick": lambda _, run: say(run) or SUCCESS})(*children, name=name)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "reason"),
+    [
+        ("chose `{node}` and `a {child}`", "`{role}` chose `{node}` and `a {child}`."),
+        ("{child} bores {node}", "it bores `{role}`."),
+        ("has {braces} of its own", "`{role}` has {braces} of its own."),
+        ("has a full stop.", "`{role}` has a full stop."),
+        ("", "`{role}` did not tick it."),
+    ],
+)
+def test_a_phrase_makes_a_sentence_whatever_the_names_in_it(phrase, reason):
+    tree = saying(lambda run: run.passed_over(run.children, phrase), Stub("b"), name="{role}")
+    assert record(tree, ticks=1).why("b") == f"`b` did not run: {reason}"
+
+
+def test_a_skip_under_ones_own_composite_is_told_how_to_allow_it():
+    with pytest.raises(TreeError, match=r"cannot be skipped by 'm'.*skipped_child_answers"):
+        saying(print, Skip(Stub("a"), unless=bool))
+
+
+def test_a_recording_in_place_of_a_tree_is_not_taken_for_a_list_of_children(fly):
+    with pytest.raises(TreeError, match=r"not a node\. Use a node"):
+        draw(record(fly, ticks=1))

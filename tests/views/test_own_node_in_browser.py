@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from btlab import Stub, export, record
 from tests.manual import vote_cell
 
 pytestmark = pytest.mark.slow
@@ -44,3 +45,11 @@ def test_it_is_edited(lab):
     expect(view.node("")).to_contain_text("needs 3")
     expect(view.root.get_by_label("Python source")).to_contain_text("need=3")
     assert lab.evaluate("type(editor.tree) is Vote")
+
+
+def test_an_exported_page_that_may_not_run_its_script_says_what_to_press(browser, tmp_path):
+    export(record(Stub("a"), ticks=1), tmp_path / "a.html")
+    with browser.new_page(java_script_enabled=False) as page:
+        page.goto((tmp_path / "a.html").as_uri())
+        expect(page.locator("noscript p")).to_be_visible()
+        assert "press Trust HTML" in page.locator("main").inner_text()

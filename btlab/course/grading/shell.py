@@ -13,7 +13,7 @@ from types import ModuleType
 from btlab.views.api import compare, debug, draw, export, playground
 from btlab.views.prediction.prediction import predict
 
-VIEWS = (compare, debug, draw, export, playground, predict)
+VIEW_IDS = {id(view) for view in (compare, debug, draw, export, playground, predict)}
 
 
 class Shell:
@@ -29,9 +29,7 @@ class Shell:
     def run(self, statement: ast.stmt, filename: str) -> None:
         """Run a statement, unless all it does is to show a view."""
         match statement:
-            case ast.Expr(ast.Call(ast.Name(name))) if any(
-                self.names.get(name) is view for view in VIEWS
-            ):
+            case ast.Expr(ast.Call(ast.Name(name))) if id(self.names.get(name)) in VIEW_IDS:
                 return
         code = self._compile(ast.Module([statement], []), filename, "exec")  # type: ignore[arg-type]
         result = eval(code, self.names)
@@ -51,7 +49,7 @@ class Shell:
                 file.write(body)
 
     def system(self, *_: object, **__: object) -> None:
-        pass
+        """Pass over a `!command`, or a call of `display`."""
 
     def getoutput(self, _: str) -> list[str]:
         return []

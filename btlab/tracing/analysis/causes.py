@@ -1,5 +1,6 @@
 """Following a node's answer down to whatever decided it."""
 
+import re
 from typing import NamedTuple
 
 from btlab.tracing.analysis.rules import CARRIES_ON, rule_of
@@ -26,9 +27,12 @@ def verb(trace: Trace, call: Call) -> str:
     return VERBS[call.what]
 
 
-def told(phrase: str, who: str, joined_by: str = "") -> str:
-    """Make a clause of a node's phrase, by putting in what the sentence calls the node."""
-    return phrase.replace("{node}", who) if "{node}" in phrase else f"{joined_by}{who} {phrase}"
+def told(phrase: str, who: str, joined_by: str = "", child: str = "it", role: str = "") -> str:
+    """Make a clause of a node's phrase. Braces within a `name` are part of that name."""
+    words = {"{node}": who, "{child}": child, "{role}": role, "`{role}`": f"`{role}`"}
+    pieces = re.split(r"(`[^`]*`|\{\w+\})", phrase.removesuffix("."))
+    clause = "".join(words.get(piece, piece) for piece in pieces)
+    return clause if "{node}" in pieces else f"{joined_by}{who} {clause}"
 
 
 def cause(trace: Trace, call: Call, subject: Call | None = None) -> Cause:

@@ -28,13 +28,11 @@ def explain(trace: Trace, path: Path) -> Explanation:
     """Explain the state of one node after a tick."""
     node, state, calls = trace.node(path), trace.state(path), list(flatten(trace.calls))
     on_the_way = [call for call in calls if call.path == path[: len(call.path)]]
+    its_own = [call for call in on_the_way if call.path == path and call.what == state]
     if state in ANSWERS:
-        return answered(
-            trace, [call for call in on_the_way if call.path == path and call.what == state][-1]
-        )
+        return answered(trace, its_own[-1])
     if state == "halted":
-        halt = [call for call in on_the_way if call.path == path and call.what == state][-1]
-        opening, (reason, culprit) = "was halted", _why_halted(trace, halt, path)
+        opening, (reason, culprit) = "was halted", _why_halted(trace, its_own[-1], path)
     elif state == "skipped":
         skip = [call for call in on_the_way if call.notes("skipped")][-1]
         who = "it" if skip.path == path else _refer(trace, skip, path)
@@ -128,9 +126,8 @@ def _why_not_ticked(trace: Trace, parent: Call, subject: Path) -> Reason:
     node, who = trace.node(parent.path), _refer(trace, parent, subject)
     index, ticked = subject[len(parent.path)], parent.ticked
     it = "it" if len(subject) == len(parent.path) + 1 else "its branch"
-    if (said := parent.passed_over.get(index)) is not None:
-        role = "".join(node.roles[index : index + 1])
-        return told(said.replace("{child}", it), who).replace("{role}", role), parent
+    if said := parent.passed_over.get(index):
+        return told(said, who, child=it, role="".join(node.roles[index : index + 1])), parent
     if index >= len(node.children) and ticked and ticked[-1].fresh:
         return f"{who} has a new plan, {name(trace.node(ticked[-1].path))}", ticked[-1]
     if own := own_reason(trace, parent):

@@ -166,3 +166,26 @@ def test_a_child_stays_with_its_state_when_the_states_change(states, expected):
     editor.set(states=dict.fromkeys(states))
     assert children(editor) == expected
     assert bool(editor.message) == (len(states) != 2)
+
+
+@pytest.mark.parametrize(("index", "left"), [(0, "b c"), (1, "a c"), (2, "a b")])
+def test_an_empty_slot_among_any_number_of_children_can_be_deleted(index, left):
+    class Shifts(Sequence):
+        def describe_node(self):
+            return super().describe_node().but(roles=("early", "late", "night"))
+
+    editor = edit(Shifts(A, B, C))
+    editor.delete((index,))
+    assert editor.message == "`Shifts` has an empty slot. Fill it, or delete it."
+    editor.delete((index,))
+    assert (children(editor), editor.message) == (left, "")
+
+
+def test_a_class_that_hides_its_settings_is_told_where_to_keep_them():
+    class Hidden(Sequence):
+        def __init__(self, *children, need=1):
+            super().__init__(*children)
+            self.n = need
+
+    with pytest.raises(TreeError, match="keep each in an attribute of the same name"):
+        edit(Hidden(A, B, need=2)).set((), need=1)
