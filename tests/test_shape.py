@@ -8,7 +8,7 @@ import pytest
 import btlab
 from btlab import Node
 from btlab.formats.blueprint import KINDS
-from btlab.trees.code import is_built_in
+from btlab.trees.labels import is_built_in
 
 LIBRARY = Path(btlab.__file__).parent
 LAYERS = ["trees", "motion", "formats", "tracing", "worlds", "views", "course", "cli"]

@@ -156,6 +156,5 @@ class NodeTable:
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
     def _repr_html_(self) -> str:
-        return render(
-            "formats/node_table.html", headings=HEADINGS, rows=starmap(_cells, enumerate(self))
-        )
+        rows, look = starmap(_cells, enumerate(self)), {"style": "text-align: left"}
+        return render("table.html", headings=HEADINGS, rows=rows, look=look)

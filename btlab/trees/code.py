@@ -6,6 +6,7 @@ from types import CodeType, FunctionType
 from btlab.trees.callback import Callback, Function
 from btlab.trees.description import described
 from btlab.trees.engine import Node
+from btlab.trees.labels import is_built_in
 
 
 def functions_of(node: Node) -> list[Function]:
@@ -14,11 +15,6 @@ def functions_of(node: Node) -> list[Function]:
     found = [*filter(callable, held), *described(node).functions]
     bare = (fn.fn if isinstance(fn, Callback) else fn for fn in found)
     return list({id(fn): fn for fn in bare}.values())
-
-
-def is_built_in(code: object) -> bool:
-    """Say whether a class or a function is part of btlab."""
-    return str(getattr(code, "__module__", "")).startswith("btlab.")
 
 
 @lru_cache(maxsize=256)

@@ -1,10 +1,15 @@
-"""Short names for functions and values, to write on nodes."""
+"""Short names for functions and values, to write on nodes, and whose they are."""
 
 import ast
 import linecache
 from functools import lru_cache, partial
 from reprlib import repr as brief
 from types import CodeType
+
+
+def is_built_in(code: object) -> bool:
+    """Say whether a class or a function is part of btlab."""
+    return str(getattr(code, "__module__", "")).startswith("btlab.")
 
 
 def label(thing: object) -> str:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import inspect
-from contextlib import suppress
 from reprlib import repr as brief
 from typing import TYPE_CHECKING
 from warnings import warn
 
 from btlab.trees.errors import MAX_DEPTH, MAX_NODES, MAX_REPEATS, TreeError
+from btlab.trees.labels import is_built_in
 from btlab.trees.status import Status
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def _instead_of_node(thing: object, base: type[Node]) -> str:
         return f"{thing}, not a node. Flags need their keyword, such as memory={thing}."
     if thing is None:
         return "None, not a node. If a function builds the node, check that it has a `return`."
-    if hasattr(thing, "__iter__") and not type(thing).__module__.startswith("btlab."):
+    if hasattr(thing, "__iter__") and not is_built_in(type(thing)):
         return f"a {type(thing).__name__}, not a node. Unpack it, as in Sequence(*children)."
     return f"{brief(thing)}, not a node. Use a node, such as an Action or a Sequence."
 
@@ -128,13 +128,9 @@ def _check_depth(node: Node, depth: int) -> None:
 
 
 def check_hooks(cls: type[Node]) -> None:
-    """Catch a hook that is misspelt, has another library's name, or does not take the run.
-
-    Also warn of a `tick` that ticks its children's nodes and not their runs. They would all share
-    its state, and answer wrongly with no error. Reading the source costs a tick nothing.
-    """
+    """Catch a hook that is misspelt, has another library's name, or does not take the run."""
     theirs = {
-        name for base in cls.__mro__ if not base.__module__.startswith("btlab.")
+        name for base in cls.__mro__ if not is_built_in(base)
         for name, value in vars(base).items() if callable(value)
     }  # fmt: skip
     for hook, aliases in NAMES_ELSEWHERE.items():
@@ -147,11 +143,22 @@ def check_hooks(cls: type[Node]) -> None:
                     f"{cls.__name__} defines {name}, which is never called; "
                     f"did you mean {hook}? {HOOKS}"
                 )
-    with suppress(OSError, TypeError):  # There may be no source to read.
-        code = inspect.getsource(cls.tick) if "tick" in theirs else ""
-        lacks_runs = code.count(".children") == code.count("self.children") > code.count(".spawn")
-        if lacks_runs and code.count(".tick(") > code.count("super().tick("):
-            warn(f"{cls.__name__}.tick {USE_RUNS}", stacklevel=3)
+    if "tick" in theirs and _ticks_nodes(cls):
+        warn(f"{cls.__name__}.tick {USE_RUNS}", stacklevel=3)
+
+
+def _ticks_nodes(cls: type[Node]) -> bool:
+    """Say whether `tick` seems to tick its children's nodes and not their runs.
+
+    They would all share its state, and answer wrongly with no error. Reading the source finds this
+    at no cost to a tick.
+    """
+    try:
+        code = inspect.getsource(cls.tick)
+    except (OSError, TypeError):
+        return False
+    lacks_runs = code.count(".children") == code.count("self.children") > code.count(".spawn")
+    return lacks_runs and code.count(".tick(") > code.count("super().tick(")
 
 
 def _check_parameters(cls: type[Node], hook: str) -> None:

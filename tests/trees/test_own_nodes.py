@@ -26,7 +26,7 @@ from btlab import (
     export,
     record,
 )
-from btlab.trees.code import is_built_in
+from btlab.trees.labels import is_built_in
 from btlab.trees.taps import attributes_of
 from tests.manual import vote_cell
 from tests.random_trees import trees

@@ -6,7 +6,8 @@ from functools import partial
 from btlab.tracing.model.outline import outline
 from btlab.trees import Node, described, label
 from btlab.trees.brain import walk
-from btlab.trees.code import functions_of, is_built_in
+from btlab.trees.code import functions_of
+from btlab.trees.labels import is_built_in
 from btlab.trees.leaves import Always, Log, Wait
 
 HARMLESS = (Always, Log, Wait)

@@ -9,7 +9,8 @@ from typing import Any
 
 from btlab.trees import TreeError, label, taps
 from btlab.trees.brain import Brain, walk
-from btlab.trees.code import functions_of, is_built_in
+from btlab.trees.code import functions_of
+from btlab.trees.labels import is_built_in
 
 Memo = dict[int, Any]
 

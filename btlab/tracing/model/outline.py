@@ -11,9 +11,9 @@ from typing import Any
 
 from btlab.tracing.model.values import Values, plain
 from btlab.trees import Callback, Node, Path, taps
-from btlab.trees.code import calls_spawn, functions_of, is_built_in
+from btlab.trees.code import calls_spawn, functions_of
 from btlab.trees.description import described, origin_of
-from btlab.trees.labels import lambda_source
+from btlab.trees.labels import is_built_in, lambda_source
 
 STORED = (
     *("name", "type", "symbol", "detail", "shape", "settings", "roles"),

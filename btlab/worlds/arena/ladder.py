@@ -34,7 +34,7 @@ class Ladder:
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
     def _repr_html_(self) -> str:
-        return render("worlds/arena/ladder.html", headings=HEADINGS, rows=self._rows())
+        return render("table.html", headings=HEADINGS, rows=self._rows(), look={})
 
 
 def _won(scores: Scores) -> int:
