@@ -19,8 +19,8 @@ class Notebook(IPyNbFile):
 
     def collect(self):
         self.add_marker(pytest.mark.slow)
-        # A stored notebook keeps a diagram's still picture and drops its SVG, so nbval must too.
-        self.skip_compare += ("image/svg+xml",)
+        # Pictures depend on the installed fonts. Each of these outputs has plain text to compare.
+        self.skip_compare += ("image/svg+xml", "text/html")
         yield from super().collect()
         yield SecondTime.from_parent(self, name="runs again in the same kernel")
 

@@ -2,6 +2,7 @@
 
 from btlab.course.checks.checking import check
 from btlab.course.checks.exercises import exercise, expect
+from btlab.course.evidence import chart, table
 from btlab.views.prediction.prediction import predict
 
-__all__ = ["check", "exercise", "expect", "predict"]
+__all__ = ["chart", "check", "exercise", "expect", "predict", "table"]

@@ -8,9 +8,20 @@ from btlab.tracing.model import show
 
 
 class Table(str):
-    """Text that a notebook shows as it is, without quotes."""
+    """Aligned text, which a notebook shows as a coloured table. The first row is the heading."""
+
+    cells: list[list[str]]
+    bars: dict[tuple[int, int], float]
+    """How much of a cell to fill with a bar, from 0 to 1, by its row and column."""
 
     __repr__ = str.__str__
+
+
+def aligned(cells: list[list[str]]) -> Table:
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    made = Table("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+    made.cells, made.bars = cells, {}
+    return made
 
 
 def table(frames: Sequence[Frame], rows: Sequence[str]) -> Table:
@@ -25,8 +36,7 @@ def table(frames: Sequence[Frame], rows: Sequence[str]) -> Table:
             if not node.children
         ]
     cells = [["." if cell == "idle" and i else cell for i, cell in enumerate(row)] for row in cells]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return Table("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+    return aligned(cells)
 
 
 def _row(frames: Sequence[Frame], row: str) -> list[str]:

@@ -97,6 +97,7 @@ def debug(
     seed: int = 0,
     dt: float = 1.0,
     loop: bool = True,
+    simple: bool = False,
 ) -> Debugger:
     """Return a view that steps, plays and rewinds a tree, a world or a recording.
 
@@ -124,6 +125,8 @@ def debug(
         seed: Fixes the brain's random numbers.
         dt: How much simulated time each tick takes.
         loop: Whether a tree that has finished starts again.
+        simple: For beginners. It offers only the `panels` that you name, and its legend lists
+            "halted" and "skipped" only once a node has been.
     """
     source: Setup | Recording
     if isinstance(subject, Recording | Brain):
@@ -142,8 +145,9 @@ def debug(
     with suppress(Exception):  # The view shows the error, along with the ticks that led to it.
         view.step(ticks)
     state.plot = checked_plot(plot, [view.recording])
-    if panels is not None:
-        state.opened = checked_names("panel", panels, [drawer.name for drawer in DRAWERS])
+    if panels is not None or simple:
+        state.opened = checked_names("panel", panels or [], [drawer.name for drawer in DRAWERS])
+    state.simple = simple
     return view
 
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from btlab.motion import World
 from btlab.tracing import Recording
+from btlab.tracing.analysis.explain import Explanation
+from btlab.tracing.table import Table
 from btlab.trees import Node
 from btlab.views.api import debug, draw
 from btlab.views.view import View, ViewState
@@ -19,6 +21,9 @@ def register() -> None:
         formatter.for_type(Node, lambda tree: draw(tree)._repr_mimebundle_())
         formatter.for_type(World, _world)
         formatter.for_type(Recording, lambda found: _view(debug(found), repr(found)))
+        html = shell.display_formatter.formatters["text/html"]  # type: ignore[union-attr]
+        html.for_type(Table, _table)
+        html.for_type(Explanation, _sentence)
 
 
 def _view(view: View[Any], text: str | None = None) -> Any:
@@ -34,3 +39,15 @@ def _world(world: World) -> Any:
     from btlab.views.stills import world_still
 
     return world_still(world)
+
+
+def _table(table: Table) -> str:
+    from btlab.views.markup.pieces import table_html
+
+    return table_html(table)
+
+
+def _sentence(sentence: Explanation) -> str:
+    from btlab.views.markup.pieces import sentence_html
+
+    return str(sentence_html(sentence))

@@ -7,12 +7,13 @@ from PIL.Image import Image
 
 from btlab.templates import render
 from btlab.tracing.analysis.readings import reading
+from btlab.trees import Status
 from btlab.views import stills
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.dragging import StageDragging
 from btlab.views.debugger.drawers import DRAWERS
 from btlab.views.debugger.sliders import Slider
-from btlab.views.markup.pieces import sentence_html
+from btlab.views.markup.pieces import legend_html, sentence_html
 from btlab.views.playback.panel import PlaybackPanel
 from btlab.views.stage.surface import stage_in
 from btlab.views.tree.pane import tree_pane
@@ -32,6 +33,17 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         self.follow(lambda: set_visible(warnings, warnings.value))
         sliders = [box("btlab-sliders", *map(self._slider, state.sliders))] if state.sliders else []
         return [self._panes(), *sliders, caption, warnings]
+
+    def legend(self) -> Widget:
+        state, seen = self.view.state, {status.value for status in Status}
+        if not state.simple:
+            return super().legend()
+
+        def so_far() -> str:
+            seen.update(state.trace.states.values() if state.trace else ())
+            return legend_html(frozenset(seen))
+
+        return self.html(so_far)
 
     @staticmethod
     def picture(view: Debugger, scale: float) -> Image:

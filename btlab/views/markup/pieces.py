@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from markupsafe import Markup
 
 from btlab.templates import render
+from btlab.tracing.table import Table
 from btlab.views.theme import MARKS, STYLES
 
 CARDS = {"passed": ("success", "✓"), "failed": ("failure", "✗"), "unanswered": ("skipped", "…")}
+SIGNS = {"success": "✓", "failure": "✗", "running": "▸", "halted": "■", "skipped": "–"}
+NEUTRAL = "#8b6ce0"
+"""For bars and for True, since a status's colour means nothing else."""
 
 
 def sentence_html(sentence: str) -> Markup:
@@ -20,8 +25,10 @@ def sentence_html(sentence: str) -> Markup:
     return Markup(render("views/markup/sentence.html", parts=re.split("`([^`]+)`", sentence)))
 
 
-def legend_html() -> Markup:
-    return Markup(render("views/markup/legend.html", marks=MARKS))
+@cache
+def legend_html(states: frozenset[str] = frozenset(MARKS)) -> Markup:
+    marks = {state: mark for state, mark in MARKS.items() if state in states}
+    return Markup(render("views/markup/legend.html", marks=marks))
 
 
 def card_html(
@@ -32,3 +39,12 @@ def card_html(
     words = {"heading": heading, "score": score, "lines": lines, "code": code, "hints": hints}
     look = {"color": STYLES[state].color, "mark": mark}
     return render("views/markup/card.html", sentence=sentence_html, **words, **look)
+
+
+def table_html(table: Table) -> str:
+    """Return a table in which each status has its colour and its sign."""
+    looks = {state: (STYLES[state].color, sign) for state, sign in SIGNS.items()}
+    looks |= {state.upper(): look for state, look in looks.items()}
+    looks |= dict.fromkeys(["True", "yes"], (NEUTRAL, "●"))
+    looks |= dict.fromkeys(["False", "no"], ("", "○"))
+    return render("views/markup/table.html", table=table, looks=looks, bar=NEUTRAL)

@@ -28,6 +28,9 @@ class PlaybackPanel(Panel[ViewT]):
     def rows(self) -> list[Widget]:
         """Return what goes between the controls and the drawers. It may add to `self.keys`."""
 
+    def legend(self) -> Widget:
+        return HTML(legend_html())
+
     def build(self) -> list[Widget]:
         view, state = self.view, self.view.state
         self.keys = keys = {"ArrowRight": state.step_and_pause, "ArrowLeft": view.back}
@@ -77,6 +80,7 @@ class PlaybackPanel(Panel[ViewT]):
         opened = {*state.opened, "timeline"} if state.plot else state.opened
         made: dict[Drawer, tuple[WidgetGroup, Widget]] = {}
         offered = [drawer for drawer in self.drawers if drawer.is_useful(state)]
+        offered = [drawer for drawer in offered if drawer.name in opened or not state.simple]
         toggles = [ToggleButton(each.name in opened, description=each.title) for each in offered]
 
         def update() -> None:
@@ -94,4 +98,4 @@ class PlaybackPanel(Panel[ViewT]):
 
         self.follow(update)
         tabs = [self.bind(toggle, lambda _: self.refresh()) for toggle in toggles]
-        return [box("btlab-footer", HTML(legend_html()), box("btlab-tabs", *tabs)), below]
+        return [box("btlab-footer", self.legend(), box("btlab-tabs", *tabs)), below]

@@ -18,6 +18,8 @@ class PlaybackState(ViewState, ABC):
         """The fields that the timeline charts."""
         self.opened: frozenset[str] = frozenset()
         """The drawers that are open at first. So is the timeline, if it has fields to chart."""
+        self.simple = False
+        """Whether to offer only those drawers."""
 
     @property
     @abstractmethod

@@ -60,9 +60,17 @@ class PredictionPanel(Panel[Prediction]):
         view, state = self.view, self.view.state
         paint = {"states": state.marks}
         tree = tree_pane(self, lambda: before.trace, lambda: paint, partial(mark_next, view))
-        reveal = styled(self.button("Reveal", view.reveal), "mod-primary")
+        reveal = self.button("Reveal", view.reveal, when=lambda: not state.still_to_mark)
+        titles = (
+            {path: node.title for path, node in before.trace.plan.walk()} if before.trace else {}
+        )
+
+        def how() -> str:
+            waiting = " and ".join(f"`{titles[path]}`" for path in state.still_to_mark)
+            return HOW.format(state.tick) + (waiting and f" Mark {waiting} too.")
+
         return self.column(
             box("btlab-panes", stage_in(self, lambda: before), tree),
-            self.row(reveal, ipywidgets.HTML(HOW.format(state.tick))),
+            self.row(styled(reveal, "mod-primary"), self.sentence(how)),
             ipywidgets.HTML(legend_html()),
         )

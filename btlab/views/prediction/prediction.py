@@ -30,6 +30,7 @@ def predict(
     tick: int = 1,
     options: Iterable[object] | None = None,
     answer: Answer | None = None,
+    must_mark: NodeKey | list[NodeKey] | None = None,
 ) -> Prediction:
     """Return a view that asks a question, and shows what happens only once it has been answered.
 
@@ -43,7 +44,10 @@ def predict(
         tick: The tick that the question is about, on which the subject is then shown.
         options: Two or more answers to pick from.
         answer: A function that is given the subject, after the student has picked, and returns
-            the right option. By default the right option is the tree's status on `tick`.
+            the right option. It may return a dict with a score for each option: the highest wins,
+            and a tie is an error. By default the right option is the tree's status on `tick`.
+        must_mark: A node that the question asks about, or a list of them, which the student has to
+            mark. Otherwise a node with children counts only if it is marked.
 
     >>> from btlab import Sequence, Stub
     >>> guess = predict("Which leaves run?", Sequence(Stub("a", "F"), Stub("b")))
@@ -56,6 +60,10 @@ def predict(
     listed = None if options is None else list(options)
     if listed is not None and len(listed) < 2:
         raise TreeError("A prediction needs two or more options, or none at all.")
+    if listed and len(set(map(str, listed))) < len(listed):
+        raise TreeError("Two options read the same, so both would be right. Reword one of them.")
+    if listed and must_mark is not None:
+        raise TreeError("must_mark is for marking nodes. Leave out either it or the options.")
     if answer is not None and (options is None or not callable(answer)):
         raise TreeError(
             "answer goes with options, and is a function that runs the subject to find the "
@@ -63,7 +71,11 @@ def predict(
         )
     if answer is None and not isinstance(subject, Node | World | Recording):
         raise TreeError("Without answer=, the subject must be a tree, a world or a recording.")
-    return Prediction(PredictionState(str(question), subject, tick, listed or [], answer))
+    state = PredictionState(str(question), subject, tick, listed or [], answer)
+    if must_mark is not None:
+        nodes = must_mark if isinstance(must_mark, list) else [must_mark]
+        state.required = list(map(state.path_of, nodes))
+    return Prediction(state)
 
 
 class PredictionState(ViewState):
@@ -82,11 +94,26 @@ class PredictionState(ViewState):
         self.before = self.debugger.state.shown if self.debugger and not options else None
         """The tree to mark, as it stands before the first tick."""
         self.marks: dict[Path, str] = {}
+        self.required: list[Path] = []
         self.chosen: int | None = None
         self.right: int | None = None
         self.revealed: View[Any] | None = None
         self.feedback: list[str] = []
         self.correct: bool | None = None
+
+    @property
+    def frame(self) -> Frame:
+        assert self.debugger is not None
+        return self.debugger.state.frame
+
+    @property
+    def still_to_mark(self) -> list[Path]:
+        return [path for path in self.required if self.marks.get(path, "idle") == "idle"]
+
+    def path_of(self, node: NodeKey) -> Path:
+        if (path := self.frame.path_of(node)) is None:
+            raise no_such_node(node, set(self.frame.trace.named))
+        return path
 
     def outcome(self) -> View[Any] | None:
         """Tick the subject as far as the question, and return the view of it."""
@@ -127,9 +154,7 @@ class Prediction(View[PredictionState]):
             word = state.value if isinstance(state, Status) else state
             if word not in EXPECTED:
                 raise TreeError(f"A node cannot be marked {state!r}. {suggest(state, EXPECTED)}")
-            if (path := self._frame.path_of(node)) is None:
-                raise no_such_node(node, set(self._frame.trace.named))
-            self.state.marks[path] = word
+            self.state.marks[self.state.path_of(node)] = word
 
     def choose(self, option: object) -> None:
         """Commit to an option, and reveal the answer.
@@ -143,8 +168,10 @@ class Prediction(View[PredictionState]):
             chosen = self._index_of(option, "The choice")
             with watchdog.watched():
                 truth = state.answer(_copied(state.subject)) if state.answer else None
+            if isinstance(truth, Mapping) and truth not in state.options:
+                truth = _highest(truth)
             outcome = state.outcome()
-            right = self._index_of(truth if state.answer else self._frame.status, "The answer")
+            right = self._index_of(truth if state.answer else state.frame.status, "The answer")
             state.right, state.chosen = right, chosen
             state.revealed, state.correct = outcome, chosen == right
             verdict = "Right!" if state.correct else "Not quite."
@@ -155,21 +182,25 @@ class Prediction(View[PredictionState]):
         state = self.state
         with state.action():
             self._still_open(marking=True)
-            plan, misses = self._frame.trace.plan, []
-            state.revealed, frame = state.outcome(), self._frame
+            plan, misses, left_out = state.frame.trace.plan, list[str](), list[str]()
+            state.revealed, frame = state.outcome(), state.frame
             for path, node in plan.walk():
                 guess, truth = state.marks.get(path, "idle"), frame.state_of(path)
-                counts = guess != "idle" or node.shape != "control"
-                if counts and guess != (truth if truth in PAST else "idle"):
-                    why = frame.recording.why(path, state.tick).removeprefix(f"`{node.title}` ")
+                if guess == (truth if truth in PAST else "idle"):
+                    continue
+                why = frame.recording.why(path, state.tick).removeprefix(f"`{node.title}` ")
+                if guess != "idle" or node.shape != "control":
                     misses.append(f"You expected `{node.title}` {EXPECTED[guess]}, but it {why}")
-            verdict = "Not quite." if misses else "Right! That is just what happens."
-            state.correct, state.feedback = not misses, [verdict, *misses]
-
-    @property
-    def _frame(self) -> Frame:
-        assert self.state.debugger is not None
-        return self.state.debugger.state.frame
+                else:
+                    unmarked = misses if path in state.required else left_out
+                    unmarked.append(f"You did not mark `{node.title}`. It {why}")
+            state.correct = not misses
+            if misses:
+                state.feedback = ["Not quite.", *misses]
+            elif left_out:
+                state.feedback = ["Right, as far as you marked.", *left_out]
+            else:
+                state.feedback = ["Right! That is just what happens."]
 
     def _index_of(self, value: object, what: str) -> int:
         for index, option in enumerate(self.state.options):
@@ -196,6 +227,17 @@ def mark_next(view: Prediction, path: Path) -> None:
     """Move a node on to its next mark, as a click does."""
     following = dict(pairwise([*EXPECTED, "idle"]))
     view.mark(path, following[view.state.marks.get(path, "idle")])
+
+
+def _highest(scores: Mapping[Any, float]) -> object:
+    best = max(scores.values(), default=None)
+    winners = [option for option, score in scores.items() if score == best]
+    if len(winners) != 1:
+        raise TreeError(
+            f"This question has no single answer, since the scores are {dict(scores)}. "
+            "Change the question or the scores, so that one option is the highest."
+        )
+    return winners[0]
 
 
 def _copied(subject: Any) -> Any:

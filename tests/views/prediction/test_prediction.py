@@ -5,6 +5,7 @@ from btlab.course import predict
 from btlab.worlds import Pond
 
 TREE = Sequence(Stub("a", "S"), Stub("b", "RF"), Stub("c", "F"))
+UNMARKED = "You did not mark `Sequence`. It is running because `b` is running."
 
 
 def test_marks_are_compared_with_the_run_and_each_difference_is_explained():
@@ -28,6 +29,32 @@ def test_inner_nodes_count_only_if_they_are_marked():
     guess.mark("b", "failure")
     guess.reveal()
     assert (guess.correct, guess.state.revealed.at) == (True, 2)
+
+
+@pytest.mark.parametrize(
+    ("must_mark", "root", "correct", "feedback"),
+    [
+        (None, "idle", True, ["Right, as far as you marked.", UNMARKED]),
+        ("Sequence", "idle", False, ["Not quite.", UNMARKED]),
+        ([()], "running", True, ["Right! That is just what happens."]),
+    ],
+)
+def test_a_verdict_claims_no_more_than_was_marked(must_mark, root, correct, feedback):
+    guess = predict("And the Sequence?", TREE, must_mark=must_mark)
+    for node, state in {"a": "success", "b": "running", "Sequence": root}.items():
+        guess.mark(node, state)
+    guess.reveal()
+    assert (guess.correct, guess.feedback) == (correct, feedback)
+
+
+def test_of_scored_options_the_highest_is_right_and_a_tie_is_refused():
+    guess = predict("Who?", TREE, options="xyz", answer=lambda _: {"x": 1, "y": 3, "z": 1})
+    guess.choose("y")
+    assert guess.correct
+    tied = predict("Who?", TREE, options="xyz", answer=lambda _: {"x": 3, "y": 3, "z": 1})
+    with pytest.raises(TreeError, match="no single answer"):
+        tied.choose("x")
+    assert tied.correct is None
 
 
 def test_nothing_runs_and_nothing_is_shown_before_the_student_commits():
@@ -70,6 +97,9 @@ def test_several_subjects_are_revealed_side_by_side():
     [
         (lambda: predict("?", TREE, options=["a", "b"], answer="a"), "is a function"),
         (lambda: predict("?", TREE, options=["a", "b"]).choose("a"), "not one of the options"),
+        (lambda: predict("?", TREE, options=[1, "1"]), "read the same"),
+        (lambda: predict("?", TREE, must_mark="d"), "no node 'd'"),
+        (lambda: predict("?", TREE, options="ab", must_mark="a"), "Leave out either"),
         (lambda: predict("?", 3), "must be a tree"),
         (lambda: predict("?", TREE).mark("d", SUCCESS), "no node 'd'"),
         (lambda: predict("?", record(TREE, ticks=2), tick=5), "no tick 5"),
