@@ -12,6 +12,8 @@ pytest_plugins = ["tests.notebooks", "tests.scheduling"]
 
 # The tests keep every core busy, so NumPy's threads would only spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Otherwise checks would count as the progress of whoever owns the checkout.
+os.environ["BTLAB_PROGRESS"] = "off"
 
 # The same examples on every run and every machine, however slow.
 settings.register_profile(

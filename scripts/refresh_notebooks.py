@@ -5,6 +5,7 @@ would show as "model not found". A solved lesson is also released to tutorials/.
 arguments, every notebook is run.
 """
 
+import os
 import sys
 from pathlib import Path
 
@@ -35,6 +36,7 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    os.environ["BTLAB_PROGRESS"] = "off"
     everything = [*SOLUTIONS.glob("*.ipynb"), *ROOT.glob("notebooks/*.ipynb")]
     for path in [Path(name) for name in sys.argv[1:]] or sorted(everything):
         print(path.name, flush=True)

@@ -9,9 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-# A wheel carries tutorials/ and notebooks/ inside the package. A checkout has them at its top.
-_PACKAGED = Path(__file__).parent / "material"
-MATERIAL = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
+from btlab.course.syllabus import MATERIAL
+from btlab.course.welcome import update_tally
 
 
 def start(folder: Path, *, solutions: bool = False, jupyter_options: Sequence[str] = ()) -> None:
@@ -24,6 +23,7 @@ def start(folder: Path, *, solutions: bool = False, jupyter_options: Sequence[st
             f"Cannot copy the course to {error.filename or folder}: {error.strerror}. "
             "Name a folder that you can write to, as in: btlab ~/btlab-course"
         )
+    update_tally(folder.resolve() / first_lesson())
     print(f"Your copy of the course is in {folder}", flush=True)
     open_lab(folder, jupyter_options)
 

@@ -8,6 +8,7 @@ from reprlib import repr as brief
 from btlab.course.checks.allowed import why_not_allowed
 from btlab.course.checks.exercises import FAILURES, Exercise, Failure, Unmet
 from btlab.course.checks.result import Result
+from btlab.course.checks.tally import remember
 from btlab.tracing.model import plain
 from btlab.trees import Node, TreeError, check_child, watchdog, whole
 from btlab.views.markup.errors import error_text
@@ -20,6 +21,7 @@ def check(exercise: Exercise, answer: object, *, seed: int = 0) -> Result:
     """Try an answer, and return what came of it. A notebook shows that as feedback.
 
     A wrong answer raises nothing. Use `.passed`, or `.require()` to turn it into an error.
+    In a course folder, the outcome is kept for `progress`.
 
     Args:
         exercise: What the answer must do: one of a lesson's exercises, or one made by `@exercise`.
@@ -35,7 +37,9 @@ def check(exercise: Exercise, answer: object, *, seed: int = 0) -> Result:
             f"check was given {brief(exercise)} as the exercise. The exercise comes first, and "
             "then your answer: check(lesson04.charge, charger)."
         )
-    return judge(exercise, answer, whole("check", "seed", seed))
+    result = judge(exercise, answer, whole("check", "seed", seed))
+    remember(exercise, result.status)
+    return result
 
 
 def judge(exercise: Exercise, answer: object, seed: int = 0) -> Result:

@@ -21,7 +21,13 @@ from btlab.course.grading.job import Job
 
 # With -P, a student's random.py or btlab.py cannot stand in for the real one.
 COMMAND = [sys.executable, "-P", "-c", "from btlab.course.grading.child import main; main()"]
-SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "Agg", "OMP_NUM_THREADS": "1"}
+SETTINGS = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "MPLBACKEND": "Agg",
+    "OMP_NUM_THREADS": "1",
+    "BTLAB_PROGRESS": "off",
+}
 # Limits are on CPU time, so that a busy machine gives the same marks. Waiting uses none, so a
 # step is also stopped after this many times its limit on the clock.
 WAITING_FACTOR = 3

@@ -1,0 +1,136 @@
+"""The file in a course folder that remembers how checks came out.
+
+Each line is a JSON object that stands alone, and lines are only ever added. So kernels can share
+the file, a damaged line spoils no other, and nothing in it depends on where the folder is.
+"""
+
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from btlab.course.syllabus import lessons
+
+FILE = ".btlab-progress.jsonl"
+VERSION = 1
+
+
+class Entry(NamedTuple):
+    """One answer to an exercise, whose status is "passed" or "failed"."""
+
+    module: str
+    exercise: str
+    status: str
+
+
+_UNSAVED: dict[Path, list[Entry]] = {}
+"""What could not or must not be written, by the notebook's folder. It lasts until a restart."""
+
+
+class Journal:
+    """The entries so far, for a notebook in the folder `here`."""
+
+    def __init__(self, here: Path) -> None:
+        self.here, self.course = here, _course_folder(here)
+        self.entries: list[Entry] = []
+        self.caveat = self._why_not_kept()
+        """What the student should know if the entries are not all there, or will not be kept."""
+        self._path = self.course / FILE if self.course and not self.caveat else None
+        self._ends_a_line = True
+        if self._path:
+            self._read(self._path)
+        if unsaved := _UNSAVED.get(here):
+            self.entries += unsaved
+            self.caveat = self.caveat or (
+                f"{FILE} cannot be written, so new progress lasts only until the kernel restarts. "
+                "To keep it, work in a folder that you can write to."
+            )
+
+    def add(self, entry: Entry) -> None:
+        """Keep an entry, unless it only repeats the last one for its exercise."""
+        if self.statuses(entry.module, entry.exercise)[-1:] == [entry.status]:
+            return
+        waiting = [*_UNSAVED.pop(self.here, []), entry]
+        if not self._append(waiting):
+            _UNSAVED[self.here] = waiting
+
+    def statuses(self, module: str, exercise: str) -> list[str]:
+        """Return how an exercise's answers came out, from the first to the latest."""
+        return [entry.status for entry in self.entries if entry[:2] == (module, exercise)]
+
+    def _why_not_kept(self) -> str:
+        if self.here.name == "solutions":
+            return "The checks in a solved lesson do not count towards your own progress."
+        if os.environ.get("BTLAB_PROGRESS") == "off" or os.environ.get("NBGRADER_EXECUTION"):
+            return (
+                "Progress is switched off, so this counts only the checks since the kernel began."
+            )
+        if self.course is None:
+            return (
+                "This notebook is not in a course folder, so progress lasts only until the kernel "
+                f"restarts. To keep it, make an empty file called {FILE} beside the notebook."
+            )
+        return ""
+
+    def _read(self, path: Path) -> None:
+        try:
+            content = path.read_bytes()
+        except FileNotFoundError:
+            return
+        except OSError as error:
+            self.caveat = f"{FILE} cannot be read ({error.strerror}), so earlier work is not shown."
+            return
+        self._ends_a_line = content[-1:] in b"\n"
+        damaged = newer = ""
+        for number, line in enumerate(content.splitlines(), 1):
+            match _parse(line):
+                case {
+                    "version": 1,
+                    "module": str(module),
+                    "exercise": str(exercise),
+                    "status": "passed" | "failed" as status,
+                }:
+                    self.entries.append(Entry(module, exercise, status))
+                    damaged = ""  # The line stays for ever, and one warning of it is enough.
+                case {"version": int(version)} if version > VERSION:
+                    newer = f"A newer btlab wrote some of {FILE}. Upgrade btlab to see all of it."
+                case _ if line.strip() and not damaged:
+                    damaged = (
+                        f"Line {number} of {FILE} cannot be read. "
+                        "If an exercise that you passed is not marked, run its check again."
+                    )
+        self.caveat = newer or damaged
+
+    def _append(self, entries: list[Entry]) -> bool:
+        """Add lines in a single write, so that no other kernel's can come into the middle."""
+        if self._path is None:
+            return False
+        lines = (json.dumps({"version": VERSION, **entry._asdict()}) + "\n" for entry in entries)
+        try:
+            with self._path.open("ab") as file:
+                file.write(("\n" * (not self._ends_a_line) + "".join(lines)).encode())
+        except OSError:
+            return False
+        return True
+
+
+def _parse(line: bytes) -> object:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _course_folder(here: Path) -> Path | None:
+    """Return the nearest folder that has the file or tutorials/, or `here` if it holds a lesson."""
+    names = [lesson.file for lesson in lessons()]
+    signs = [FILE, *(f"tutorials/{name}" for name in names)]
+    for folder in (here, *here.parents):
+        if _has_any(folder, signs):
+            return folder
+    return here if _has_any(here, names) else None
+
+
+def _has_any(folder: Path, names: list[str]) -> bool:
+    # Path.exists would raise for a folder that the student may not look into.
+    return any(os.path.exists(folder / name) for name in names)  # noqa: PTH110
