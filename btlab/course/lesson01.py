@@ -1,4 +1,4 @@
-"""The exercises of lesson 1, on conditions and actions."""
+"""The prediction and the exercises of lesson 1, on conditions and actions."""
 
 from collections.abc import Callable
 from itertools import pairwise, product
@@ -7,7 +7,14 @@ from random import Random
 
 from btlab import FAILURE, RUNNING, SUCCESS, Action, Condition, Status, record
 from btlab.course.checks.exercises import exercise, expect
+from btlab.views.debugger.debugger import Debugger
 from btlab.worlds import Duck, Pond
+
+
+def distance_in_one_tick(view: Debugger) -> int:
+    """Return how many pixels the duck in a view moves on tick 1."""
+    before, after = view.recording.fork(0, ticks=1)
+    return round(dist(before.values["position"], after.values["position"]))
 
 
 def fox_gap(duck: Duck) -> float:

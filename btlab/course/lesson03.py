@@ -1,4 +1,4 @@
-"""The exercises of lesson 3, on Selector."""
+"""The prediction and the exercises of lesson 3, on Selector."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,6 +19,15 @@ is_starving = Condition(lambda duck: duck.hunger > 90, name="is_starving")
 is_day = Condition(lambda duck: duck.daytime, name="is_day")
 flee, eat, paddle, sleep = map(Action, [Duck.flee, Duck.eat, Duck.paddle, Duck.sleep])
 escape, feed = Sequence(sees_fox, flee, name="escape"), Sequence(is_hungry, eat, name="feed")
+
+
+def when_it_flees(pond: Pond) -> str:
+    """Watch the duck for 500 ticks, and say when it first flees."""
+    rec = record(pond, ticks=500)
+    fled = rec.first(lambda frame: frame.state_of("flee") != "idle")
+    if fled is None:
+        return "Never"
+    return "After a meal" if rec[fled].values["meals"] else "At once"
 
 
 class WatchedDuck(Duck):

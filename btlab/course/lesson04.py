@@ -1,4 +1,4 @@
-"""The exercises of lesson 4, on reactive composites and those with memory."""
+"""The prediction and the exercises of lesson 4, on reactive composites and those with memory."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -8,6 +8,7 @@ from random import Random
 from btlab import Action, Condition, MoveTo, Node, Recording, Selector, Sequence, Wait, record
 from btlab.course.checks.exercises import exercise, expect, expect_never
 from btlab.trees import FAILURE, RUNNING, SUCCESS
+from btlab.views.comparison.comparison import Comparison
 from btlab.worlds import Robot, Warehouse
 
 BAY, WALL, OUT_OF_THE_WAY = (220, 355), (450, 300), (560, 350)
@@ -17,6 +18,11 @@ way_is_clear = Condition(lambda robot: not robot.sees_worker(), name="way is cle
 to_bay, to_wall = MoveTo("bay", name="to bay"), MoveTo(WALL, name="to wall")
 is_low, recharge, work = Condition(Robot.is_low), Action(Robot.recharge), Action(Robot.work)
 give_way = Sequence(Condition(Robot.sees_worker), Wait(name="wait"), name="give way")
+
+
+def crates_delivered(race: Comparison) -> dict[str, int]:
+    """Return how many crates each robot has delivered by the last tick."""
+    return {name: rec[-1].values["delivered"] for name, rec in race.recordings.items()}
 
 
 def step_in(world: Warehouse) -> None:

@@ -1,4 +1,4 @@
-"""The exercises of lesson 5, on halting."""
+"""The prediction and the exercises of lesson 5, on halting."""
 
 from dataclasses import dataclass
 from random import Random
@@ -6,8 +6,13 @@ from random import Random
 from btlab import Action, Condition, Effect, Node, Recording, Selector, Sequence, Wait, record
 from btlab.course.checks.exercises import exercise, expect, expect_never, first_finish
 from btlab.trees import FAILURE, RUNNING, SUCCESS, Status
-from btlab.worlds import Siege, Tank
+from btlab.worlds import Siege, Tank, Warehouse
 from btlab.worlds.siege import fire_and_hope
+
+
+def motor_at_tick_70(warehouse: Warehouse) -> str:
+    """Say how the robot's motor is switched after tick 70."""
+    return "On" if record(warehouse, ticks=70)[70].values["motor"] else "Off"
 
 
 @dataclass
