@@ -33,13 +33,18 @@ class NodePalette:
     """The built-in nodes, the user's `leaves`, and the leaves and classes that `top` uses."""
 
     def __init__(self, leaves: Leaves | None, agent: object, top: Part) -> None:
-        given = list(_methods(type(agent)) if leaves is None else _parts(leaves))
+        self._given = list(_methods(type(agent)) if leaves is None else _parts(leaves))
+        self._general = [*LEAVES, "Navigate"] if isinstance(agent, Sprite) else LEAVES
+        self.offer(top)
+
+    def offer(self, top: Part) -> None:
+        """Add the leaves and classes that a tree uses."""
+        given, general = self._given, self._general
         offered = {part.title for part in given}
         for part in _reusable(top):
             if part.title not in {*offered, *LEAVES}:
                 given.append(part)
                 offered.add(part.title)
-        general = [*LEAVES, "Navigate"] if isinstance(agent, Sprite) else LEAVES
         parts = [*(fresh(KINDS[name]) for name in (*COMPOSITES, *DECORATORS)), *given]
         parts += [fresh(KINDS[name]) for name in general if name not in offered]
         self.groups: dict[str, list[Part]] = {"Composites": [], "Decorators": [], "Leaves": []}

@@ -35,10 +35,7 @@ def to_python(tree: Trees) -> str:
 
 def source_of(top: Part | dict[Any, Part], width: int = LINE) -> str:
     """Return the source for parts, with `...` for each child that they still lack."""
-    writer = TreeSpeller([top] if isinstance(top, Part) else list(top.values()))
-    writer.statements.append(prefixed("tree = ", writer.spell(top)))
-    body = "\n".join(lay_out(statement, width) for statement in writer.statements)
-    return "\n\n".join([*writer.heading(width), body])
+    return TreeSpeller([top] if isinstance(top, Part) else list(top.values())).source(top, width)
 
 
 class TreeSpeller(Speller):
@@ -53,6 +50,11 @@ class TreeSpeller(Speller):
         while tops:
             self.uses[part := tops.pop()] += 1
             tops += part.filled if self.uses[part] == 1 else ()
+
+    def source(self, top: Part | dict[Any, Part], width: int = LINE) -> str:
+        self.statements.append(prefixed("tree = ", self.spell(top)))
+        body = "\n".join(lay_out(statement, width) for statement in self.statements)
+        return "\n\n".join([*self.heading(width), body])
 
     def spell(self, value: Any) -> Text:
         if isinstance(value, Node):

@@ -60,6 +60,9 @@ class Speller:
         self.names: dict[str, object] = {"tree": self}
         self.imports: dict[str, set[str]] = defaultdict(set)
         self.undefined: dict[int, str] = {}
+        self.agreed: dict[int, str] = {}
+        """The names that values with no spelling have been given already."""
+        self.notebook = vars(sys.modules["__main__"])
 
     def spell(self, value: Any) -> Text:
         kind = type(value)
@@ -69,7 +72,7 @@ class Speller:
             return repr(value) if '"' in value else f'"{repr(value)[1:-1]}"'
         if kind is float and not math.isfinite(value):
             return f'float("{value}")'
-        if value is None or kind in (bool, int, float, bytes):
+        if value is None or kind in (bool, int, float, complex, bytes):
             return repr(value)
         if isinstance(value, Status):
             return self.reach("btlab", value.name, value) or self.stand_in(value)
@@ -120,18 +123,18 @@ class Speller:
     def stand_in(self, value: object, hint: str = "") -> str:
         if id(value) not in self.undefined:
             hint = hint or getattr(value, "__name__", None) or type(value).__name__.lower()
-            self.undefined[id(value)] = self.new_name(hint, value)
+            self.undefined[id(value)] = self.agreed.get(id(value)) or self.new_name(hint, value)
         return self.undefined[id(value)]
 
     def new_name(self, hint: str, value: object) -> str:
         """Return an unused identifier that looks like `hint`."""
         name = stem = re.sub(r"\W+|^(?=\d)", "_", hint.strip("<> "), flags=re.ASCII) or "_"
-        notebook, number = vars(sys.modules["__main__"]), 1
+        number = 1
         while (
             name in self.names
             or keyword.iskeyword(name)
             or hasattr(builtins, name)
-            or notebook.get(name, value) is not value
+            or self.notebook.get(name, value) is not value
         ):
             number += 1
             name = f"{stem}_{number}"

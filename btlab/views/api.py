@@ -43,6 +43,7 @@ def edit(
     *,
     world: Callable[[Node], World] | None = None,
     agent: object = None,
+    file: str | PathLike[str] | None = None,
 ) -> Editor:
     """Return an editor in which to build a tree by hand. Its `.tree` is the result.
 
@@ -53,6 +54,8 @@ def edit(
         world: A function that takes the tree and returns a world, such as `Pond`. The Run button
             shows that world.
         agent: What the Run button gives to the tree's leaves, if there is no world.
+        file: A .py or .xml file in which to save each change. If it holds a tree already, the
+            editor picks up from there, and not from `tree`. Without it, the work is not kept.
 
     >>> editor = edit()
     >>> editor.add("Retry")
@@ -62,7 +65,7 @@ def edit(
     from btlab.views.editor.editor import Editor
     from btlab.views.editor.state import EditorState
 
-    return Editor(EditorState(tree, leaves, world, agent))
+    return Editor(EditorState(tree, leaves, world, agent, file))
 
 
 def playground(

@@ -8,28 +8,32 @@ from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.document import MAX_BYTES, parse, read
 from btlab.trees import MAX_DEPTH, TreeError, suggest
 
+DRAFT = "btlab_draft"
+"""The element in which the editor keeps what BehaviorTree.CPP's own cannot say."""
+
 
 class Library:
-    def __init__(self, source: object, caveats: Caveats) -> None:
+    def __init__(self, source: object, caveats: Caveats, path: Path | None = None) -> None:
+        """`source` is a path, or XML. XML that came from a file comes with that file's `path`."""
         self.caveats = caveats
         self.trees: dict[str, Element] = {}
         self.models: dict[str, Element] = {}
         self.in_format_3: set[str] = set()
-        self._places: dict[Element, str] = {}
+        self.places: dict[Element, str] = {}
         self._seen: set[Path] = set()
         self._bytes = 0
         if isinstance(source, bytes) or (isinstance(source, str) and "<" in source):
-            self.title, path, content = "The text", None, source
+            self.title, content = path.name if path else "The text", source
         elif isinstance(source, str | os.PathLike):
             path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises on "~nobody".)
             self.title, content = path.name, read(path)
         else:
             raise TreeError(f"load_xml was given a {type(source).__name__}. Pass a path, or XML.")
-        self.root = parse(content, self.title, self._places)
+        self.root = parse(content, self.title, self.places)
         self.own = self._add(self.root, (path.resolve(),) if path else ())
 
     def error(self, element: Element, problem: str) -> TreeError:
-        return TreeError(f"{self._places[element]}: {problem}")
+        return TreeError(f"{self.places[element]}: {problem}")
 
     def _add(self, root: Element, chain: tuple[Path, ...]) -> list[str]:
         """Take in one file, the last of a `chain` of includes, and return its own trees' IDs."""
@@ -69,7 +73,7 @@ class Library:
                 limit = f"{MAX_BYTES // 10**6} MB in all, or of {MAX_DEPTH} levels"
                 advice = "Include only the files that the tree needs."
                 raise self.error(include, f"the includes pass the limit of {limit}. {advice}")
-            self._add(parse(content, path.name, self._places), (*chain, path))
+            self._add(parse(content, path.name, self.places), (*chain, path))
 
     def main(self, wanted: str | None) -> str:
         """Return the ID of the tree to run."""
@@ -97,6 +101,11 @@ class Library:
         if missing := self.root.findall("include"):
             paths = ", ".join(repr(part.get("path", "")) for part in missing[:5])
             return f"it is a project, and no tree was found in {paths}. Check those paths."
+        if self.root.find(DRAFT) is not None:
+            return (
+                "it is the editor's draft, which is unfinished or has nodes that XML has not. "
+                "Open it with edit(file=...)."
+            )
         if self.models:
             return (
                 f"it is a palette, which describes {len(self.models)} kinds of node for an editor. "

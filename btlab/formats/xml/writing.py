@@ -40,14 +40,14 @@ def to_xml(tree: Node) -> str:
         tree: The tree to write. Whatever came from a file keeps its tags, ports and scripts.
     """
     check_child(None, tree, Node, "to_xml was given")
-    writer, top = XmlWriter(), take_apart(tree)
-    main = writer.tree((top.origin and top.origin.tree_id) or "MainTree", top)
-    root = XML.Element("root", BTCPP_format="4", main_tree_to_execute=main)
-    root.extend(writer.trees.values())
-    if writer.models:
-        XML.SubElement(root, "TreeNodesModel").extend(writer.models.values())
-    XML.indent(root)
+    writer = XmlWriter()
+    root = writer.document(take_apart(tree))
     writer.caveats.warn("The XML is written, but BehaviorTree.CPP will not run all of it alike.")
+    return xml_text(root)
+
+
+def xml_text(root: XML.Element) -> str:
+    XML.indent(root)
     return XML.tostring(root, encoding="unicode") + "\n"
 
 
@@ -60,6 +60,14 @@ class XmlWriter:
         self._code: dict[str, object] = {}
         self._leaf_ids: dict[str, str] = {}
         self._taken = {*BUILT_IN, *CHILDREN, *CATEGORIES, *TAGS}
+
+    def document(self, top: Part) -> XML.Element:
+        main = self.tree((top.origin and top.origin.tree_id) or "MainTree", top)
+        root = XML.Element("root", BTCPP_format="4", main_tree_to_execute=main)
+        root.extend(self.trees.values())
+        if self.models:
+            XML.SubElement(root, "TreeNodesModel").extend(self.models.values())
+        return root
 
     def tree(self, wanted: str, top: Part) -> str:
         """Write a tree once, and return its ID, which is `wanted` unless another tree has that."""
@@ -136,9 +144,7 @@ class XmlWriter:
                 "that. Give one of them another name."
             )
         if leaf.name not in self._leaf_ids:
-            key = re.sub(r"\W+", "_", leaf.name, flags=re.ASCII).strip("_")
-            key = key if TAG.fullmatch(key) else f"Leaf{key}"
-            self._leaf_ids[leaf.name] = key = _unused(key, self._taken)
+            self._leaf_ids[leaf.name] = key = _unused(tag_for(leaf.name), self._taken)
             self._taken.add(key)
         attributes = origin.attributes | {"ID": self._leaf_ids[leaf.name]}
         if attributes["ID"] == leaf.name:
@@ -156,6 +162,11 @@ class XmlWriter:
             known = {port.get("name") for port in model}
             for port in (port for port in origin.ports if port not in known):
                 XML.SubElement(model, "input_port", name=port)
+
+
+def tag_for(name: str) -> str:
+    tag = re.sub(r"\W+", "_", name, flags=re.ASCII).strip("_")
+    return tag if TAG.fullmatch(tag) else f"Leaf{tag}"
 
 
 def _unused(wanted: str, taken: Container[str]) -> str:

@@ -10,7 +10,12 @@ const WITH_CONTROL = { z: "undo", y: "redo", x: "cut", c: "copy", v: "paste" };
 const HINTS = {
   tree: "`Arrows` select, `Shift`+`arrows` move, `Enter` inspects, `A` adds, `Delete` removes, `Ctrl`+`Z` undoes.",
   palette: "Click to add at the selected node, `Shift`+click to wrap it, or drag to any place.",
-  inspector: "`Enter` keeps what you typed, and `Esc` goes back to the tree.",
+  inspector: "`Enter` keeps what you typed, and goes back to the tree. `Tab` goes to the next field.",
+};
+const FILE_COMMANDS = {
+  start_again: ["Start again", "Go back to the tree that the cell gives. This one is kept as a copy."],
+  save: ["Save this tree", "Other work that the file holds is kept as a copy."],
+  load: ["Load the file", "Changes that were not saved are kept as a copy."],
 };
 const TOKENS = /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*|\b(?:from|import|lambda|True|False|None)\b|\b[A-Z]\w*(?=\()|\.\.\.)/;
 
@@ -33,6 +38,9 @@ class EditorPage {
     this.run = button("Run", () => tell("command", { name: this.state.running ? "stop" : "run" }));
     this.run.classList.add("mod-primary");
     this.message = make("div", { class: "btlab-message", role: "status" });
+    this.kept = make("span", { "aria-live": "polite" });
+    this.fileButtons = Object.entries(FILE_COMMANDS).map(([name, [text, title]]) => set(button(text, () => tell("command", { name }), title), { name }));
+    this.keeping = make("div", { class: "btlab-keeping" }, this.kept, ...this.fileButtons);
 
     const drawing = make("div");
     this.tree = new TreeView(drawing, {}, { click: (path) => tell("select", { path }) });
@@ -49,6 +57,7 @@ class EditorPage {
     el.classList.add("btlab-editor");
     el.append(
       make("div", { class: "btlab-bar" }, this.run, ...Object.values(this.buttons), this.message),
+      this.keeping,
       this.palette,
       make("div", { class: "btlab-bench" }, this.canvas, make("div", { class: "btlab-source" }, this.source, this.copy)),
       this.inspector,
@@ -91,7 +100,9 @@ class EditorPage {
     const name = commandFor(event);
     const send = () => this.tell("command", { name });
     const chip = this.chips.indexOf(target);
-    if (key === "Escape" && target !== this.canvas) return () => this.canvas.focus();
+    // Enter with any other key runs the cell, so it is Jupyter's.
+    if (key === "Enter" && (event.shiftKey || !plain)) return null;
+    if (key === "Enter" && this.inspector.contains(target)) return () => this.canvas.focus();
     if (this.state.running || target.matches("input[type=text]")) return null;
     if (name === "undo" || name === "redo") return send;
     if (chip >= 0) {
@@ -132,7 +143,24 @@ class EditorPage {
     this.message.replaceChildren(...sentence(running ? "" : message || HINTS[this.hint]));
   }
 
+  // If the focus fell out of the editor, the next letter would be a command to the notebook.
   update() {
+    const hadFocus = this.el.contains(document.activeElement);
+    this.draw();
+    const focused = document.activeElement;
+    if (hadFocus && !(this.el.contains(focused) && focused.checkVisibility())) {
+      (this.state.running ? this.run : this.canvas).focus({ preventScroll: true });
+    }
+  }
+
+  showKeeping({ text, trouble, commands }) {
+    if (text !== this.keptText) this.kept.replaceChildren(...sentence(text));
+    this.keptText = text;
+    this.keeping.classList.toggle("btlab-trouble", trouble);
+    for (const button of this.fileButtons) button.hidden = !commands.includes(button.name);
+  }
+
+  draw() {
     const [svg, state] = [this.model.get("svg"), (this.state = this.model.get("state"))];
     this.el.classList.toggle("btlab-is-running", state.running);
     this.canvas.classList.toggle("btlab-empty", !svg);
@@ -150,6 +178,7 @@ class EditorPage {
     this.fields[1].show(state.selected, state.modifiers);
     // A button that is really disabled would drop the keyboard's focus.
     for (const [name, button] of Object.entries(this.buttons)) button.setAttribute("aria-disabled", !state.can[name]);
+    this.showKeeping(state.keeping);
     this.run.textContent = state.running ? "Back to the editor" : "Run";
     this.say();
   }

@@ -11,6 +11,7 @@ from btlab.formats.python_source import source_of
 from btlab.tracing import Setup
 from btlab.trees import Node, Path, TreeError
 from btlab.views.debugger.debugger import Debugger
+from btlab.views.editor.keeper import Keeper
 from btlab.views.editor.state import EditorState
 from btlab.views.view import View
 
@@ -30,6 +31,9 @@ class Editor(View[EditorState]):
     @property
     def tree(self) -> Node:
         """The tree as it stands. A half-built one raises a TreeError that says what it lacks."""
+        keeper = self.state.keeper
+        if keeper and keeper.choices and not keeper.is_unsaved:
+            raise TreeError(keeper.text)  # The tree on show is not the one that was worked on.
         if self.message:
             raise TreeError(f"The tree is not ready yet. {self.message}")
         return self.state.draft.top.node
@@ -141,6 +145,25 @@ class Editor(View[EditorState]):
         """Make the last undone change again, if there is one."""
         self.state.travel(self.state.future, self.state.past)
 
+    def start_again(self) -> None:
+        """Go back to the tree that `edit` was given. What the file held is kept as a copy."""
+        with self.state.action():
+            if self.state.keeper:
+                self.state.keeper.wants_copy = True
+            self.state.commit(Draft(self.state.start))
+
+    def save(self) -> None:
+        """Write the file after a save has failed. Other work that it holds is kept as a copy."""
+        with self.state.action():
+            self._keeper()
+            self.state.save(insist=True)
+
+    def load(self) -> None:
+        """Read the file again. Changes that were not saved are kept as a copy."""
+        with self.state.action():
+            if top := self._keeper().load(self.state.draft.top):
+                self.state.take(Draft(top))
+
     def run(self) -> Debugger:
         """Return a debugger for the tree, which also takes the editor's place until a change."""
         state = self.state
@@ -148,6 +171,11 @@ class Editor(View[EditorState]):
             subject = self.tree if state.world is None else state.world(self.tree)
             state.debugger = Debugger(Setup(subject, state.agent))
             return state.debugger
+
+    def _keeper(self) -> Keeper:
+        if not self.state.keeper:
+            raise TreeError('This editor has no file. Give it one: edit(file="my_tree.py").')
+        return self.state.keeper
 
     def _change(self, node: NodeKey | None, how: Callable[[Draft, Path], Draft]) -> None:
         with self.state.action():

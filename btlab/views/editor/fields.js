@@ -2,6 +2,11 @@
 
 import { make, set } from "../widgets/dom.js";
 
+// A text box is as wide as its text. Few letters are much wider than the average that `size` counts in.
+function fit(input) {
+  if (input.type === "text") input.size = Math.max(6, Math.ceil(input.value.length * 1.15) + 1);
+}
+
 export class Fields {
   constructor(title, enter) {
     this.enter = enter;
@@ -22,6 +27,7 @@ export class Fields {
       const input = this.inputs[i];
       if (form === "check") input.checked = value;
       else if (!input.typing) input.value = value;
+      fit(input);
     });
   }
 
@@ -35,10 +41,14 @@ export class Fields {
       input.typing = false;
       this.enter({ path, key, value: form === "check" ? input.checked : input.value });
     };
-    input.addEventListener("input", () => (input.typing = true));
+    input.addEventListener("input", () => {
+      input.typing = true;
+      fit(input);
+    });
     input.addEventListener(form === "text" ? "blur" : "change", commit);
-    // JupyterLab keeps Enter from ending the typing by itself.
-    input.addEventListener("keydown", (event) => event.key === "Enter" && form === "text" && commit());
+    // Saving and running leave the focus where it is, and must not miss what was typed.
+    const endsTyping = ({ key, ctrlKey, metaKey }) => key === "Enter" || (key === "s" && (ctrlKey || metaKey));
+    input.addEventListener("keydown", (event) => form === "text" && endsTyping(event) && commit());
     return set(input, { name: key, "aria-label": key });
   }
 }

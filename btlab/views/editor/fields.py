@@ -48,7 +48,7 @@ def title_of(value: object) -> str:
 def _literal(text: str) -> object:
     """Read a number, a tuple or the like, and take anything else as words. Nothing is run."""
     try:
-        return ast.literal_eval(text.strip())
+        return text if text.strip() == "..." else ast.literal_eval(text.strip())
     except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
         return text
 

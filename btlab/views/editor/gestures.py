@@ -64,7 +64,7 @@ class Gestures:
                     state.notice = f"It cannot run yet. {editor.message}"
                 case ["stop"]:
                     state.debugger = None
-                case ["undo" | "redo" | "delete" | "unwrap"]:
+                case ["undo" | "redo" | "delete" | "unwrap" | "start_again" | "save" | "load"]:
                     getattr(editor, name)()
                 case ["copy" | "cut"]:
                     self.clipboard = state.draft.part(selected)

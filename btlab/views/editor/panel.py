@@ -10,9 +10,11 @@ from btlab.formats.palette import chip
 from btlab.formats.parts import GAP
 from btlab.formats.python_source import source_of
 from btlab.tracing.model import parse_path, path_text
+from btlab.views import stills
 from btlab.views.editor.editor import Editor
 from btlab.views.editor.fields import FIELDS
 from btlab.views.editor.gestures import Gestures
+from btlab.views.editor.keeper import NOT_KEPT
 from btlab.views.widgets.base import Component, Message, Widget, box, set_visible
 from btlab.views.widgets.panel import Panel
 
@@ -46,13 +48,18 @@ class EditorPanel(Panel[Editor]):
 
     @staticmethod
     def picture(view: Editor, scale: float) -> Image.Image:
-        diagram = view.state.diagram
-        return diagram.image(scale=scale) if diagram else Image.new("RGB", (2, 2), "white")
+        state = view.state
+        diagram = state.diagram
+        fit = max(0.7, min(1.2, 900 / diagram.size[0], 600 / diagram.size[1]))
+        trouble = state.keeper.text if state.keeper and state.keeper.choices else ""
+        lines = [f"Tree editor. {state.message}".strip(), trouble]
+        caption = "\n".join(filter(None, lines)).replace("`", "")
+        return stills.captioned(caption, diagram.image(scale=scale * fit), scale)
 
     def _show(self) -> None:
         state, debugger = self.view.state, self.view.state.debugger
         with self.component.hold_sync():
-            self.component.svg = state.diagram.svg if state.diagram else ""
+            self.component.svg = "" if state.draft.top is GAP else state.diagram.svg
             self.component.state = self._for_browser()
         self.running.children = (self.panel_of(debugger).root,) if debugger else ()
         set_visible(self.running, debugger)
@@ -68,9 +75,19 @@ class EditorPanel(Panel[Editor]):
             **{key: [f.shown() for f in of(chosen, state.palette)] for key, of in FIELDS.items()},
             "source": source_of(top, SOURCE_WIDTH),
             "message": state.notice or state.message,
+            "keeping": self._keeping(),
             "running": state.debugger is not None,
             "can": {"undo": bool(state.past), "redo": bool(state.future), "delete": top is not GAP},
         }
+
+    def _keeping(self) -> dict[str, Any]:
+        """Return the line on whether the work is safe, and the commands to offer beside it."""
+        state, keeper = self.view.state, self.view.state.keeper
+        if not keeper:
+            return {"text": NOT_KEPT, "trouble": False, "commands": []}
+        usual = ["start_again"] * (state.draft.top is not state.start)
+        trouble = bool(keeper.choices)
+        return {"text": keeper.text, "trouble": trouble, "commands": keeper.choices or usual}
 
 
 def _dragged(message: Message) -> Any:

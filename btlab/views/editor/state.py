@@ -1,5 +1,6 @@
 """All that there is to show of an editor: the draft, its history, the palette and the debugger."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,6 +8,8 @@ from btlab.formats.draft import EMPTY, Draft
 from btlab.formats.palette import Leaves, NodePalette, chip
 from btlab.formats.parts import GAP, Part, stand_in
 from btlab.formats.taking_apart import take_apart
+from btlab.formats.tree_file import TreeFile
+from btlab.formats.vocabulary import Vocabulary
 from btlab.motion import World
 from btlab.tracing.model import Trace
 from btlab.tracing.model.outline import Outline, outline
@@ -14,6 +17,7 @@ from btlab.trees import MAX_DEPTH, Node, Path, TreeError, check_child, label
 from btlab.trees.taps import size_and_depth, trees_of
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.editor.fields import title_of
+from btlab.views.editor.keeper import Keeper
 from btlab.views.tree.diagram import MAX_DRAWN, Diagram, boxes_of
 from btlab.views.view import ViewState
 
@@ -24,7 +28,12 @@ FORMS = {"precondition": "only if {}", "times": "×{}", "until": "until {}", "re
 
 class EditorState(ViewState):
     def __init__(
-        self, tree: Node | None, leaves: Leaves | None, world: WorldMaker | None, agent: object
+        self,
+        tree: Node | None,
+        leaves: Leaves | None,
+        world: WorldMaker | None,
+        agent: object,
+        file: object = None,
     ) -> None:
         super().__init__()
         if tree is not None:
@@ -34,7 +43,15 @@ class EditorState(ViewState):
             raise TreeError("A world has its own agent. Give edit either world= or agent=.")
         top = GAP if tree is None else take_apart(tree)
         self.world, self.agent = world, agent
+        self.start = top
+        """The tree that `edit` was given."""
         self.palette = NodePalette(leaves, agent if world is None else _driven_in(world), top)
+        self.keeper: Keeper | None = None
+        if file is not None:
+            words = Vocabulary([*self.palette.entries, top])
+            self.keeper = Keeper(TreeFile(file, words), _check_parts)
+            top = self.keeper.load(top) or top
+            self.palette.offer(top)
         self.past: list[Draft] = []
         self.future: list[Draft] = []
         self._show(Draft(top))
@@ -49,13 +66,23 @@ class EditorState(ViewState):
         return self.problems.get(owner) or next(iter(self.problems.values()), "")
 
     def commit(self, draft: Draft) -> None:
-        """Make a change, which can then be undone."""
+        """Make a change, which can then be undone, and save it."""
         if draft is not self.draft:
-            depths = [len(path) + 1 for path, part in draft.top.walk() if part is not GAP]
-            _check_size(len(depths), max(depths, default=0))
-            self.past.append(self.draft)
-            self.future.clear()
-            self._show(draft)
+            self.take(draft)
+            self.save()
+
+    def take(self, draft: Draft) -> None:
+        """Make a change, which can then be undone."""
+        _check_parts(draft.top)
+        self.past.append(self.draft)
+        self.future.clear()
+        self._show(draft)
+
+    def save(self, insist: bool = False) -> None:
+        if self.keeper:
+            self.keeper.save(self.draft.top, insist)
+            if self.keeper.choices and not self.panel:  # There is no view to say it.
+                warnings.warn(self.keeper.text, stacklevel=2)
 
     def travel(self, source: list[Draft], other: list[Draft]) -> None:
         """Go to the nearest draft of the past or of the future."""
@@ -63,13 +90,14 @@ class EditorState(ViewState):
             if source:
                 other.append(self.draft)
                 self._show(source.pop())
+                self.save()
 
     def _show(self, draft: Draft) -> None:
         self.problems: dict[Path, str] = {}
         """What each unfinished node lacks."""
         _, plan = self._build(draft.top, ())
         boxes = boxes_of(Trace({None: plan}))
-        self.draft, self.diagram = draft, None if draft.top is GAP else Diagram(boxes)
+        self.draft, self.diagram = draft, Diagram(boxes)
         self.debugger: Debugger | None = None
 
     def _build(self, part: Part, path: Path) -> tuple[Node | None, Outline]:
@@ -106,6 +134,12 @@ def _outline(part: Part, children: tuple[Outline, ...]) -> Outline:
         children=children,
         size=1 + sum(child.size for child in children),
     )
+
+
+def _check_parts(top: Part) -> None:
+    paths = (path for path, part in top.walk() if part is not GAP)
+    for size, path in enumerate(paths, 1):
+        _check_size(size, len(path) + 1)
 
 
 def _check_size(size: int, depth: int) -> None:

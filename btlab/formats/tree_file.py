@@ -1,0 +1,111 @@
+"""The file in which an editor keeps its tree. Nothing that someone else wrote there is lost."""
+
+import os
+import shutil
+from itertools import count
+from pathlib import Path
+from secrets import token_hex
+from textwrap import shorten
+
+from btlab.formats.parts import Part
+from btlab.formats.python_reading import read_python
+from btlab.formats.vocabulary import Vocabulary
+from btlab.formats.xml.caveats import Caveats
+from btlab.formats.xml.document import MAX_BYTES
+from btlab.formats.xml.leaves import ActionStub, ConditionStub
+from btlab.formats.xml.library import Library
+from btlab.formats.xml_drafts import read_xml, write_xml
+from btlab.trees import TreeError, label
+
+COPY = "{}_copy{}"
+
+
+class ChangedElsewhereError(TreeError):
+    """The file is no longer as it was last read or written."""
+
+
+class TreeFile:
+    """A tree as Python or as XML, by the ending of the file's name."""
+
+    def __init__(self, file: object, words: Vocabulary) -> None:
+        given = os.fspath(file) if isinstance(file, str | os.PathLike) else ""
+        ending = Path(given).suffix.lower()
+        if ending not in (".py", ".xml") or "\0" in given:
+            raise TreeError(
+                f"edit has file={label(given or file)}. Give a name that ends in .py or .xml, such "
+                'as file="my_tree.py".'
+            )
+        self.path = Path(os.path.realpath(os.path.expanduser(given)))  # noqa: PTH111 (Path's raises on "~nobody".)
+        self.name, self.is_xml, self.words = Path(given).name, ending == ".xml", words
+        self.seen = b""
+        """What was last read from the file, or written to it."""
+
+    def content(self) -> bytes:
+        """Return what the file holds now. A missing file holds nothing."""
+        try:
+            with self.path.open("rb") as file:
+                content = file.read(MAX_BYTES + 1)
+        except FileNotFoundError:
+            return b""
+        return content if content.strip() else b""
+
+    def decode(self, content: bytes) -> Part:
+        if len(content) > MAX_BYTES:
+            raise TreeError(f"{self.name} passes the limit of {MAX_BYTES // 10**6} MB for a tree.")
+        try:
+            if self.is_xml:
+                return read_xml(Library(content, Caveats(), self.path), self.words)
+            return read_python(content, self.name, self.words.meanings)
+        except (RecursionError, MemoryError):
+            raise TreeError(f"{self.name} is nested too deeply for the editor.") from None
+
+    def stubbed(self, top: Part) -> str:
+        """Return a sentence on the leaves of an XML file that have no function, or ""."""
+        stubs = [part.title for _, part in top.walk() if part.kind in (ActionStub, ConditionStub)]
+        names = [f"`{name}`" for name in dict.fromkeys(stubs) if name not in self.words.titles]
+        if not names or not self.words.leaves:
+            return ""
+        listed = shorten(", ".join(names), 200, placeholder=" …")
+        return f"The palette does not offer {listed}, so a stub stands in for each."
+
+    def encode(self, top: Part) -> tuple[bytes, str]:
+        """Return the content for a tree, and a sentence on what it lacks, or ""."""
+        if self.is_xml:
+            text, lack = write_xml(top, self.words)
+            return text.encode(), lack and f"Only the editor can open it. {lack}"
+        has_ports = any(part.origin and part.origin.ports for _, part in top.walk())
+        lack = "Python leaves out the ports. To keep them, use a file that ends in .xml."
+        return f"{self.words.speller(top).source(top)}\n".encode(), lack * has_ports
+
+    def write(self, content: bytes) -> None:
+        """Replace the file all at once, so that a crash leaves either the old or the new."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        spare = self.path.with_name(f".btlab-{token_hex(8)}.tmp")
+        try:
+            with spare.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if self.content() not in (b"", self.seen, content):
+                raise ChangedElsewhereError
+            if self.path.exists():
+                self.path.open("r+b").close()  # Renaming would get round a read-only file.
+                shutil.copymode(self.path, spare)
+            spare.replace(self.path)
+        finally:
+            spare.unlink(missing_ok=True)
+        self.seen = content
+
+    def set_aside(self, content: bytes | None = None) -> str:
+        """Copy some content, or else the file, to a new name beside it, and return that name."""
+        content = self.path.read_bytes() if content is None else content
+        for number in count(1):
+            copy = self.path.with_stem(COPY.format(self.path.stem, number))
+            if not os.path.lexists(copy):
+                break
+            if copy.is_file() and copy.read_bytes() == content:
+                return copy.name
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with copy.open("xb") as file:
+            file.write(content)
+        return copy.name
