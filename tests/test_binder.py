@@ -27,6 +27,17 @@ def test_the_image_takes_a_recent_python_and_copies_btlab_before_installing_it()
     assert "python=3.12" in log
     steps = ["src/ ${REPO_DIR}/", '-r "binder/requirements.txt"', "RUN ./binder/postBuild"]
     assert sorted(steps, key=log.index) == steps
+    assert 'R2D_ENTRYPOINT="${REPO_DIR}/binder/start"' in log
+
+
+def test_the_server_is_started_without_jupyters_offer_of_news(tmp_path):
+    code = (
+        "from jupyterlab_server.config import *; print(get_page_config([])['disabledExtensions'])"
+    )
+    command, home = [sys.executable, "-c", code], {"JUPYTER_CONFIG_DIR": str(tmp_path)}
+    assert "announcements" not in output_of(*command, **home)
+    assert "apputils-extension:announcements" in output_of("binder/start", *command, **home)
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.slow

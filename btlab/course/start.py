@@ -12,6 +12,9 @@ from urllib.parse import quote
 from btlab.course.syllabus import MATERIAL
 from btlab.course.welcome import update_tally
 
+JUPYTER_SETTINGS = Path(__file__).with_name("jupyter")
+"""Switches off Jupyter's offer of news, which would cover the first demonstration."""
+
 
 def start(folder: Path, *, solutions: bool = False, jupyter_options: Sequence[str] = ()) -> None:
     """Copy the course to `folder`, and serve it until JupyterLab is stopped."""
@@ -57,6 +60,9 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
 
     # Otherwise a "python3" kernel in the user's home, which has no btlab, may hide this one.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    # Jupyter reads these folders as well as the user's own, and never writes to them.
+    folders = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(JUPYTER_SETTINGS)])
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(folders)
     # On Windows, or with no terminal, Jupyter would leave its kernels running after Ctrl-C.
     signal.signal(signal.SIGINT, lambda *_: signal.raise_signal(signal.SIGTERM))
     LabApp.launch_instance(  # type: ignore[no-untyped-call]
