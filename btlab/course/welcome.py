@@ -22,7 +22,7 @@ def update_tally(page: Path) -> None:
     from nbformat import v4
     from nbformat.sign import NotebookNotary
 
-    with suppress(TreeError):
+    with suppress(TreeError, OSError):
         before, notebook = read_notebook(page), read_notebook(page)
         data = output_data(Progress(Journal(page.parent)))
         for cell in notebook.cells:

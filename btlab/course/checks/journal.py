@@ -48,10 +48,10 @@ class Journal:
 
     def add(self, entry: Entry) -> None:
         """Keep an entry, unless it only repeats the last one for its exercise."""
-        if self.statuses(entry.module, entry.exercise)[-1:] == [entry.status]:
-            return
-        waiting = [*_UNSAVED.pop(self.here, []), entry]
-        if not self._append(waiting):
+        waiting = _UNSAVED.pop(self.here, [])
+        if self.statuses(entry.module, entry.exercise)[-1:] != [entry.status]:
+            waiting.append(entry)
+        if waiting and not self._append(waiting):
             _UNSAVED[self.here] = waiting
 
     def statuses(self, module: str, exercise: str) -> list[str]:
