@@ -13,10 +13,21 @@ import nbformat
 from nbclient import NotebookClient
 
 from btlab.course.publishing.release import release
+from btlab.views.markup.pieces import in_view_html
+from btlab.views.output.showing import WIDGET
 
 ROOT = Path(__file__).parents[1]
 SOLUTIONS = ROOT / "tutorials" / "solutions"
-LIVE_ONLY = ("application/vnd.jupyter.widget-view+json", "image/svg+xml")
+
+
+def stored(output: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """Return an output with one form of each picture, and no script."""
+    data = output.get("data", {})
+    if "image/png" in data:
+        output.data = {kind: data[kind] for kind in ("image/png", "text/plain")}
+    elif "text/html" in data:
+        data["text/html"] = data["text/html"].removesuffix(in_view_html())
+    return output
 
 
 def refresh(path: Path) -> None:
@@ -27,9 +38,10 @@ def refresh(path: Path) -> None:
     notebook.metadata.language_info = {"name": "python"}
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            for mime_type in LIVE_ONLY:
-                output.get("data", {}).pop(mime_type, None)
+        if cell.cell_type == "code":
+            cell.outputs = [
+                stored(out) for out in cell.outputs if WIDGET not in out.get("data", {})
+            ]
     nbformat.write(notebook, path)
     if path.resolve().parent == SOLUTIONS.resolve():
         release([path], SOLUTIONS.parent)

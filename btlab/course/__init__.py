@@ -4,6 +4,6 @@ from btlab.course.checks.checking import check
 from btlab.course.checks.exercises import exercise, expect
 from btlab.course.checks.tally import progress
 from btlab.course.evidence import chart, table
-from btlab.views.prediction.prediction import predict
+from btlab.course.predicting import predict
 
 __all__ = ["chart", "check", "exercise", "expect", "predict", "progress", "table"]

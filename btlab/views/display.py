@@ -14,25 +14,28 @@ from btlab.views.view import View, ViewState
 
 def register() -> None:
     """Give views their display, and the rest theirs if a notebook's kernel is running."""
-    ViewState.display = _view
+    ViewState.display = _bundle
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if hasattr(shell, "kernel"):
-        formatter = shell.display_formatter.mimebundle_formatter  # type: ignore[union-attr]
-        formatter.for_type(Node, lambda tree: draw(tree)._repr_mimebundle_())
-        formatter.for_type(World, _world)
-        formatter.for_type(Recording, lambda found: _view(debug(found), repr(found)))
-        html = shell.display_formatter.formatters["text/html"]  # type: ignore[union-attr]
-        html.for_type(Table, _table)
-        html.for_type(Explanation, _sentence)
+        formats = shell.display_formatter  # type: ignore[union-attr]
+        formats.ipython_display_formatter.for_type(View, _show)
+        formats.ipython_display_formatter.for_type(Recording, lambda it: _show(debug(it), repr(it)))
+        formats.mimebundle_formatter.for_type(Node, lambda tree: draw(tree)._repr_mimebundle_())
+        formats.mimebundle_formatter.for_type(World, _world)
+        formats.formatters["text/html"].for_type(Table, _table)
+        formats.formatters["text/html"].for_type(Explanation, _sentence)
 
 
-def _view(view: View[Any], text: str | None = None) -> Any:
-    from btlab.views.panels import panel_of, picture_of
-    from btlab.views.stage.painting import still
+def _bundle(view: View[Any]) -> Any:
+    from btlab.views.output.showing import bundle
 
-    data, metadata = still(picture_of(view, 1.5), 1.5)
-    widgets = panel_of(view).root._repr_mimebundle_()
-    return {**widgets, **data, "text/plain": text or repr(view)}, metadata
+    return bundle(view)
+
+
+def _show(view: View[Any], text: str | None = None) -> None:
+    from btlab.views.output.showing import show
+
+    show(view, text)
 
 
 def _world(world: World) -> Any:

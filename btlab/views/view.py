@@ -22,7 +22,14 @@ class ViewState:
         self.notice = ""
         self.panel: Renderer | None = None
         """The widgets, which are made only if the view is displayed."""
+        self.watchers: dict[str, Callable[[], object]] = {}
+        """What to call after each change, by who is watching."""
         self._acting = False
+
+    @property
+    def is_moving(self) -> bool:
+        """Whether more changes are about to come by themselves."""
+        return False
 
     @contextmanager
     def action(self) -> Iterator[None]:
@@ -40,6 +47,11 @@ class ViewState:
             self._acting = False
             if self.panel:
                 self.panel.refresh()
+            self.tell_watchers()
+
+    def tell_watchers(self) -> None:
+        for watcher in self.watchers.values():
+            watcher()
 
     def fail(self, error: Exception) -> None:
         self.error = error

@@ -6,7 +6,7 @@ from typing import Literal
 from btlab.course.checks.exercises import Exercise
 from btlab.tracing import Recording
 from btlab.views.api import debug
-from btlab.views.markup.pieces import card_html
+from btlab.views.markup.pieces import card_html, in_view_html
 
 
 @dataclass(eq=False, repr=False)
@@ -78,7 +78,8 @@ class Result:
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        display({"text/html": self._html(), "text/plain": repr(self)}, raw=True)  # type: ignore[no-untyped-call]
+        card = self._html() + in_view_html()
+        display({"text/html": card, "text/plain": repr(self)}, raw=True)  # type: ignore[no-untyped-call]
         if self.replay:
             view = debug(self.replay)
             view.seek(self.tick or self.replay.store.oldest)

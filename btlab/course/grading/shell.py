@@ -11,8 +11,8 @@ from pathlib import Path
 from types import ModuleType
 
 from btlab.course.checks.tally import progress
+from btlab.course.predicting import predict
 from btlab.views.api import compare, debug, draw, export, playground
-from btlab.views.prediction.prediction import predict
 
 VIEW_IDS = {id(view) for view in (compare, debug, draw, export, playground, predict, progress)}
 

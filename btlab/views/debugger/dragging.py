@@ -25,10 +25,11 @@ class StageDragging:
         self.pressed_at: Vector | None = None
         self.grip, self.dragging = ZERO, False
 
-    def press(self, at: Vector) -> None:
+    def press(self, at: Vector) -> bool:
         point = self._in_world(at)
         self.picked, middle = next(self._under(point), (None, point))
         self.pressed_at, self.grip, self.dragging = at, middle - point, False
+        return self.picked is not None
 
     def move(self, at: Vector) -> None:
         if self.picked is None or self.pressed_at is None:

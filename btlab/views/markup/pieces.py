@@ -6,6 +6,7 @@ from functools import cache
 
 from markupsafe import Markup
 
+from btlab.assets import asset
 from btlab.templates import render
 from btlab.tracing.table import Table
 from btlab.views.theme import MARKS, STYLES
@@ -29,6 +30,11 @@ def sentence_html(sentence: str) -> Markup:
 def legend_html(states: frozenset[str] = frozenset(MARKS)) -> Markup:
     marks = {state: mark for state, mark in MARKS.items() if state in states}
     return Markup(render("views/markup/legend.html", marks=marks))
+
+
+def in_view_html() -> str:
+    """Return a script that keeps the output it is in on the screen, just after its cell is run."""
+    return render("views/markup/in_view.html", script=asset("views/markup/in_view.js"))
 
 
 def card_html(

@@ -26,6 +26,10 @@ class PlaybackState(ViewState, ABC):
     def span(self) -> tuple[int, int]:
         """The first and last recorded ticks."""
 
+    @property
+    def is_moving(self) -> bool:
+        return self.playing
+
     @abstractmethod
     def charted(self) -> dict[str, Recording]:
         """Return the recordings on the timeline, by label."""

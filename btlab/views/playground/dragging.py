@@ -12,11 +12,12 @@ class PointDragging:
     def __init__(self, view: Playground) -> None:
         self.view, self.picked = view, ""
 
-    def press(self, at: Vector) -> None:
+    def press(self, at: Vector) -> bool:
         window, pointer = self.view.state.window, _on_stage(at)
         near = [(window.to_stage(p).distance_to(pointer), n) for n, p in self.view.points.items()]
         distance, name = min(near, default=(0, ""))
         self.picked = name if distance < REACH else ""
+        return bool(self.picked)
 
     def move(self, at: Vector) -> None:
         if self.picked:

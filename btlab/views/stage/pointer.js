@@ -5,6 +5,7 @@ import { isDark, set, tellKernel, whenAttached } from "../widgets/dom.js";
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 // ipycanvas would send every one of these to the kernel, and stop the page from scrolling.
 const KEPT_FROM_CANVAS = "mousemove mousedown mouseup mouseout wheel touchstart touchmove touchend";
+const WAIT_FOR_KERNEL = 500;
 const HELP = "Stage. Drag things, or choose one with Enter and move it with Shift and the arrow keys.";
 
 function followPointer(stage, canvas, send) {
@@ -38,9 +39,18 @@ function followPointer(stage, canvas, send) {
   });
 }
 
+// A swipe scrolls the page unless it began on something to drag, which only the kernel knows.
+function holdPageWhileDragging(stage, model) {
+  let holdUntil = 0;
+  stage.addEventListener("pointerdown", () => (holdUntil = performance.now() + WAIT_FOR_KERNEL));
+  model.on("msg:custom", ({ grabbed }) => (holdUntil = grabbed ? Infinity : 0));
+  const hold = (event) => event.cancelable && performance.now() < holdUntil && event.preventDefault();
+  stage.addEventListener("touchmove", hold, { capture: true, passive: false });
+}
+
 function followKeys(stage, send) {
   stage.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.shiftKey) send({ type: "next" });
+    if (event.key === "Enter") send({ type: "next" });
     else if (event.shiftKey && NUDGES[event.key]) send({ type: "nudge", by: NUDGES[event.key] });
     else return;
     event.preventDefault();
@@ -65,6 +75,7 @@ function render({ model, el }) {
       stage.addEventListener(type, (event) => event.stopPropagation(), { capture: true, passive: true });
     }
     followPointer(stage, canvas, send);
+    holdPageWhileDragging(stage, model);
     followKeys(stage, send);
     appear();
   });

@@ -17,7 +17,9 @@ from btlab.views.widgets.base import Component, Message, WidgetGroup
 class Dragging(Protocol):
     """What answers the pointer. Points are fractions of the canvas's width and height."""
 
-    def press(self, at: Vector) -> None: ...
+    def press(self, at: Vector) -> bool:
+        """Say whether there is something to drag at a point."""
+
     def move(self, at: Vector) -> None: ...
     def release(self) -> None: ...
     def choose_next(self) -> None: ...
@@ -40,10 +42,14 @@ class Surface(ipywidgets.Box):  # type: ignore[misc]
         self._group, self._on_pages, self.dark = group, 0, False
         group.follow(lambda: self._canvas.paint(scene(self.dark)))
         pointer.listen(group.guard, appear=self._appear, count=self._count)
+
+        def press(message: Message) -> None:
+            pointer.send({"grabbed": bool(dragging and dragging.press(Vector(*message["at"])))})
+
+        pointer.listen(group.guard, press=press)
         if dragging is not None:
             pointer.listen(
                 group.guard,
-                press=lambda message: dragging.press(Vector(*message["at"])),
                 move=lambda message: dragging.move(Vector(*message["at"])),
                 release=lambda _: dragging.release(),
                 next=lambda _: dragging.choose_next(),

@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from secrets import token_hex
 from typing import Any, Generic, TypeVar
 
 import ipywidgets
+import traitlets
 from PIL.Image import Image
 
 from btlab.assets import asset
@@ -20,6 +22,8 @@ ViewT = TypeVar("ViewT", bound=View[Any])
 class Bridge(Component):
     _esm = asset("views/widgets/bridge.js")
     _css = asset("views/widgets/panel.css")
+    still = traitlets.Unicode().tag(sync=True)
+    """The CSS class and the display id of the picture that is saved in the view's place."""
 
 
 class Panel(WidgetGroup, ABC, Generic[ViewT]):
@@ -27,7 +31,8 @@ class Panel(WidgetGroup, ABC, Generic[ViewT]):
 
     def __init__(self, view: ViewT, panel_of: Callable[[View[Any]], "Panel[Any]"]) -> None:
         super().__init__(self._guard)
-        self.view, self.panel_of, self.bridge = view, panel_of, Bridge()
+        self.view, self.panel_of = view, panel_of
+        self.bridge = Bridge(still=f"btlab-still-{token_hex(8)}")
         self.alert = styled(ipywidgets.HTML(), "btlab-alert")
         self.root = box("btlab", *self.build(), self.bridge)
         self.follow(self._show_error)  # Last, since any other update may fail.

@@ -1,0 +1,63 @@
+"""Showing a view as two outputs, its widgets and then its still, of which one is seen at a time.
+
+Jupyter saves both. A picture in the widget's own output would not do, since a trusted notebook
+prefers the widget even when its kernel has gone, and shows an error.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from IPython.display import display, publish_display_data
+
+from btlab.assets import asset
+from btlab.templates import render
+from btlab.views.markup.pieces import in_view_html
+from btlab.views.panels import panel_of, picture_of
+from btlab.views.stage.painting import still
+from btlab.views.view import View
+
+SCALE = 1.5
+WIDGET = "application/vnd.jupyter.widget-view+json"
+QUIET_FOR = 0.3
+"""A still takes longer to paint than a step, so it waits for this many seconds with no change."""
+
+
+def bundle(view: View[Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return a view's widgets, its picture and its text, as the data and metadata of one output."""
+    data, metadata = still(picture_of(view, SCALE), SCALE)
+    return {**panel_of(view).root._repr_mimebundle_(), **data, "text/plain": repr(view)}, metadata
+
+
+def show(view: View[Any], text: str | None = None) -> None:
+    """Put a view on the page, and keep its still up to date from then on."""
+    output, panel = Still(view, text), panel_of(view)
+    display({WIDGET: panel.root._repr_mimebundle_()[WIDGET]}, raw=True)  # type: ignore[no-untyped-call]
+    output.publish(first=True)
+    view.state.watchers["still"] = output.changed
+
+
+class Still:
+    """The picture that is saved with the notebook, of the view as the user left it."""
+
+    def __init__(self, view: View[Any], text: str | None) -> None:
+        self.view, self.text, self.name = view, text, panel_of(view).bridge.still
+        self.timer: asyncio.TimerHandle | None = None
+
+    def changed(self) -> None:
+        if self.timer:
+            self.timer.cancel()
+        if not self.view.state.is_moving:
+            with suppress(RuntimeError):  # A user's own thread has no loop.
+                self.timer = asyncio.get_running_loop().call_later(QUIET_FOR, self.publish)
+
+    def publish(self, first: bool = False) -> None:
+        data, metadata = still(picture_of(self.view, SCALE), SCALE)
+        data["text/plain"] = text = self.text or repr(self.view)
+        picture = {"png": data["image/png"], "text": text, **metadata["image/png"]}
+        data["text/html"] = render(
+            "views/output/still.html", name=self.name, asset=asset, **picture
+        )
+        if first:
+            data["text/html"] += in_view_html()
+        publish_display_data(data, metadata, transient={"display_id": self.name}, update=not first)  # type: ignore[no-untyped-call]
