@@ -27,6 +27,7 @@ SETTINGS = {
 TROUBLE = """() => jupyterapp.shell.currentWidget.content.model.toJSON().cells
     .flatMap((cell) => cell.outputs ?? [])
     .filter((output) => output.output_type === "error" || output.name === "stderr")"""
+NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
 EXECUTE = f"""async (request) =>
     (await {KERNEL}.requestExecute({{ silent: true, ...request }}).done).content"""
@@ -134,15 +135,51 @@ class Lab:
         self.open(name)
         return self.view(0)
 
-    def open(self, path):
+    def open(self, path, run=True):
         """Open a notebook, and run all of it."""
         self.command("docmanager:open", path=path, kernel=self.kernel)
         self.wait_for_kernel()
         self.kernel = {"id": self.page.evaluate(f"{KERNEL}.id")}
         self.execute(f"__import__('os').chdir({str((self.folder / path).parent)!r})")
-        self.command("notebook:run-all-cells")
-        trouble = self.page.evaluate(TROUBLE)
-        assert trouble == []
+        if run:
+            self.command("notebook:run-all-cells")
+        assert self.trouble() == []
+
+    def trouble(self):
+        """Return the notebook's errors and warnings."""
+        return self.page.evaluate(TROUBLE)
+
+    def cells(self):
+        return self.page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
+
+    @property
+    def active(self):
+        """The index of the selected cell."""
+        return self.page.evaluate(f"{NOTEBOOK}.activeCellIndex")
+
+    @property
+    def is_saved(self):
+        return not self.page.evaluate(f"{NOTEBOOK}.model.dirty")
+
+    def cell(self, index):
+        return self.page.locator(".jp-Notebook:visible .jp-Cell").nth(index)
+
+    def shift_enter(self):
+        """Run the selected cell with real keys, wait for it, and return it."""
+        index = self.active
+        before = self.cells()[index]
+        self.page.keyboard.press("Shift+Enter")
+        wait_until(lambda: self.active == index + 1, "the next cell is selected")
+        if before["cell_type"] == "code":
+            self.execute("")  # It waits its turn behind the cell.
+            count = f"{NOTEBOOK}.widgets[{index}].model.executionCount"
+            self.page.wait_for_function(f"{count} !== null")
+        return self.cell(index)
+
+    def expect_on_screen(self, part):
+        """Wait until the page has stopped moving with all of `part` inside the window."""
+        expect(part).to_be_visible()
+        wait_until(lambda: part.evaluate(STAYS_ON_SCREEN), f"{part} stays on the screen")
 
     def wait_for_kernel(self):
         ready = f"['idle', 'busy'].includes({KERNEL}?.status)"
@@ -262,6 +299,16 @@ class View:
             self.page.mouse.up()
 
 
+# JupyterLab keeps scrolling back to the selected cell for 750 ms after it is chosen.
+STAYS_ON_SCREEN = """async (part) => {
+    const frame = part.closest(".jp-WindowedPanel-outer").getBoundingClientRect();
+    for (const end = performance.now() + 800; performance.now() < end; ) {
+        await new Promise(requestAnimationFrame);
+        const { top, bottom } = part.getBoundingClientRect();
+        if (top < frame.top - 1 || bottom > frame.bottom + 1) return false;
+    }
+    return true;
+}"""
 FIND = """(canvas, [red, green, blue]) => {
     const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     let [x, y, count] = [0, 0, 0];

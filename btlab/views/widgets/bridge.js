@@ -11,32 +11,43 @@ function nameSliders(root) {
   }
 }
 
-function render({ model, el }) {
-  el.classList.add("btlab-unseen");
-  const echo = ({ ping }) => requestAnimationFrame(() => tellKernel(model, { type: "echo", frame: ping }));
-  model.on("msg:custom", echo);
-  const gone = () => tellKernel(model, { type: "gone" });
-  // A view in a hidden tab has no size.
-  const sizes = new ResizeObserver(() => el.offsetWidth === 0 && gone());
-
-  // The view stands in for its still only until the kernel goes.
+// The view stands in for its still only until the kernel goes.
+function hideStill(model, el) {
   const still = `.${model.get("still")}`;
   const hiding = make("style", {}, `${still}, .jp-OutputArea-child:has(${still}) { display: none !important; }`);
   el.append(hiding);
-  model.on("comm_live_update", () => hiding.remove());
+  const giveWay = () => {
+    hiding.remove();
+    el.closest(".btlab")?.classList.add("jupyter-widgets-disconnected");
+  };
+  // ipywidgets tells of a restart, but not of a kernel that is shut down.
+  const shutDown = model.widget_manager?.kernel?.disposed;
+  model.on("comm_live_update", giveWay);
+  shutDown?.connect(giveWay);
+  return () => shutDown?.disconnect(giveWay);
+}
+
+function render({ model, el }) {
+  el.classList.add("btlab-unseen");
+  const gone = () => tellKernel(model, { type: "gone" });
+  const echo = ({ ping }) => {
+    if (el.checkVisibility?.() === false) gone();
+    else requestAnimationFrame(() => tellKernel(model, { type: "echo", frame: ping }));
+  };
+  model.on("msg:custom", echo);
+  const forgetStill = hideStill(model, el);
 
   whenAttached(el, () => {
-    const root = set(el.closest(".btlab"), { role: "group", "aria-label": "btlab view" });
+    const root = set(el.closest(".btlab"), { tabindex: 0, role: "group", "aria-label": "btlab view" });
     routeKeys(root, (key) => tellKernel(model, { type: "key", key }));
     keepFocus(root);
-    sizes.observe(el);
     nameSliders(root);
     root.addEventListener("focusin", () => nameSliders(root));
   });
 
   return () => {
     model.off("msg:custom", echo);
-    sizes.disconnect();
+    forgetStill();
     gone();
   };
 }

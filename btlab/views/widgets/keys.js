@@ -1,48 +1,49 @@
 // Who gets a key that is pressed in a view. Jupyter gets those that save, run and leave. It gets no
-// others, since a bare letter would delete, cut or change the cell.
-
-import { set } from "./dom.js";
+// bare key, since a letter would delete, cut or change the cell.
 
 const PLAYBACK = new Set(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", " "]);
 const USES_KEYS = "input, select, textarea, [role=slider], [contenteditable=true], [data-own-keys]";
 
-const isPlain = (event) => !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
-const runs = (event) => event.key === "Enter" && !isPlain(event);
+const isBare = (event) => !(event.ctrlKey || event.metaKey || event.altKey);
+const runs = (event) => event.key === "Enter" && (event.shiftKey || !isBare(event));
 const saves = (event) => (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
-const leave = (root) => (root.closest(".jp-Cell") ?? root).focus({ preventScroll: true });
 
 export function routeKeys(root, play) {
-  set(root, { tabindex: 0, "data-lm-suppress-shortcuts": true });
+  const leave = () => (root.closest(".jp-Cell") ?? root).focus({ preventScroll: true });
+
   // On the way down, since buttons and text boxes would keep these keys for themselves.
   const toJupyter = (event) => {
+    // A part of the view may have a use for Escape, such as ending a drag.
+    if (event.key === "Escape") setTimeout(() => event.defaultPrevented || leave());
     if (!runs(event) && !saves(event)) return;
     event.stopPropagation();
-    if (runs(event)) leave(root);
+    if (runs(event)) leave();
     if (!root.parentElement.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
   };
   root.addEventListener("keydown", toJupyter, { capture: true });
-  // Afterwards, unless a part of the view has a use for it.
-  const toLeave = (event) => event.key === "Escape" && setTimeout(() => event.defaultPrevented || leave(root));
-  root.addEventListener("keydown", toLeave, { capture: true });
 
   root.addEventListener("keydown", (event) => {
-    const pressesButton = event.key === " " && event.target.closest("button");
-    if (!isPlain(event) || !PLAYBACK.has(event.key) || pressesButton) return;
+    if (!isBare(event)) return;
     event.stopPropagation();
-    if (event.target.closest(USES_KEYS)) return;
+    const pressesButton = event.key === " " && event.target.closest("button");
+    if (event.shiftKey || !PLAYBACK.has(event.key) || pressesButton || event.target.closest(USES_KEYS)) return;
     event.preventDefault();
     play(event.key);
   });
 }
 
-// When what has the focus is removed or disabled, the keys would go astray.
 export function keepFocus(root) {
+  const rescue = () => root.focus({ preventScroll: true });
+  // Jupyter gives the focus to a cell when it is clicked, and not all parts of a view take it back.
+  root.addEventListener("pointerup", () => root.contains(document.activeElement) || rescue());
+
+  // What has the focus may be removed or disabled.
   let focused = null;
   root.addEventListener("focusin", ({ target }) => (focused = target));
   root.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && (focused = null));
   new MutationObserver(() => {
     if (!focused || (focused.isConnected && !focused.disabled)) return;
-    if ([focused, document.body].includes(document.activeElement)) root.focus({ preventScroll: true });
+    if ([focused, document.body].includes(document.activeElement)) rescue();
     root.querySelector(".btlab-question")?.scrollIntoView({ block: "nearest" });
   }).observe(root, { childList: true, subtree: true, attributeFilter: ["disabled"] });
 }

@@ -2,6 +2,7 @@ import pytest
 
 from btlab import FAILURE, RUNNING, SUCCESS, Action, Invert, Sequence, Stub, TreeError, record
 from btlab.course import predict
+from btlab.views.prediction.prediction import commit, guess_again, restore
 from btlab.worlds import Pond
 
 TREE = Sequence(Stub("a", "S"), Stub("b", "RF"), Stub("c", "F"))
@@ -90,6 +91,43 @@ def test_several_subjects_are_revealed_side_by_side():
     guess = predict("Who wins?", subjects, options=subjects, answer=first)
     guess.choose("quick")
     assert (guess.correct, guess.state.revealed.first_difference) == (True, 1)
+
+
+def asked_again(first, subject, **options):
+    again = predict("?", subject, **options)
+    again.state.earlier = first.state.guess
+    restore(again)
+    return again
+
+
+def test_a_guess_made_on_the_page_is_back_when_the_cell_runs_again():
+    first = predict("?", TREE)
+    first.mark("a", "failure")
+    commit(first)
+    again = asked_again(first, TREE)
+    assert (again.correct, repr(again)) == (False, repr(first))
+    assert "Your marks: `a` failure." in repr(again)
+    guess_again(again)
+    assert (again.correct, again.state.revealed, repr(again)) == (None, None, "Predict: ?")
+    assert asked_again(again, TREE).correct is None
+
+
+@pytest.mark.parametrize("changed", [Stub("a", "F"), Sequence(Stub("a", "F"), Stub("b"))])
+def test_a_changed_subject_is_a_new_question(changed):
+    first = predict("?", TREE)
+    first.mark("b", "running")
+    commit(first)
+    again = asked_again(first, changed)
+    assert (again.correct, again.state.marks, again.state.error) == (None, {}, None)
+
+
+def test_code_can_guess_although_a_guess_was_restored():
+    first = predict("?", TREE, options=[SUCCESS, RUNNING])
+    commit(first, SUCCESS)
+    again = asked_again(first, TREE, options=[SUCCESS, RUNNING])
+    assert "● SUCCESS" in repr(again)
+    again.choose(RUNNING)
+    assert again.correct
 
 
 @pytest.mark.parametrize(

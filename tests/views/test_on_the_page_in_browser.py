@@ -1,0 +1,133 @@
+"""A view shares the page with Jupyter: its keys, its scrolling and its tabs."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.lab import NOTEBOOK, wait_until
+
+pytestmark = pytest.mark.slow
+
+IMPORTS = """
+from btlab import *; from btlab.worlds import *; from btlab.course import *
+from btlab.course import lesson01
+tree = Sequence(Stub("aim"), Stub("fire"))
+"""
+DUCK = "#ffd83d"
+TALL = "print('\\n' * 80)"
+DEBUG = "debug(Pond(), panels=['breakpoints'])"
+CLICKS = {
+    "a button": (DEBUG, lambda view: view.press("Step")),
+    "a node": (DEBUG, lambda view: view.node("2").click()),
+    "a stage": (DEBUG, lambda view: view.canvas.click()),
+    "a text box": (DEBUG, lambda view: view.root.get_by_label("Stop when").click()),
+    "an option": ("predict('?', tree, options=[SUCCESS, FAILURE])", lambda v: answer(v, "FAILURE")),
+    "Reveal": ("predict('?', tree)", lambda view: answer(view, "Reveal")),
+    "an editor's node": ("edit(tree)", lambda view: view.node("0").click()),
+}
+
+
+def answer(view, button):
+    """The button that was pressed is disabled or removed, and cannot keep the focus."""
+    view.press(button)
+    expect(view.root.get_by_role("status")).to_contain_text("Not quite")
+
+
+@pytest.mark.parametrize("clicked", CLICKS)
+def test_jupyter_gets_the_keys_that_save_run_and_leave_but_no_bare_letter(lab, clicked):
+    code, click = CLICKS[clicked]
+    view, keys = lab.run(IMPORTS, code, "pass"), lab.page.keyboard
+    click(view)
+    for key in ["x", "d", "d", "m", "b", "Shift+M"]:
+        keys.press(key)
+    assert not lab.is_saved
+    wait_until(lambda: keys.press("Control+s") or lab.is_saved, "the notebook is saved")
+    cells = [(cell["cell_type"], cell["source"]) for cell in lab.cells()]
+    assert cells == [("code", IMPORTS.strip()), ("code", code), ("code", "pass")]
+
+    before = lab.cells()[1]["execution_count"]
+    lab.shift_enter()
+    assert (lab.active, lab.cells()[1]["execution_count"]) == (2, before + 2)
+
+    lab.view(0).root.click(position={"x": 1, "y": 1})
+    keys.press("Escape")
+    expect(lab.cell(1)).to_be_focused()
+    keys.press("ArrowDown")
+    wait_until(lambda: lab.active == 2, "the arrow keys are Jupyter's again")
+
+
+@pytest.mark.parametrize(
+    ("code", "part"),
+    [
+        ("check(lesson01.snack, lambda duck: duck.hunger > 30)", ".btlab-check"),
+        ("check(lesson01.snack, ...)", ".btlab-check"),
+        ("debug(Pond(), panels=['timeline', 'inspector', 'what if'])", ".btlab-controls"),
+    ],
+    ids=["with a replay", "a card alone", "a view taller than the window"],
+)
+def test_shift_enter_shows_the_verdict_or_the_controls_from_anywhere(lab, code, part):
+    lab.run(IMPORTS + TALL, "debug(tree)", code, "1\n" * 60)
+    scroll = "(page, share) => { page.scrollTop = share * page.scrollHeight }"
+    for share in (0, 0.45, 1):
+        lab.cell(2).locator(".cm-content").click()
+        lab.page.locator(".jp-WindowedPanel-outer").evaluate(scroll, share)
+        lab.expect_on_screen(lab.shift_enter().locator(part))
+
+
+def test_once_the_user_scrolls_the_page_stays_where_they_put_it(lab):
+    lab.run(IMPORTS, "debug(Pond())", TALL)
+    lab.cell(1).locator(".cm-content").click()
+    lab.expect_on_screen(lab.shift_enter().locator(".btlab-controls"))
+    lab.page.mouse.wheel(0, 900)
+    expect(lab.cell(1).locator(".btlab-controls")).not_to_be_in_viewport()
+
+
+def swipe_up(view, start):
+    finger, (x, y) = view.page.context.new_cdp_session(view.page), view.on_screen(start)
+    for step in range(11):
+        touch = {"type": "touchMove" if step else "touchStart"}
+        finger.send(
+            "Input.dispatchTouchEvent", touch | {"touchPoints": [{"x": x, "y": y - 10 * step}]}
+        )
+        view.page.evaluate("new Promise(requestAnimationFrame)")
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("code", ["debug(Pond())", "compare({'a': Pond(), 'b': Pond(seed=1)})"])
+def test_a_swipe_on_empty_ground_scrolls_the_page(lab, code):
+    view = lab.run(IMPORTS, code, TALL)
+    view.wait_for(DUCK)
+    top = view.canvas.bounding_box()["y"]
+    swipe_up(view, (300, 380))
+    wait_until(lambda: view.canvas.bounding_box()["y"] < top - 10, "the page scrolls")
+
+
+def test_a_swipe_on_a_sprite_moves_it_and_not_the_page(lab):
+    view = lab.run(IMPORTS, "debug(Pond())", TALL)
+    duck, top = view.wait_for(DUCK), view.canvas.bounding_box()["y"]
+    swipe_up(view, duck)
+    wait_until(lambda: view.wait_for(DUCK)[1] < 180, "the duck has moved up")
+    assert view.canvas.bounding_box()["y"] == top
+
+
+def test_a_view_in_a_hidden_tab_stops_playing(lab):
+    view = lab.run(IMPORTS, "debug(Pond())")
+    view.press("Play")
+    wait_until(lambda: view.tick > 3, "it plays")
+    lab.command("launcher:create")
+    expect(view.root.locator(".btlab-play")).to_have_text("Play")
+    lab.command("application:close")
+
+
+def test_a_view_is_seen_live_or_as_its_still_and_never_both(lab):
+    view = lab.run(IMPORTS, "print('before'); view = debug(tree); view", "view.recording")
+    stills = lab.page.locator(".btlab-still img")
+    view.step(2)
+    expect(stills.first).to_have_attribute("alt", "<Debugger at tick 2>")
+    expect(stills.filter(visible=True)).to_have_count(0)
+    lab.page.evaluate(f"{NOTEBOOK}.parent.sessionContext.shutdown()")
+    lab.kernel = {"name": "python3"}
+    expect(stills.filter(visible=True)).to_have_count(2)
+    expect(lab.page.locator(".btlab:visible")).to_have_count(0)
+    expect(lab.page.get_by_text("before", exact=True)).to_be_visible()
+    lab.close()
+    lab.run(IMPORTS, "debug(tree)")
