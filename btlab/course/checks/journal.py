@@ -81,7 +81,7 @@ class Journal:
             self.caveat = f"{FILE} cannot be read ({error.strerror}), so earlier work is not shown."
             return
         self._ends_a_line = content[-1:] in b"\n"
-        damaged = newer = ""
+        newer = damaged = cut_off = ""
         for number, line in enumerate(content.splitlines(), 1):
             match _parse(line):
                 case {
@@ -91,15 +91,14 @@ class Journal:
                     "status": "passed" | "failed" as status,
                 }:
                     self.entries.append(Entry(module, exercise, status))
-                    damaged = ""  # The line stays for ever, and one warning of it is enough.
+                    cut_off = ""  # Such a line stays for ever, so its warning ends here.
                 case {"version": int(version)} if version > VERSION:
                     newer = f"A newer btlab wrote some of {FILE}. Upgrade btlab to see all of it."
-                case _ if line.strip() and not damaged:
-                    damaged = (
-                        f"Line {number} of {FILE} cannot be read. "
-                        "If an exercise that you passed is not marked, run its check again."
-                    )
-        self.caveat = newer or damaged
+                case _ if b"}" in line:
+                    damaged = damaged or f"Line {number} of {FILE} is faulty. Mend or delete it."
+                case _ if line.strip():
+                    cut_off = f"Line {number} of {FILE} is cut off. Run your last check again."
+        self.caveat = newer or damaged or cut_off
 
     def _append(self, entries: list[Entry]) -> bool:
         """Add lines in a single write, so that no other kernel's can come into the middle."""

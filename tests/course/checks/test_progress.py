@@ -169,8 +169,9 @@ def test_a_line_cut_off_anywhere_spoils_no_other(course):
         (SAMPLE + SAMPLE.replace(b"lesson0", b"gone"), 3, "14. "),
         (b'{"version": 2}\n' + SAMPLE, 3, "A newer btlab wrote"),
         (SAMPLE.replace(b'"passed"', b"[]").replace(b'"failed"', b"0"), 0, "Line 1 of"),
+        (SAMPLE.replace(b"passed", b"Passed", 1), 2, "Line 2 of"),
     ],
-    ids=["from Windows", "rubbish", "unknown exercises", "newer", "wrong types"],
+    ids=["from Windows", "rubbish", "unknown exercises", "newer", "wrong types", "edited"],
 )
 def test_an_odd_file_gives_what_it_can_and_is_only_added_to(course, content, passed, last_line):
     (course / FILE).write_bytes(content)
