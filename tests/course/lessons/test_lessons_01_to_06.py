@@ -213,6 +213,21 @@ def test_03_the_answer_is_worked_out_from_the_run(tree, answer):
     assert lesson03.when_it_flees(pond) == answer
 
 
+def test_03_a_duck_built_in_the_editor_runs_and_is_there_the_next_time(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    editor = view(3, "edit(")
+    assert list(tmp_path.iterdir()) == []
+    for node in ["Selector", "Sequence", "is_starving", "eat"]:
+        editor.add(node)
+    editor.select("Selector")
+    editor.add("paddle")
+    pond = view(3, "edit(").run()
+    step_until(pond, "paddle", "running", within=1)
+    step_until(pond, "eat", "running")
+    assert pond.agent.hunger > 90
+    assert [path.name for path in tmp_path.iterdir()] == ["my_duck.py"]
+
+
 def test_03_the_debugger_warns_of_the_starved_branch():
     assert "`escape` is starved" in solved(3).cell("debug(pond").value.state.warnings[0]
 
@@ -225,7 +240,8 @@ def test_04_the_first_robot_chatters_and_the_debugger_says_so():
 
 
 def test_04_the_four_robots_fare_as_the_folded_text_says():
-    race = run_lesson(4, to_prediction=True).prediction.state.subject
+    race = run_lesson(4, to_prediction=True).prediction.state.outcome()
+    assert race.at == 400
     assert lesson04.crates_delivered(race) == {
         "no memory": 0,
         "Selector remembers": 1,
