@@ -76,11 +76,19 @@ def playground(
     Args:
         fn: Takes the points as vectors, and returns a dict from labels to values. A vector is drawn
             from the origin, `(start, vector)` is drawn from `start`, and a number is listed.
+            A value may also build on earlier arrows, by their labels. `("sum", "a", "b")` adds two
+            or more tip to tail. `("angle", "a", "b")` draws the arc from one to the other, or from
+            the x axis if there is only one. `("area", "a", "b")` shades their parallelogram, and
+            lists their cross product.
         y_up: Whether y points up, as in maths. Otherwise it points down, as on a screen.
         **points: Where each point starts. Give one for each of `fn`'s parameters.
 
     >>> playground(lambda a, b: {"a + b": a + b}, a=(3, 1), b=(1, 2)).results
     {'a + b': Vector(4, 3)}
+    >>> playground(lambda a, b: {"a": a, "b": b, "θ": ("angle", "a", "b")}, a=(3, 0), b=(2, 2))
+    a = (3, 0)
+    b = (2, 2)
+    θ = 45°
     """
     return Playground(PlaygroundState(fn, points, y_up))
 

@@ -1,6 +1,8 @@
 """The colours and marks that all views share."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+from zlib import crc32
 
 INK = "#1f2933"
 EDGE = "#8a94a0"
@@ -42,11 +44,33 @@ class Inks(NamedTuple):
     blue: str
     pink: str
 
-    @property
-    def series(self) -> tuple[str, ...]:
-        """The colours to give, in turn, to things that have none of their own."""
-        return self[2:]
-
 
 LIGHT = Inks(INK, "#ffffff", "#c2410c", "#6d28d9", "#00785a", "#0b5fa5", "#a3197a")
 DARK = Inks("#f1f5f9", "#10161d", "#ffa35c", "#c9b1ff", "#4ade9f", "#7cc7ff", "#ff9bd8")
+
+# A formula cannot follow the theme, so each of these reads on both a light and a dark page.
+HUES = VIOLET, GOLD, ROSE, TEAL, MAGENTA = "#8f5cf7", "#9a7a00", "#ec2f62", "#008b96", "#d926d9"
+LABELS_BY_COLOR = {
+    VIOLET: ("a", "offset", "desired", "flee"),
+    GOLD: ("b", "unit", "turned", "u", "separate", "avoid"),
+    ROSE: ("a + b", "a × b", "stroke", "shadow", "steering", "seek", "arrive", "cohere"),
+    TEAL: ("θ", "current", "align", "sum"),
+    None: ("velocity", "next"),
+}
+VECTOR_COLORS = {label: color for color, labels in LABELS_BY_COLOR.items() for label in labels}
+"""The colour of a vector in every stage, playground and formula. None is the text's own."""
+
+
+def vector_colors(labels: Iterable[str], inks: Inks) -> dict[str, str]:
+    """Return a colour for each of the labels in one picture.
+
+    A label that is not in the table gets a colour from its spelling, so that it keeps it while
+    other arrows come and go. If the picture has that colour already, it gets the next least used.
+    """
+    unique = dict.fromkeys(labels)
+    colors = {each: VECTOR_COLORS[each] or inks.text for each in unique if each in VECTOR_COLORS}
+    for label in unique:
+        if label not in colors:
+            first = crc32(label.encode(errors="replace")) % len(HUES)
+            colors[label] = min(HUES[first:] + HUES[:first], key=[*colors.values()].count)
+    return colors

@@ -5,11 +5,12 @@ import math
 import pytest
 from playwright.sync_api import expect
 
+from btlab.views.theme import LIGHT, vector_colors
 from tests.lab import wait_until
 
 pytestmark = pytest.mark.slow
 
-DUCK, FOX, FORCE = "#ffd83d", "#e8772e", "#c2410c"
+DUCK, FOX, FORCE = "#ffd83d", "#e8772e", vector_colors(["wander"], LIGHT)["wander"]
 PADDLING = {"": "running", "0": "failure", "0.0": "failure", "1": "failure", "1.0": "failure"}
 PADDLING |= {"2": "running"}
 SWITCHED = {"": "running", "0": "running", "0.0": "success", "0.1": "running", "2": "halted"}

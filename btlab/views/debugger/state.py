@@ -13,9 +13,10 @@ from btlab.tracing.model import Outline, StoredFrame, Trace
 from btlab.tracing.recording import Recording, begin, replay
 from btlab.trees import Path, Status, TreeError, described, watchdog, whole
 from btlab.views.debugger.breakpoints import Breakpoint
+from btlab.views.debugger.preview import Preview
 from btlab.views.debugger.sliders import Slider
 from btlab.views.playback.playback import PlaybackState
-from btlab.views.stage.shown import USUAL, ShownFrame, shown_frame
+from btlab.views.stage.shown import MOTION, USUAL, ShownFrame, shown_frame
 
 MAX_FRAMES = 10_000
 MAX_SPRITE_FRAMES = 100_000
@@ -36,9 +37,11 @@ class DebuggerState(PlaybackState):
             source = self.given = copy(source)
         self.recording = source
         self._begin_with(source)
+        self._held: Drag | None = None
+        self._error_on_release: Exception | None = None
         super().__init__(source.store.pace)
         self._changed_by_hand: StoredFrame | None = None
-        self._held: Drag | None = None
+        self._preview = Preview()
         self.layers, self.opened = USUAL, frozenset({"states"})
         self.sliders: list[Slider] = []
         self.slid: dict[str, Assign] = {}
@@ -52,6 +55,18 @@ class DebuggerState(PlaybackState):
     def _begin_with(self, first: Recording) -> None:
         self.kept, self._forks = {"the original": first}, 0
         """The first recording and its newest forks, by label."""
+
+    @property
+    def error(self) -> Exception | None:
+        """It does not come or go while something is held, as its alert would move the stage."""
+        return self._error
+
+    @error.setter
+    def error(self, error: Exception | None) -> None:
+        if self._held:
+            self._error_on_release = error or self._error_on_release
+        else:
+            self._error = error
 
     @property
     def span(self) -> tuple[int, int]:
@@ -107,10 +122,13 @@ class DebuggerState(PlaybackState):
 
     def hold(self, thing: Handle | None, at: Point = (0, 0)) -> None:
         """Keep something under the pointer, tick after tick, until None is held."""
-        self._held = None
         if thing is not None:
-            self.apply(drag := Drag(thing, finite_vector("drag", "to", at)))
-            self._held = drag
+            self._held = Drag(thing, finite_vector("drag", "to", at))
+            self.apply(self._held)
+        elif self._held:
+            self._held = None
+            with self.action():
+                self.error, self._error_on_release = self._error_on_release, None
 
     def fork(self) -> None:
         original = self.recording
@@ -220,6 +238,10 @@ class DebuggerState(PlaybackState):
             return self._node_steps[-1].text
         if why := self.why:
             return why
+        if self._looks_ahead and self._coming:
+            return f"The arrows show what tick {self.at + 1} will do. Press Step to run it."
+        if self._looks_ahead and self.at:
+            return f"The arrows are still those of tick {self.at}. Press Step to see the change."
         if (trace := self.trace) is None or self.at == 0:
             return "Press Step to run one tick."
         return f"{explain(trace, ())} Click any node to ask why."
@@ -230,8 +252,22 @@ class DebuggerState(PlaybackState):
         return self.frame.steps[: None if self.inside is None else self.inside + 1]
 
     @property
+    def _looks_ahead(self) -> bool:
+        """Whether a paused world has been changed by hand, which dates the recorded arrows."""
+        paused = self.is_live and not self.playing and self.inside is None
+        has_arrows = self.stored.terrain and self.layers & MOTION
+        return bool(paused and has_arrows and self._changed_by_hand)
+
+    @property
+    def _coming(self) -> StoredFrame | None:
+        if not self._looks_ahead:
+            return None
+        return self._preview.after(self.stored, self.recording.live, dragging=bool(self._held))
+
+    @property
     def shown(self) -> ShownFrame:
-        shown = shown_frame(self.recording, self.at, self.layers)._replace(stored=self.stored)
+        shown = shown_frame(self.recording, self.at, self.layers)
+        shown = shown._replace(stored=self.stored, coming=self._coming)
         if self.inside is None or not shown.past:
             return shown
         # Inside a tick the world is as the tree saw it, before anything has moved.

@@ -1,7 +1,8 @@
 """Moving a playground's points, by pointer or by keyboard."""
 
-from btlab.motion import Vector
-from btlab.views.playground.playground import STAGE, Playground
+from btlab.motion import ZERO, Vector
+from btlab.views.playground.playground import Playground
+from btlab.views.playground.window import BORDER, STAGE, inside
 
 REACH = 24
 
@@ -10,23 +11,27 @@ class PointDragging:
     """Moves the points, in tenths of a grid square so that the numbers stay short."""
 
     def __init__(self, view: Playground) -> None:
-        self.view, self.picked = view, ""
+        self.view, self.state, self.picked, self.grip = view, view.state, "", ZERO
 
     def press(self, at: Vector) -> bool:
-        window, pointer = self.view.state.window, _on_stage(at)
-        near = [(window.to_stage(p).distance_to(pointer), n) for n, p in self.view.points.items()]
-        distance, name = min(near, default=(0, ""))
-        self.picked = name if distance < REACH else ""
+        grips = {
+            name: self.state.window.to_stage(point) - _on_stage(at)
+            for name, point in self.state.points.items()
+        }
+        near = [name for name in grips if grips[name].length < REACH]
+        self.picked = min(near, key=lambda name: grips[name].length, default="")
+        self.grip = grips.get(self.picked, ZERO)
         return bool(self.picked)
 
     def move(self, at: Vector) -> None:
         if self.picked:
-            window = self.view.state.window
-            point, step = window.from_stage(_on_stage(at)), window.spacing / 10
-            self.view.drag(self.picked, [round(round(n / step) * step, 12) for n in point])
+            self.state.hold(self.picked, self._point_at(inside(_on_stage(at) + self.grip, BORDER)))
 
     def release(self) -> None:
-        pass
+        error = self.state.error
+        with self.state.action():
+            self.state.settle()
+            self.state.error = error  # The point is still where it caused this.
 
     def choose_next(self) -> None:
         names = list(self.view.points) or [""]
@@ -34,11 +39,16 @@ class PointDragging:
 
     def nudge(self, direction: Vector) -> None:
         if self.picked:
-            window = self.view.state.window
+            window = self.state.window
             place = window.to_stage(self.view.points[self.picked])
-            x, y = place + direction * (window.spacing * window.scale / 2)
-            self.move(Vector(x / STAGE.x, y / STAGE.y))
+            step = direction * (window.spacing * window.scale / 2)
+            self.view.drag(self.picked, self._point_at(place + step))
+
+    def _point_at(self, place: Vector) -> Vector:
+        window = self.state.window
+        step = window.spacing / 10
+        return Vector(*(float(f"{round(n / step) * step:.12g}") for n in window.from_stage(place)))
 
 
 def _on_stage(at: Vector) -> Vector:
-    return Vector(min(max(at.x, 0.01), 0.99) * STAGE.x, min(max(at.y, 0.01), 0.99) * STAGE.y)
+    return Vector(at.x * STAGE.x, at.y * STAGE.y)

@@ -5,8 +5,9 @@ from PIL.Image import Image
 
 from btlab.templates import render
 from btlab.views.playground.dragging import PointDragging
-from btlab.views.playground.graph_paper import colored, plot
-from btlab.views.playground.playground import Playground, vector_text
+from btlab.views.playground.graph_paper import colors_of, plot
+from btlab.views.playground.playground import Playground
+from btlab.views.playground.quantities import vector_text
 from btlab.views.stage.painting import paint
 from btlab.views.stage.surface import Surface
 from btlab.views.theme import DARK, LIGHT
@@ -20,8 +21,9 @@ class PlaygroundPanel(Panel[Playground]):
         self._surface = Surface(self, lambda dark: plot(view.state, dark), PointDragging(view))
         choices = ipywidgets.ToggleButtons(options=[("y down", False), ("y up", True)])
         self.bind(choices, lambda up: setattr(view, "y_up", up), lambda: bool(view.y_up))
-        side = box("btlab-side", choices, self.html(self._table, "btlab-values"))
-        return [box("btlab-panes", self._surface, side), self.alert]
+        # Above or below the grid, an alert that came and went would move it under the pointer.
+        side = box("btlab-side", choices, self.html(self._table, "btlab-values"), self.alert)
+        return [box("btlab-panes btlab-playground", self._surface, side)]
 
     @staticmethod
     def picture(view: Playground, scale: float) -> Image:
@@ -32,5 +34,6 @@ class PlaygroundPanel(Panel[Playground]):
         points = [
             (n, vector_text(p)) for n, p in state.points.items() if state.results.get(n) is not p
         ]
-        quantities = colored(state.quantities, inks)
+        colors = colors_of(state, inks)
+        quantities = [(each, colors.get(each.label, inks.text)) for each in state.quantities]
         return render("views/playground/table.html", points=points, quantities=quantities)

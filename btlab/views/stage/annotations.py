@@ -1,7 +1,6 @@
 """What is drawn round one sprite: its trail, its waypoints, its arrows and its words."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from btlab.motion import Vector
 from btlab.tracing.model import AgentState, Body, StoredFrame
 from btlab.views.stage.arrows import Overlay
 from btlab.views.stage.shapes import Fill, Shape, Stroke, batch, oval, rectangle
+from btlab.views.theme import vector_colors
 
 FULL_SPEED = 95
 """How long the arrow for a sprite's top speed is. All its arrows share this scale."""
@@ -32,6 +32,8 @@ class Annotations(NamedTuple):
     name: str
     agent: AgentState
     body: Body
+    motion: Body
+    """The step that the arrows and the route show: the body's last, or else its next."""
     scale: float
     overlay: Overlay
 
@@ -48,7 +50,7 @@ class Annotations(NamedTuple):
 
     def marks(self, layers: Collection[str]) -> Iterator[Shape]:
         """Yield what lies on the ground round a sprite."""
-        _, agent, body, scale, overlay = self
+        _, agent, body, motion, scale, overlay = self
         inks = overlay.inks
         if "ranges" in layers and body.sensing_range:
             ring = batch(oval(*body.position * scale, body.sensing_range * scale, sides=60))
@@ -65,8 +67,8 @@ class Annotations(NamedTuple):
             yield Fill(places[:, None] + oval(0, 0, 5.5), inks.blue)
             for index, (x, y) in enumerate(places[:30]):
                 overlay.label(str(index), Vector(x + 4, y - 4), inks.blue, 13, Vector(1, -1))
-        if "route" in layers and len(body.route) > 1:
-            route = np.array(body.route) * scale
+        if "route" in layers and len(motion.route) > 1:
+            route = np.array(motion.route) * scale
             yield Stroke(batch(route), inks.violet, 2.2, 0.85).dashed(4)
             yield Fill(route[1:, None] + oval(0, 0, 3.2, sides=12), inks.violet)
 
@@ -75,7 +77,7 @@ class Annotations(NamedTuple):
 
         The badge is the value of the field whose name is in the field `badge`.
         """
-        name, agent, body, scale, overlay = self
+        name, agent, body, _, scale, overlay = self
         trace, radius = agent.trace, agent.fields["radius"]
         if value := agent.fields.get(str(agent.fields.get("badge"))):
             beside = (body.position + (1.2 * radius, 0)) * scale
@@ -88,30 +90,34 @@ class Annotations(NamedTuple):
             below = body.position * scale + (0, radius * scale + 1)
             overlay.label(", ".join(words), below, overlay.inks.text, 14)
 
-    def arrows(self, layers: Collection[str]) -> None:
-        _, agent, body, scale, overlay = self
-        inks, start = overlay.inks, body.position * scale
-        stretch = FULL_SPEED / (max(agent.fields["max_speed"], body.velocity.length) or 1)
-        moves = {request.kind: request for request in body.requests if request.kind != "force"}
-        triangle = "steering" in layers and "desired" in moves
-        if triangle:
-            current, desired = body.velocity_before * stretch, moves["desired"].vector * stretch
-            triangle = (desired - current).length > 6
-            if triangle:
-                overlay.arrow(start, desired, inks.green, "desired")
-                overlay.arrow(start, current, inks.blue, "current")
-                overlay.arrow(start + current, desired - current, inks.orange, dashed=True)
-                middle = current.lerp(desired, 0.5)
-                outwards = middle if middle.length > 1 else current.rotated(degrees=90)
-                overlay.label("steering", start + middle, inks.orange, towards=outwards)
+    def arrows(self, layers: Collection[str], ago: float) -> None:
+        """Draw what was asked of the sprite in a step that began some time `ago`."""
+        _, agent, body, motion, scale, overlay = self
+        start = body.position * scale
+        stretch = FULL_SPEED / (max(agent.fields["max_speed"], motion.velocity.length) or 1)
+        moves = {request.kind: request for request in motion.requests if request.kind != "force"}
+        forces = [each for each in motion.requests if each.kind == "force" and "forces" in layers]
+        named = moves["velocity"].label if "velocity" in moves else "velocity"
+        sides: list[str] = []
+        if "steering" in layers and "desired" in moves:
+            current, desired = motion.velocity_before * stretch, moves["desired"].vector * stretch
+            if (desired - current).length > 6:
+                sides = ["current", "desired", "steering"]
+                named = "next" if named == "velocity" else named
+        colors = vector_colors([*sides, named, *(force.label for force in forces)], overlay.inks)
+        if sides:
+            # From where the sprite is now, the desired velocity would miss its target.
+            start -= motion.velocity * (ago * scale)
+            overlay.arrow(start, desired, colors["desired"], "desired")
+            overlay.arrow(start, current, colors["current"], "current")
+            steering = start + current, desired - current
+            overlay.arrow(*steering, colors["steering"], dashed=True)
+            overlay.label_beside("steering", *steering, colors["steering"], away_from=start)
         if "velocity" in layers:
-            named = moves["velocity"].label if "velocity" in moves else "velocity"
-            overlay.arrow(start, body.velocity * stretch, inks.text, "" if triangle else named)
-        if "forces" in layers:
-            forces = [request for request in body.requests if request.kind == "force"]
-            for force, color in zip(forces, cycle(inks.series)):
-                arrow = (force.vector * stretch).limited(1.6 * FULL_SPEED)
-                overlay.arrow(start, arrow, color, force.label)
+            overlay.arrow(start, motion.velocity * stretch, colors[named], named)
+        for force in forces:
+            arrow = (force.vector * stretch).limited(1.6 * FULL_SPEED)
+            overlay.arrow(start, arrow, colors[force.label], force.label)
 
     def gauge(self) -> Iterator[Shape]:
         """Yield a bar over a sprite whose field `gauge` names another that goes from 0 to 100."""

@@ -23,7 +23,7 @@ def stage_scale(size: Vector) -> float:
 
 def compose(shown: ShownFrame, dark: bool = False) -> Scene:
     """Return the shapes that show a world, from the ground up."""
-    stored, past, chosen, layers = shown
+    stored, past, chosen, layers, coming = shown
     terrain = stored.terrain
     assert terrain is not None
     scale, inks = stage_scale(terrain.size), DARK if dark else LIGHT
@@ -36,13 +36,19 @@ def compose(shown: ShownFrame, dark: bool = False) -> Scene:
     overlay = Overlay(width, height, inks)
     if banner := stored.world.get("banner"):
         overlay.label(str(banner), Vector(width / 2, 4), inks.text, 22)
+    if coming:
+        overlay.label(
+            f"arrows of tick {coming.tick}, not yet run", Vector(0, height), inks.text, 13
+        )
     crowd = len(stored.agents) > CROWD
+    moving, dt = coming or stored, stored.world.get("dt")
+    ago = dt if isinstance(dt, int | float) and not coming else 0
     detailed = [
-        Annotations(name, agent, agent.body, scale, overlay)
+        Annotations(name, agent, agent.body, moving.agent(name).body or agent.body, scale, overlay)
         for name, agent in stored.agents.items()
         if agent.body and (name == chosen or not (crowd or agent.fields.get("quiet")))
     ]
-    for _, agent, body, _, _ in detailed:
+    for _, agent, body, *_ in detailed:
         overlay.keep_clear(body.position * scale, Vector(1.2, 1) * agent.fields["radius"] * scale)
     courses: list[object] = []
     for sprite in detailed:
@@ -53,7 +59,7 @@ def compose(shown: ShownFrame, dark: bool = False) -> Scene:
         shapes += sprite.marks(set(layers) - {"waypoints"} if course in courses else layers)
         courses.append(course)
         sprite.words(layers)
-        sprite.arrows(layers)
+        sprite.arrows(layers, ago)
     shapes += figures(stored.agents, scale)
     gauges = [shape for sprite in detailed for shape in sprite.gauge()]
     return Scene(width, height, [*shapes, *gauges, *overlay.shapes])

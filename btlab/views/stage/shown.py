@@ -13,6 +13,8 @@ LAYERS = (
     *("ranges", "mesh", "route", "actions"),
 )
 USUAL = frozenset(LAYERS) - {"mesh"}
+MOTION = frozenset({"velocity", "steering", "forces", "route"})
+"""The layers that show what a tick asked for."""
 
 
 class ShownFrame(NamedTuple):
@@ -22,6 +24,8 @@ class ShownFrame(NamedTuple):
     chosen: str
     """The agent whose tree is shown."""
     layers: Collection[str]
+    coming: StoredFrame | None = None
+    """The tick that has yet to be run, if the arrows show that one."""
 
     @property
     def trace(self) -> Trace | None:

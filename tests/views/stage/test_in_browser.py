@@ -3,11 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from btlab.views.theme import VECTOR_COLORS
 from tests.lab import wait_until
 
 pytestmark = pytest.mark.slow
 
-BEE, FLOWER, FORCE = "#ffd700", "#ff00ff", "#c2410c"
+BEE, FLOWER, FORCE = "#ffd700", "#ff00ff", VECTOR_COLORS["arrive"]
 MEADOW = """
 from btlab import *
 def fly(bee):
@@ -95,7 +96,7 @@ def test_a_layer_has_a_switch_and_a_field_a_slider(lab, view):
 def test_a_playground_follows_its_points_and_its_axis(lab):
     view = lab.run(
         "from btlab import *",
-        "view = playground(lambda a: {'arrow': a, 'angle': a.degrees}, a=(3, 2)); view",
+        "view = playground(lambda a: {'seek': a, 'angle': a.degrees}, a=(3, 2)); view",
     )
     table = view.root.locator("table")
     expect(table).to_contain_text("33.69")
@@ -106,6 +107,49 @@ def test_a_playground_follows_its_points_and_its_axis(lab):
     assert start[1] < 200
     view.drag(start, end)
     expect(table.get_by_role("row", name="angle")).to_contain_text("90")
+
+
+def test_a_slider_moves_the_arrows_of_a_paused_world(lab):
+    sliders = '{"alignment": (0, 1, 0.5)}'
+    setup = "from btlab import *; from btlab.worlds import *"
+    flock = "Flock(count=20, size=(90, 60), hawk=False); flock.alignment = 0"
+    view = lab.run(setup, f"flock = {flock}; view = debug(flock, sliders={sliders}, ticks=1); view")
+    view.expect_drawn(1)
+    assert view.find(VECTOR_COLORS["align"]) is None
+    view.root.get_by_role("slider", name="alignment").press("ArrowRight")
+    view.wait_for(VECTOR_COLORS["align"])
+    expect(view.caption).to_contain_text("what tick 2 will do")
+    assert lab.evaluate("view.recording.ticks") == 1
+
+
+def test_an_error_does_not_move_a_stage_under_the_pointer(lab):
+    fails = (
+        'meadow.add(Sprite((50, 50)), Effect(lambda it: 1 / (it.world["flower"].position.x - 500)))'
+    )
+    view = lab.run(MEADOW + fails, "debug(meadow, ticks=1)")
+    expect(view.alert).to_contain_text("ZeroDivisionError")
+    view.wait_for(FLOWER, near=(500, 200))
+    box = view.canvas.bounding_box()
+    view.drag((500, 200), (400, 100), release=False)
+    view.wait_for(FLOWER, near=(400, 100), within=3)
+    assert view.canvas.bounding_box() == box
+    lab.page.mouse.up()
+    expect(view.alert).to_be_hidden()
+
+
+def test_nor_does_it_move_a_playground(lab):
+    code = "view = playground(lambda a: {'a': a, 'root': math.sqrt(a.x)}, a=(3, 2)); view"
+    view = lab.run("import math; from btlab import *", code)
+    view.wait_for(VECTOR_COLORS["a"])
+    start, end = lab.evaluate("[tuple(view.state.window.to_stage(p)) for p in [(3, 2), (-1, 1)]]")
+    box = view.canvas.bounding_box()
+    view.drag(start, end, release=False)
+    expect(view.alert).to_contain_text("ValueError")
+    assert view.canvas.bounding_box() == box
+    lab.page.mouse.move(*view.on_screen(start))
+    expect(view.alert).to_be_hidden()
+    assert view.canvas.bounding_box() == box
+    lab.page.mouse.up()
 
 
 def test_a_slider_that_nobody_moves_changes_nothing(lab):
