@@ -1,12 +1,42 @@
-"""The exercises of lesson 7, on vectors."""
+"""The world, the prediction and the exercises of lesson 7, on vectors."""
 
 import math
 from collections.abc import Callable
 from random import Random
 
-from btlab import Vector
+from btlab import Node, Sprite, Vector, World, record
 from btlab.course.checks.exercises import exercise, expect
 from btlab.motion import finite_vector
+
+
+class Feeding(World):
+    """A duck, and bread that is thrown to a new place whenever the duck reaches it."""
+
+    ground = "water"
+    THROWS = (440, 290), (170, 300), (420, 140), (150, 130)
+
+    def __init__(self, tree: Node) -> None:
+        super().__init__()
+        self.add(Sprite(self.THROWS[-1], name="duck", look="duck", radius=18, max_speed=4), tree)
+        self.add(Sprite(self.THROWS[0], name="bread", look="bread", radius=12))
+        self.meals = 0
+
+    @property
+    def banner(self) -> str:
+        x, y = offset = self["bread"].position - self["duck"].position
+        return f"offset ({round(x)}, {round(y)}), distance {offset.length:.0f}"
+
+    def update(self) -> None:
+        if self["duck"].position.distance_to(self["bread"].position) < 20:
+            self.meals += 1
+            self["bread"].position = self.THROWS[self.meals % len(self.THROWS)]
+
+
+def way_walked(world: World) -> str:
+    """Return which way on the screen a world's sprite goes, on its first tick."""
+    x, y = record(world, ticks=1)[1].values["velocity"]
+    distances = {"up": -y, "down": y, "left": -x, "right": x}
+    return max(distances, key=lambda way: distances[way])
 
 
 def _place(random: Random) -> Vector:

@@ -1,7 +1,7 @@
-"""The exercises of lesson 8, on steering."""
+"""The prediction and the exercises of lesson 8, on steering."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from random import Random
 
 from btlab import RUNNING, Action, Sprite, Status, TreeError, Vector, World, record, steering
@@ -10,6 +10,12 @@ from btlab.motion import ZERO, finite_vector
 from btlab.trees import positive
 
 _TARGET = Vector(300, 200)
+
+
+def which_turn(seas: Mapping[str, World]) -> str:
+    """Return the labels of the worlds whose ship sails west after 15 ticks."""
+    ends = {label: record(sea, ticks=15)[15] for label, sea in seas.items()}
+    return ", ".join(label for label in ends if ends[label].values["velocity"][0] < 0) or "none"
 
 
 def _sea(ship: Sprite, steer: Callable[[Sprite], Status], dt: float = 1) -> World:

@@ -1,8 +1,8 @@
-"""The exercises of lesson 9, on blending, flocking and routes."""
+"""The measurements and the exercises of lesson 9, on blending, flocking and routes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from random import Random
-from statistics import mean
+from statistics import mean, median
 
 from btlab import Effect, Sprite, Vector, World, record, steering
 from btlab.course.checks.exercises import exercise, expect
@@ -11,6 +11,27 @@ from btlab.motion import Point
 Aim = Callable[[Sprite, Sprite], Vector]
 Pilot = Callable[[Sprite, Vector], Vector]
 Rules = Callable[[Sprite, list[Sprite]], Vector]
+
+
+def spacing(world: World) -> float:
+    """Return the median distance from a sprite to the nearest other."""
+    return median(_gaps(world.sprites))
+
+
+def _gaps(boids: list[Sprite]) -> list[float]:
+    return [min(a.position.distance_to(b.position) for b in boids if b is not a) for a in boids]
+
+
+def distances(kitchen: World, ticks: int = 200) -> list[float]:
+    """Return how far the mouse is from the cheese, on each tick."""
+    cheese = kitchen["cheese"].position
+    return [cheese.distance_to(frame.values["position"]) for frame in record(kitchen, ticks=ticks)]
+
+
+def where_it_eats(kitchens: Mapping[str, World]) -> str:
+    """Return the labels of the kitchens whose mouse reaches the cheese within 400 ticks."""
+    fed = [label for label, kitchen in kitchens.items() if min(distances(kitchen, 400)) < 15]
+    return ", ".join(fed) or "none"
 
 
 def _fail(world: World, tick: int, message: str) -> None:
@@ -149,8 +170,7 @@ def _flaw(world: World) -> str | None:
         if world.ticks > 100 and world.ticks % 5 == 0:
             speeds += [boid.velocity.length for boid in boids]
             orders.append(sum((boid.heading for boid in boids), Vector(0, 0)).length / len(boids))
-            for a in boids:
-                gaps.append(min(a.position.distance_to(b.position) for b in boids if b is not a))
+            gaps += _gaps(boids)
     if mean(speeds) < 2:
         return f"The average speed should be at least 2, and was {mean(speeds):.1f}."
     if mean(orders) < 0.7:
