@@ -49,7 +49,7 @@ def test_a_style_sheet_needs_no_other_file_and_fits_in_a_page(name):
 def test_imported_sheets_come_in_order_before_a_sheets_own_rules():
     page = asset("views/export/page.css")
     theme, tree = asset("views/widgets/theme.css"), asset("views/tree/tree.css")
-    assert page.index(theme) < page.index(tree) < page.index("#play")
+    assert page.index(theme) < page.index(tree) < page.index("max-width: 1400px")
 
 
 def test_states_have_the_same_colours_in_the_browser_as_in_pictures():

@@ -18,7 +18,7 @@ SCOPES = (*FUNCTIONS, ast.ClassDef)
 def blank_text(source: str) -> str:
     """Return a markdown or raw cell with a prompt in place of each solution."""
     lines = source.split("\n")
-    for block in reversed(_blocks(lines)):
+    for block in reversed(solution_blocks(lines)):
         lines[block.start : block.stop] = [_indent(lines[block.start]) + "*Your answer here.*"]
     return "\n".join(lines)
 
@@ -30,7 +30,7 @@ def blank_code(source: str) -> str:
     'low = ...  # Your answer here'
     """
     lines = source.split("\n")
-    if not (blocks := _blocks(lines)):
+    if not (blocks := solution_blocks(lines)):
         return source
     statements = list(_statements(_parse(source, "it is not valid Python")))
     spans: list[range] = []
@@ -55,7 +55,7 @@ def blank_code(source: str) -> str:
     return blanked
 
 
-def _blocks(lines: list[str]) -> list[range]:
+def solution_blocks(lines: list[str]) -> list[range]:
     """Return the lines of each solution, with its marks."""
     blocks, begin = [], None
     for index, line in enumerate(lines):

@@ -1,19 +1,20 @@
-"""Showing views as exported pages, for slides that will have no kernel behind them."""
+"""What stands for each view on a slide, which has no kernel behind it."""
 
-from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from IPython.core.interactiveshell import InteractiveShell
 from markupsafe import Markup
+from PIL.Image import Image
 
 from btlab.templates import render
 from btlab.tracing import Recording, replay
+from btlab.views import stills
 from btlab.views.comparison.comparison import Comparison
 from btlab.views.debugger.debugger import Debugger
-from btlab.views.export.exporting import page
+from btlab.views.export.player import player_html
 from btlab.views.markup.pieces import sentence_html
 from btlab.views.panels import picture_of
+from btlab.views.playback.playback import Playback
 from btlab.views.prediction.prediction import Prediction
 from btlab.views.stage.painting import still
 from btlab.views.stage.shown import USUAL
@@ -23,29 +24,35 @@ SECONDS = 15
 """A live view's replay goes on for this long after its last tick, at the view's own speed."""
 
 
-def register(shell: InteractiveShell) -> None:
-    """Make every view in this kernel display as a replay."""
-    formatter = shell.display_formatter.mimebundle_formatter  # type: ignore[union-attr]
-    formatter.for_type(View, lambda view: {"text/html": replay_html(view)})
-    formatter.for_type(Recording, lambda recording: {"text/html": replay_html(Debugger(recording))})
-
-
-def replay_html(view: View[Any]) -> Markup:
+def stand_ins(view: View[Any]) -> list[Markup]:
+    """Return a player, a still picture, or a question with its answer and what happened."""
     if isinstance(view, Debugger):
-        return _iframe(_carried_on(view), view.layers, view.at)
+        return [player_html({"": _carried_on(view)}, view.layers, **_opening(view))]
     if isinstance(view, Comparison):
-        replays = {label: _iframe(each, USUAL, view.at) for label, each in view.recordings.items()}
-        return _html("comparison", replays=replays, difference=sentence_html(view.difference))
-    data, metadata = still(picture_of(view, 2), 1.5)
-    picture = _html("picture", text=repr(view), png=data["image/png"], **metadata["image/png"])
-    if not isinstance(view, Prediction):
-        return picture
+        span, found = view.state.span, (view.first_difference, view.difference)
+        return [player_html(view.recordings, USUAL, span=span, difference=found, **_opening(view))]
+    if isinstance(view, Prediction):
+        return _asked_and_answered(view)
+    return [_picture(picture_of(view, 2), repr(view))]
+
+
+def _opening(view: Playback[Any]) -> dict[str, Any]:
+    return {"at": view.at, "plot": view.state.plot, "lanes": "timeline" in view.state.opened}
+
+
+def _asked_and_answered(view: Prediction) -> list[Markup]:
     state = view.state
+    question, options = sentence_html(state.question), list(map(sentence_html, state.labels))
+    tree = _picture(stills.picture(state.before, 2), "The tree") if state.before else ""
     if state.options and view.correct is None:
         view.choose(state.options[0])
-    answer, outcome = None if state.right is None else state.labels[state.right], state.outcome()
-    shown = replay_html(outcome) if outcome else ""
-    return _html("prediction", question=picture, answer=answer, replay=shown)
+    answer = f"This is tick {state.tick}." if state.right is None else options[state.right]
+    outcome = state.outcome()
+    return [
+        _html("question", question=question, options=options, picture=tree),
+        _html("answer", question=question, answer=answer),
+        *(stand_ins(outcome) if outcome else []),
+    ]
 
 
 def _carried_on(view: Debugger) -> Recording:
@@ -60,8 +67,9 @@ def _carried_on(view: Debugger) -> Recording:
     return longer
 
 
-def _iframe(recording: Recording, layers: Collection[str], at: int) -> Markup:
-    return _html("iframe", page=page(recording, layers, at), staged=recording.store[-1].terrain)
+def _picture(image: Image, text: str) -> Markup:
+    data, metadata = still(image, 2)
+    return _html("picture", text=text, png=data["image/png"], **metadata["image/png"])
 
 
 def _html(template: str, **values: object) -> Markup:

@@ -50,26 +50,27 @@ function drawChart({ name, series }, top, x, first) {
   return group;
 }
 
-function render({ model, el }) {
+// Fills `el` with a timeline, which calls `seekTo(tick)` when it is clicked.
+export function makeTimeline(el, marks, seekTo) {
   const svg = make("svg", { width: "100%", role: "img", "aria-label": "Timeline" });
   const cursor = make("line", { y1: 0, y2: "100%", class: "cursor" });
   const key = make("div", { class: "btlab-legend" });
   el.classList.add("btlab-timeline");
   el.append(svg, key);
-  let x = () => 0;
+  let [data, at, x] = [{}, 0, () => 0];
 
   const showCursor = () => {
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(model.get("at")));
-    const readings = (model.get("data").charts ?? []).flatMap(({ name, series }) =>
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(at));
+    const readings = (data.charts ?? []).flatMap(({ name, series }) =>
       series.map(([recording, values], index) => {
         const line = make("line", { x2: 22, y1: 4, y2: 4, class: "series", stroke: SERIES[index], "stroke-dasharray": DASHES[index] });
-        const value = values[model.get("at") - model.get("data").first];
+        const value = values[at - data.first];
         return make("span", {}, make("svg", { width: 22, height: 8 }, line), `${recording} ${name}: ${value == null ? "none" : round(value)}`);
       }));
     key.replaceChildren(...readings);
   };
   const draw = () => {
-    const { first, last, lanes, charts } = model.get("data");
+    const { first, last, lanes, charts } = data;
     if (!lanes || !el.clientWidth) return;
     const ticks = Math.max(last - first, 20) + 1;
     x = (tick) => LABELS + ((tick - first + 0.5) / ticks) * (el.clientWidth - LABELS - 10);
@@ -84,24 +85,44 @@ function render({ model, el }) {
     for (const lane of lanes) {
       const title = [lane.group, lane.tree].filter(Boolean).join(" · ");
       if (title !== heading) rows.push(label((heading = title), (top += LANE) - 5, "label heading"));
-      rows.push(drawLane(lane, (top += LANE) - LANE, x, model.get("marks")));
+      rows.push(drawLane(lane, (top += LANE) - LANE, x, marks));
     }
     svg.setAttribute("height", top + 2);
     svg.replaceChildren(...rows, cursor);
     showCursor();
   };
   const seek = (event) => {
-    const { first, last } = model.get("data");
-    const offset = event.clientX - svg.getBoundingClientRect().left;
+    const { first, last } = data;
+    // A slide is scaled to its window, so the pointer's pixels may not be ours.
+    const box = svg.getBoundingClientRect();
+    const offset = ((event.clientX - box.left) * el.clientWidth) / box.width;
     const tick = Math.min(last, Math.max(first, Math.round(first + (offset - x(first)) / (x(first + 1) - x(first)))));
-    if (event.buttons === 1 && offset > LABELS && tick !== model.get("at")) tellKernel(model, { type: "seek", tick });
+    if (event.buttons === 1 && offset > LABELS && tick !== at) seekTo(tick);
   };
   set(svg, { onpointerdown: seek, onpointermove: seek });
-  model.on("change:data", draw);
-  model.on("change:at", showCursor);
   const resizing = new ResizeObserver(() => requestAnimationFrame(draw));
   resizing.observe(el);
-  return () => resizing.disconnect();
+  return {
+    setData(value) {
+      data = value;
+      draw();
+    },
+    moveTo(tick) {
+      at = tick;
+      showCursor();
+    },
+    close: () => resizing.disconnect(),
+  };
+}
+
+function render({ model, el }) {
+  const timeline = makeTimeline(el, model.get("marks"), (tick) => tellKernel(model, { type: "seek", tick }));
+  const [setData, moveCursor] = [() => timeline.setData(model.get("data")), () => timeline.moveTo(model.get("at"))];
+  model.on("change:data", setData);
+  model.on("change:at", moveCursor);
+  moveCursor();
+  setData();
+  return timeline.close;
 }
 
 export default { render };

@@ -4,11 +4,19 @@ import pytest
 from playwright.sync_api import expect
 
 from btlab import Blackboard, Log, Selector, Sequence, Stub, export, record
+from btlab.views.stage.grounds import palette
 from btlab.worlds import Pond
 from tests.lab import FIND
 
 pytestmark = pytest.mark.slow
 
+# Chromium warns of a canvas that is read again and again, so this reads a copy.
+CORNER_IS = """(color) => {
+  const copy = new OffscreenCanvas(4, 4).getContext("2d");
+  copy.drawImage(document.querySelector("canvas"), 0, 0);
+  const bytes = [...copy.getImageData(2, 2, 1, 1).data].slice(0, 3);
+  return color === "#" + bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}"""
 MARKUP = "<img src=x onerror=window.hacked=1></script><b>"
 
 
@@ -30,7 +38,7 @@ def exported(browser, tmp_path):
     def open_page(recording):
         export(recording, path)
         page.goto(path.as_uri())
-        expect(page.locator("#readout")).to_have_text("0")
+        expect(page.locator("output")).to_have_text("0")
         return page
 
     yield open_page
@@ -51,7 +59,7 @@ def test_the_exported_page_plays_scrubs_and_explains(exported):
     expect(page.locator(".btlab-caption")).to_have_text("paddle ran and is running.")
     page.get_by_label("Speed").select_option("60")
     page.get_by_role("button", name="Play").click()
-    expect(page.locator("#readout")).to_have_text("50")
+    expect(page.locator("output")).to_have_text("50")
     duck = page.locator("canvas").evaluate(FIND, [0xFF, 0xD8, 0x3D])
     assert duck == pytest.approx(rec[50].values["position"], abs=10)
 
@@ -64,3 +72,19 @@ def test_markup_stays_text_in_the_exported_page(exported):
     expect(page.locator(".btlab-caption")).to_have_text(f"{MARKUP} ran and failed.")
     expect(page.locator("td")).to_have_text([repr(MARKUP), MARKUP])
     expect(page.locator("main").locator("img, b, script")).to_have_count(0)
+
+
+def test_the_stage_follows_the_readers_dark_setting(exported):
+    page = exported(record(Pond(), ticks=1))
+    for scheme in ("light", "dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        page.wait_for_function(CORNER_IS, arg=palette("water", dark=scheme == "dark").base)
+
+
+def test_the_timeline_opens_and_a_click_on_it_goes_to_that_tick(exported):
+    page = exported(record(Stub("walk", "RRS"), ticks=20))
+    expect(page.locator("[data-lane]")).to_have_count(0)
+    page.get_by_role("button", name="Timeline").click()
+    expect(page.locator("[data-lane]")).to_have_attribute("data-lane", "walk")
+    page.locator(".btlab-timeline .tick", has_text="10").click()
+    expect(page.locator("output")).to_have_text("10")

@@ -9,7 +9,8 @@ from bs4 import BeautifulSoup
 
 from btlab import SUCCESS, Node, Stub, compare, debug, export, record
 from btlab.course import predict
-from btlab.views.export.replays import replay_html
+from btlab.views.export.replays import stand_ins
+from btlab.worlds import Warehouse
 
 MARKUP = '"><script>alert(1)</script>'
 
@@ -19,7 +20,7 @@ def parsed(html):
 
 
 def data_of(page):
-    return json.loads(gzip.decompress(b64decode(parsed(page).find(id="data").string)))
+    return json.loads(gzip.decompress(b64decode(parsed(page).find("btlab-player")["data-packed"])))
 
 
 class Counter(Node):
@@ -34,26 +35,34 @@ def test_ticks_that_differ_only_in_a_reason_each_keep_their_own(tmp_path):
     export(recording, tmp_path / "page.html")
     data = data_of((tmp_path / "page.html").read_text(encoding="utf-8"))
     for tick in (1, 2, 3):
-        sentence, _ = data["shared"][data["frames"][tick]["tree"]]["why"][""]
+        sentence, _ = data["shared"][data["columns"][0]["frames"][tick]["tree"]]["why"][""]
         assert data["shared"][sentence] == recording.why("Counter", tick)
         assert f"counted to {tick}" in data["shared"][sentence]
 
 
 def test_a_replay_opens_where_the_view_is_and_goes_on_without_moving_it():
     view = debug(Stub("walk", "R"), ticks=3)
-    data = data_of(parsed(replay_html(view)).iframe["srcdoc"])
+    data = data_of(*stand_ins(view))
     assert data["opensAt"] == view.recording.ticks == 3
-    assert len(data["frames"]) > 4
+    assert len(data["columns"][0]["frames"]) > 4
+
+
+def test_a_comparison_is_one_player_with_its_chart():
+    worlds = {"low": Warehouse(Stub("a"), battery=25), "full": Warehouse(Stub("b"), battery=100)}
+    data = data_of(*stand_ins(compare(worlds, ticks=2, plot="robot.battery")))
+    assert [(it["label"], len(it["frames"])) for it in data["columns"]] == [("low", 3), ("full", 3)]
+    (chart,) = data["timeline"]["charts"]
+    assert [(label, values[0]) for label, values in chart["series"]] == [("low", 25), ("full", 100)]
 
 
 @pytest.mark.parametrize(
-    ("make_view", "replays"),
+    "make_view",
     [
-        (lambda: compare({MARKUP: Stub("go", "S"), "other": Stub("go", "F")}, ticks=2), 2),
-        (lambda: predict(MARKUP, Stub("go"), options=[MARKUP, SUCCESS]), 1),
+        lambda: compare({MARKUP: Stub("go", "S"), "other": Stub("go", "F")}, ticks=2),
+        lambda: predict(MARKUP, Stub("go"), options=[MARKUP, SUCCESS]),
     ],
 )
-def test_markup_stays_text_in_what_stands_for_a_view(make_view, replays):
-    html = parsed(replay_html(make_view()))
-    assert (html.script, len(html("iframe"))) == (None, replays)
-    assert MARKUP in html.text + "".join(picture["alt"] for picture in html("img"))
+def test_markup_stays_text_in_what_stands_for_a_view(make_view):
+    page = "".join(stand_ins(make_view()))
+    assert (parsed(page).script, len(parsed(page)("btlab-player"))) == (None, 1)
+    assert MARKUP in parsed(page).text + data_of(page)["columns"][0]["label"]

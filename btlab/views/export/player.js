@@ -1,0 +1,135 @@
+// <btlab-player> shows what player.py worked out: one recording, or several under one set of controls.
+
+import { paintScene } from "../stage/painter.js";
+import { makeTimeline } from "../timeline/timeline.js";
+import { TreeView } from "../tree/tree.js";
+import { isDark, make, sentence, whenAttached } from "../widgets/dom.js";
+
+async function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+class Player extends HTMLElement {
+  timer = null;
+  // The column and the path of the node that was clicked.
+  chosen = null;
+
+  constructor() {
+    super();
+    // A deck has many players, so each unpacks its frames only when it is first seen.
+    whenAttached(this, async () => this.start(await unpack(this.dataset.packed)));
+  }
+
+  control(name) {
+    return this.querySelector(`[name="${name}"]`);
+  }
+
+  start(data) {
+    const { first, last } = data.timeline;
+    Object.assign(this, { data, first, last, columns: data.columns.map((column) => this.addColumn(column, data.marks)) });
+    this.timeline = makeTimeline(this.querySelector(".btlab-timeline"), data.marks, (tick) => this.go(tick));
+    this.showLanes(this.control("lanes").ariaPressed === "true");
+    const clicks = {
+      reset: () => this.go(first),
+      back: () => this.stepBy(-1),
+      step: () => this.stepBy(1),
+      play: () => this.toggle(),
+      jump: () => this.go(data.difference[0], null),
+      lanes: () => this.showLanes(this.control("lanes").ariaPressed !== "true"),
+    };
+    for (const [name, click] of Object.entries(clicks)) this.control(name).onclick = click;
+    Object.assign(this.control("tick"), { min: first, max: last, oninput: (event) => this.go(Number(event.target.value)) });
+    const speeds = [...new Set([1, 2, 5, 10, 15, 30, 60, data.pace])].sort((a, b) => a - b);
+    this.control("speed").append(...speeds.map((value) => new Option(`${value} / s`, value, false, value === data.pace)));
+    this.control("speed").onchange = () => this.setPlaying(this.timer !== null);
+    this.querySelector(".btlab-warnings").append(...data.warnings.map((text) => make("p", {}, ...sentence(text))));
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.show(this.at));
+    this.show(data.opensAt);
+  }
+
+  addColumn({ label, frames }, marks) {
+    const canvas = make("canvas", { role: "img", "aria-label": "Stage" });
+    const column = { label, frames, canvas, stage: make("div", { class: "btlab-stage" }, canvas) };
+    const click = (path) => this.show(this.at, this.chosen?.column === column && this.chosen.path === path ? null : { column, path });
+    column.tree = new TreeView(make("div"), marks, { click });
+    const heading = label ? [make("div", { class: "btlab-label" }, ...sentence(label))] : [];
+    this.querySelector(".btlab-columns").append(make("div", { class: "btlab-panes" }, ...heading, column.stage, column.tree.element));
+    return column;
+  }
+
+  showLanes(open) {
+    const { timeline } = this.data;
+    this.control("lanes").ariaPressed = open;
+    this.querySelector(".btlab-timeline").hidden = !open && !timeline.charts.length;
+    this.timeline.setData(open ? timeline : { ...timeline, lanes: [] });
+  }
+
+  show(tick, chosen = this.chosen) {
+    [this.at, this.chosen] = [Math.min(this.last, Math.max(this.first, tick)), chosen];
+    this.control("tick").value = this.control("readout").value = this.at;
+    this.timeline.moveTo(this.at);
+    const reason = this.columns.map((column) => this.paint(column)).find(Boolean);
+    this.querySelector(".btlab-caption").replaceChildren(...sentence(reason ?? this.summary()));
+    const row = ([key, value]) => make("tr", {}, make("th", {}, key), make("td", {}, value));
+    this.querySelector("table").replaceChildren(...this.data.shared[this.frameOf(this.columns[0]).values].map(row));
+  }
+
+  frameOf(column) {
+    return column.frames[this.at - this.first];
+  }
+
+  // Returns why the clicked node answered as it did, if it is in this column.
+  paint(column) {
+    const [{ shared, font }, frame] = [this.data, this.frameOf(column)];
+    column.stage.hidden = !frame.size;
+    column.tree.element.hidden = frame.tree === null;
+    const scene = frame.scenes.at(this.isConnected && isDark(this) ? -1 : 0);
+    if (scene) paintScene(column.canvas, frame.size, scene.map((shape) => shared[shape]), font);
+    if (frame.tree === null) return null;
+    const { svg, paint, why } = shared[frame.tree];
+    const asked = this.chosen?.column === column && why[this.chosen.path];
+    column.tree.setSvg(shared[svg]);
+    // A slide shares its room between the stage and the biggest tree so far.
+    for (const side of ["width", "height"]) {
+      if (column.tree[side] > this.style.getPropertyValue(`--tree-${side}`)) this.style.setProperty(`--tree-${side}`, column.tree[side]);
+    }
+    column.tree.paint({ ...paint, tick: this.at, rings: asked ? { [asked[1]]: "blamed", [this.chosen.path]: "chosen" } : {} });
+    return asked && shared[asked[0]];
+  }
+
+  summary() {
+    const { shared, difference } = this.data;
+    if (difference) return this.at < difference[0] ? "No difference so far." : difference[1];
+    const { tree } = this.frameOf(this.columns[0]);
+    return tree === null ? "" : `${shared[shared[tree].why[""][0]]} Click any node to ask why.`;
+  }
+
+  setPlaying(playing) {
+    clearInterval(this.timer);
+    if (playing && this.at === this.last) this.show(this.first);
+    this.timer = playing ? setInterval(() => this.advance(), 1000 / this.control("speed").value) : null;
+    this.control("play").textContent = playing ? "Pause" : "Play";
+  }
+
+  // As in a notebook, a comparison stops at its first difference.
+  advance() {
+    this.show(this.at + 1);
+    if (this.at === this.last || this.at === this.data.difference?.[0]) this.setPlaying(false);
+  }
+
+  go(tick, chosen) {
+    this.setPlaying(false);
+    this.show(tick, chosen);
+  }
+
+  stepBy(ticks) {
+    if (this.data) this.go(this.at + ticks);
+  }
+
+  toggle() {
+    if (this.data) this.setPlaying(this.timer === null);
+  }
+}
+
+customElements.define("btlab-player", Player);
