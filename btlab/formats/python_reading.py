@@ -62,9 +62,9 @@ class PythonReader:
         """Put the place of `code` in front of any error, unless code inside it is to blame."""
         try:
             yield
-        except SourceError:
+        except (SourceError, RecursionError):
             raise
-        except (TreeError, TypeError, ValueError) as error:
+        except Exception as error:  # Someone's own class may raise anything.
             raise SourceError(f"{self.place(code)}: {str(error).rstrip('.')}.") from None
 
     def take(self, statement: ast.stmt) -> None:

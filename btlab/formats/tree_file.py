@@ -79,13 +79,9 @@ class TreeFile:
 
     def write(self, content: bytes) -> None:
         """Replace the file all at once, so that a crash leaves either the old or the new."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
         spare = self.path.with_name(f".btlab-{token_hex(8)}.tmp")
+        _create(spare, content)
         try:
-            with spare.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
             if self.content() not in (b"", self.seen, content):
                 raise ChangedElsewhereError
             if self.path.exists():
@@ -105,7 +101,19 @@ class TreeFile:
                 break
             if copy.is_file() and copy.read_bytes() == content:
                 return copy.name
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with copy.open("xb") as file:
-            file.write(content)
+        _create(copy, content)
         return copy.name
+
+
+def _create(path: Path, content: bytes) -> None:
+    """Make a new file that is whole and on the disk, or else none."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        path.unlink()
+        raise

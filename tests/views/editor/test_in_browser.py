@@ -14,6 +14,7 @@ from btlab.worlds import Pond
 editor = edit(world=Pond)
 editor
 """
+KEPT = CELL.replace("Pond)", "Pond, file={file!r})")
 
 
 def expect_nodes(view, names):
@@ -122,3 +123,64 @@ editor
     expect_nodes(view, ":IfElse 0:eat 1:empty 2:Sequence")
     view.press("sees")
     expect_nodes(view, ":IfElse 0:eat 1:sees 2:Sequence")
+
+
+def test_letters_leave_the_cell_alone_after_any_change(lab, tmp_path):
+    view = lab.run(KEPT.format(file=str(tmp_path / "duck.py")))
+
+    def type_letters():
+        assert view.root.evaluate("(root) => root.contains(document.activeElement)")
+        for key in "xdd":
+            lab.page.keyboard.press(key)
+
+    view.press("Selector")
+    expect_nodes(view, ":Selector")
+    type_letters()
+    drag(view, view.button("eat"), view.node(""))
+    expect_nodes(view, ":Selector 0:eat")
+    type_letters()
+    for path in ["", "0"]:
+        view.node(path).click()
+        expect(view.node(path)).to_have_attribute("data-ring", "chosen")
+        type_letters()
+    # The field that has the focus goes away with its node.
+    view.root.get_by_label("until", exact=True).first.focus()
+    lab.execute("editor.select(()); editor.delete(())")
+    expect_nodes(view, "")
+    type_letters()
+    view.press("Undo")
+    view.node("0").click()
+    expect(view.node("0")).to_have_attribute("data-ring", "chosen")
+    lab.page.keyboard.press("Delete")
+    expect_nodes(view, ":Selector")
+    type_letters()
+    view.press("Start again")
+    expect(view.button("Start again")).to_be_hidden()
+    type_letters()
+    view.press("Undo")
+    expect_nodes(view, ":Selector")
+    assert lab.evaluate("editor.source.splitlines()[-1]") == "tree = Selector()"
+    expect(lab.page.locator(".jp-Notebook .jp-Cell")).to_have_count(1)
+
+
+def test_work_survives_a_rerun_and_a_change_made_elsewhere(lab, tmp_path):
+    file = tmp_path / "duck.py"
+    view = lab.run(KEPT.format(file=str(file)))
+    line = view.root.locator(".btlab-keeping")
+    view.press("Selector")
+    view.press("Invert")
+    expect_nodes(view, ":Selector 0:Invert 0.0:empty")
+    lab.run_cell(0)
+    expect(line).to_contain_text("Picked up from duck.py")
+    expect_nodes(view, ":Selector 0:Invert 0.0:empty")
+
+    name = "run away from the fox, and then Wait Where Mum Waits"
+    file.write_text(f"tree = Sequence(name={name!r})")
+    view.press("eat")
+    expect(line).to_contain_text("Not saved in duck.py")
+    view.press("Load the file")
+    expect(line).to_contain_text("duck_copy1.py")
+    assert "Duck.eat" in (tmp_path / "duck_copy1.py").read_text()
+    field = view.root.get_by_label("name", exact=True)
+    expect(field).to_have_value(name)
+    assert field.evaluate("(input) => input.scrollWidth <= input.clientWidth")
