@@ -1,11 +1,11 @@
-"""The exercises of lesson 10, on trees and state machines."""
+"""The prediction and exercises of lesson 10, on trees and state machines."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from random import Random
 
 from btlab import Node, Selector, Sequence, StateMachine, Timeout, Transition, Vector, record
 from btlab.course.checks.exercises import exercise, expect, expect_never
-from btlab.tracing import Frame
+from btlab.tracing import Frame, Recording
 from btlab.trees import FAILURE, RUNNING, SUCCESS
 from btlab.trees.leaves import Action, Condition, Set, Wait
 from btlab.worlds.pond import Duck, Pond
@@ -14,6 +14,16 @@ from btlab.worlds.warehouse import box
 
 PATIENCE = 10
 PANIC_TICKS = 15
+
+
+def after_the_move(recordings: Mapping[str, Recording]) -> dict[str, bool]:
+    """Say what the first draft does in the ten ticks after it is moved, which is on tick 58."""
+    frames = recordings["first draft"][59:69]
+    return {
+        "It drives back": any(frame.state_of("drive") == "running" for frame in frames),
+        "It attacks from there": any(frame.state_of("fire") == "running" for frame in frames),
+        "Its tree fails": any(frame.status is FAILURE for frame in frames),
+    }
 
 
 class ColdTank(Tank):

@@ -1,15 +1,31 @@
-"""The exercises of lesson 11, on plans, runs and blackboards."""
+"""The prediction and exercises of lesson 11, on plans, runs and blackboards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from random import Random
 
 from btlab import LazySequence, Node, Repeat, Selector, Sequence, TreeError, Vector, record
 from btlab.course.checks.exercises import exercise, expect
+from btlab.motion import Point
+from btlab.tracing import Recording
 from btlab.trees.leaves import Action, Condition, Set, Wait
 from btlab.worlds.patrol import Patrol, Sentry, all_posts, post
 
 Claim = Callable[[Sentry], str | None]
+_CORNER, _SQUARE = Vector(140, 40), 32
+
+
+def on_a_grid(version: int, points: Iterable[Point], start: Point) -> Recording:
+    """Record a patrol whose places are given in squares, on a grid of ten that fills the stage."""
+    begin, *posts = (_CORNER + Vector(*point) * _SQUARE for point in [start, *points])
+    return record(Patrol(version=version, waypoints=posts, start=begin, intruders=0), ticks=160)
+
+
+def first_stops(versions: Mapping[str, Recording]) -> str:
+    """Say at which two places on the grid version 3 stops first."""
+    values = versions["version 3"][-1].values
+    places = [(Vector(*values["waypoints"][n]) - _CORNER) / _SQUARE for n in values["visited"][:2]]
+    return ", then ".join(f"({x:g}, {y:g})" for x, y in places)
 
 
 def _ring(tree: Node, random: Random, posts: int, sentries: int = 1) -> Patrol:

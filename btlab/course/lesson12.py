@@ -1,4 +1,4 @@
-"""The exercises of lesson 12, on designing backwards from the goal."""
+"""The prediction and exercises of lesson 12, on designing backwards from the goal."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -14,6 +14,20 @@ DISTURBANCES = 50
 GAP = 8
 STEPS = [Robot.fetch_key, Robot.open_door, Robot.go_to_goal]
 LEAVES = [Robot.has_key, Robot.door_is_open, Robot.at_goal, *STEPS]
+
+
+def trips_for_the_key(rec: Recording) -> dict[str, bool]:
+    """Say after which of the thefts, on ticks 60 and 190, the robot goes back for the key."""
+    first, second = (
+        any(frame.state_of("fetch_key") == "running" for frame in frames)
+        for frames in (rec[61:191], rec[191:])
+    )
+    return {
+        "After neither": not first and not second,
+        "After the first": first and not second,
+        "After the second": second and not first,
+        "After both": first and second,
+    }
 
 
 class Runner(Robot):

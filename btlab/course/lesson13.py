@@ -1,12 +1,13 @@
-"""The exercises of lesson 13, on how the order of children changes the time that they take.
+"""The prediction and exercises of lesson 13, on how the order of children changes their time.
 
 The example is from chapter 9 of Colledanchise and Ögren, Behavior Trees in Robotics and AI.
 """
 
 from collections.abc import Callable, Generator
 from itertools import pairwise, product
-from math import ceil, isclose, prod
+from math import ceil, isclose, prod, sqrt
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 from btlab import Action, Node, Sprite, World
@@ -41,7 +42,7 @@ BOOK = {
 def room(tree: Node, *, seed: int = 0) -> World:
     """Return a robot and three places to search, where a tick is a second."""
     world = World(seed=seed)
-    world.ground = "floor"
+    world.ground, world.pace = "floor", 12
     world.add(Sprite((130, 300), name="floor", look="bay", radius=40))
     world.add(Sprite((300, 70), name="drawer", look="crate", radius=28))
     world.add(Sprite((530, 250), name="closet", look="door", radius=40))
@@ -57,12 +58,33 @@ def acted(name: str) -> Node:
         works = world.random.random() < odds.p
         mean = odds.to_succeed if works else odds.to_fail
         for _ in range(ceil(world.random.expovariate(1 / mean))):
-            if name in world and (offset := world[name].position - robot.position).length > 55:
-                robot.move(offset.limited(robot.max_speed))
+            if name in world:
+                _search(robot, world[name])
             yield
         return works
 
     return Action(act, name=name)
+
+
+def _search(robot: Sprite, place: Sprite) -> None:
+    """Take one step towards a place, or round it once it is near."""
+    side = (robot.position - place.position).with_length(55).rotated(degrees=8)
+    robot.move((place.position + side - robot.position).limited(robot.max_speed))
+
+
+def effect_of_the_swap(samples: list[tuple[list[float], list[float]]]) -> dict[str, bool]:
+    """Compare floor first with drawer first, given the times of their successes and failures."""
+    floor_p, drawer_p = (len(found) / len(found + missed) for found, missed in samples)
+    floor_time, drawer_time = (fmean(found + missed) for found, missed in samples)
+    # Three standard errors of the difference between the two shares.
+    luck = 3 * sqrt(sum(len(won) * len(lost) / len(won + lost) ** 3 for won, lost in samples))
+    equal = abs(floor_p - drawer_p) <= luck
+    return {
+        "Floor first finds the keys more often": floor_p - drawer_p > luck,
+        "Drawer first finds them more often": drawer_p - floor_p > luck,
+        "Equally often, but floor first is quicker": equal and floor_time < drawer_time,
+        "Equally often, but drawer first is quicker": equal and drawer_time < floor_time,
+    }
 
 
 def _random_odds(random: Random, count: int) -> list[Odds]:

@@ -1,10 +1,12 @@
-"""The exercises of lesson 14, the arena."""
+"""The prediction and exercises of lesson 14, the arena."""
 
 from collections.abc import Callable
 from random import Random
 
 from btlab import Action, Condition, Node, Recording, Selector, Sequence, Sprite, Vector, record
 from btlab.course.checks.exercises import exercise, expect
+from btlab.views.api import debug
+from btlab.views.debugger.debugger import Debugger
 from btlab.worlds import Arena, Player
 from btlab.worlds.arena.opponents import BANK_SIX, CHASE, FILL_UP, GO_HOME, HIDE, SIP
 from btlab.worlds.arena.pieces import touching
@@ -12,11 +14,37 @@ from btlab.worlds.arena.pieces import touching
 MATCHES = {"jittery": 2, "hasty": 2, "steady": 3, "wary": 4, "champion": 8}
 """The closer the contest, the more matches it takes to tell skill from luck."""
 CURFEW = Sequence(Condition(Player.time_is_short), GO_HOME)
+LEAVES = [
+    *(Player.has_star, Player.hands_full, Player.is_low, Player.is_charging, Player.is_hunted),
+    *(Player.time_is_short, Player.chase, Player.go_home, Player.recharge),
+]
 
 
 def _replay(tree: Node, opponent: str, seed: int) -> Recording:
     arena = Arena(tree, opponent=opponent, seed=seed)
     return record(arena, ticks=arena.duration)
+
+
+def telling_match(tree: Node) -> Debugger:
+    """Replay the worst of three matches against the weakest opponent that outscores a tree.
+
+    If none does, replay the best match against the strongest.
+    """
+    for opponent in Arena.opponents:
+        scores = [Arena(tree, opponent=opponent, seed=seed).play() for seed in range(3)]
+        leads = [ours - theirs for ours, theirs in scores]
+        if outscored := sum(leads) < 0:
+            break
+    seed = leads.index(min(leads) if outscored else max(leads))
+    return debug(_replay(tree, opponent, seed), plot="player.battery")
+
+
+def victor(match: Debugger) -> str:
+    """Name the opponent that wins a `telling_match`, if there is one."""
+    arena = match.world
+    if arena.player.score >= arena.rival.score:
+        return "none of them"
+    return next(name for name in Arena.opponents if name in arena.banner)
 
 
 def _outscore(tree: Node, opponent: str, seeds: range) -> dict[int, Player] | None:
@@ -49,10 +77,7 @@ _CHATTERS = Selector(CURFEW, SIP, BANK_SIX, CHASE)
     variable="climber",
     points=2,
     scenarios=1,
-    leaves=[
-        *(Player.has_star, Player.hands_full, Player.is_low, Player.is_charging, Player.is_hunted),
-        *(Player.time_is_short, Player.chase, Player.go_home, Player.recharge),
-    ],
+    leaves=LEAVES,
     hints=[
         "Start charging on one condition, and carry on for as long as another holds.",
         "Near the whistle, nothing matters more than getting home.",

@@ -1,0 +1,65 @@
+"""What happens when a reader does as the text of a case study says."""
+
+from functools import cache
+
+import nbformat
+import pytest
+
+from btlab import SUCCESS, debug
+from btlab.formats import load_xml
+from btlab.worlds import Patrol
+from tests.course.lesson_cells import SOLUTIONS
+
+STUDIES = SOLUTIONS.parents[1] / "notebooks"
+
+
+@cache
+def defined(study, last):
+    """Run a case study as far as the cell that contains `last`, and return its variables."""
+    names = {"__name__": "__main__"}
+    for cell in nbformat.read(STUDIES / f"{study}.ipynb", as_version=4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+            if last in cell.source:
+                return names
+    raise AssertionError(f"{last!r} is in no cell.")
+
+
+def test_the_tank_turns_its_corner_wider_at_a_lower_turn_rate():
+    names, widths = defined("tank", "def drive"), []
+    for rate in [0.05, 0.3, 1]:
+        world = names["battlefield"](names["Action"](names["drive"]))
+        view = debug(world, ticks=20, sliders={"tank.turn_rate": (0.05, 1)})
+        view.reset()
+        view.set("tank.turn_rate", rate)
+        view.step(45)
+        widths.append(max(frame.values["position"][0] for frame in view.recording))
+    assert widths[0] > widths[1] > widths[2]
+
+
+def test_the_tank_finishes_and_says_why_it_no_longer_aims():
+    names = defined("tank", "Swap(")
+    view = debug(names["battlefield"](names["tree"]), ticks=names["hit"] - 3)
+    assert "shell" in view.world
+    view.step(40)
+    view.select("aim")
+    assert view.recording[-1].status is SUCCESS
+    assert "`go in` has priority" in view.caption
+
+
+@pytest.mark.parametrize("tick", [40, 55, 70])
+def test_the_first_patrol_goes_back_to_post_0_after_a_dragged_intruder(tick):
+    view = debug(Patrol(defined("patrol", "restart =")["restart"]), ticks=tick)
+    hits = view.agent.hits
+    view.drag("intruder", view.agent.position + (0, 60))
+    view.step(20)
+    shot = view.recording.first(lambda frame: frame.values["hits"] > hits)
+    assert view.recording[shot + 1].state_of("post 0") == "running"
+
+
+def test_one_click_makes_the_couriers_drive_fail_and_a_recovery_run():
+    view = debug(load_xml(STUDIES / "courier.xml"))
+    view.state.click(view.recording[0].path_of("Drive"))
+    view.step()
+    frame = view.recording[1]
+    assert [frame.state_of(leaf) for leaf in ["Drive", "ClearMap"]] == ["failure", "success"]
