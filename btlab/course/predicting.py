@@ -1,14 +1,18 @@
 """Asking a student before showing them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
+from btlab.course.checks.journal import GuessEntry, Journal
 from btlab.motion import World
 from btlab.tracing import Recording
 from btlab.tracing.frame import NodeKey
 from btlab.trees import Node, TreeError, whole
 from btlab.views.prediction.prediction import Prediction
-from btlab.views.prediction.state import Answer, PredictionState
+from btlab.views.prediction.state import Answer, Guess, PredictionState
 
 
 def predict(
@@ -23,7 +27,8 @@ def predict(
     """Return a view that asks a question, and shows what happens only once it has been answered.
 
     With no `options`, the student marks what each node will do on `tick`. Otherwise they pick an
-    option.
+    option. A guess that is made on the page is kept with the student's progress, and is back when
+    the cell runs again.
 
     Args:
         question: What to ask. Names in `backquotes` are set as code.
@@ -63,4 +68,24 @@ def predict(
     if must_mark is not None:
         nodes = must_mark if isinstance(must_mark, list) else [must_mark]
         state.required = list(map(state.path_of, nodes))
+    with suppress(FileNotFoundError):  # The notebook's folder has been deleted.
+        _keep_guesses(state, Path.cwd())
     return Prediction(state)
+
+
+def _keep_guesses(state: PredictionState, folder: Path) -> None:
+    """Give a prediction its earlier guess, and a way to keep the next one."""
+    # Much goes into the key, since a guess that strayed to another question would give it away.
+    asked = _running_cell(), state.question, state.tick, state.labels, repr(state.subject)
+    key = sha256(ascii(asked).encode()).hexdigest()[:16]
+    if earlier := Journal(folder).guesses.get(key):
+        state.earlier = Guess(*earlier[1:])
+    state.keep = lambda guess: Journal(folder).add(GuessEntry(key, *guess))
+
+
+def _running_cell() -> object:
+    """Return the id of the notebook's cell, if the front end has sent one."""
+    from IPython.core.getipython import get_ipython
+
+    request = getattr(get_ipython(), "parent_header", {})
+    return request.get("metadata", {}).get("cellId")

@@ -1,4 +1,4 @@
-"""The file in a course folder that remembers how checks came out.
+"""The file in a course folder that remembers how checks came out, and what was predicted.
 
 Each line is a JSON object that stands alone, and lines are only ever added. So kernels can share
 the file, a damaged line spoils no other, and nothing in it depends on where the folder is.
@@ -23,7 +23,16 @@ class Entry(NamedTuple):
     status: str
 
 
-_UNSAVED: dict[Path, list[Entry]] = {}
+class GuessEntry(NamedTuple):
+    """A guess, under a key that stands for one prediction in one cell."""
+
+    prediction: str
+    option: str | None
+    marks: dict[str, str]
+    feedback: list[str]
+
+
+_UNSAVED: dict[Path, list[Entry | GuessEntry]] = {}
 """What could not or must not be written, by the notebook's folder. It lasts until a restart."""
 
 
@@ -32,7 +41,7 @@ class Journal:
 
     def __init__(self, here: Path) -> None:
         self.here, self.course = here, _course_folder(here)
-        self.entries: list[Entry] = []
+        self._lines: list[Entry | GuessEntry] = []
         self.caveat = self._why_not_kept()
         """What the student should know if the entries are not all there, or will not be kept."""
         self._path = self.course / FILE if self.course and not self.caveat else None
@@ -40,16 +49,25 @@ class Journal:
         if self._path:
             self._read(self._path)
         if unsaved := _UNSAVED.get(here):
-            self.entries += unsaved
+            self._lines += unsaved
             self.caveat = self.caveat or (
                 f"{FILE} cannot be written, so new progress lasts only until the kernel restarts. "
                 "To keep it, work in a folder that you can write to."
             )
 
-    def add(self, entry: Entry) -> None:
+    @property
+    def entries(self) -> list[Entry]:
+        return [line for line in self._lines if isinstance(line, Entry)]
+
+    @property
+    def guesses(self) -> dict[str, GuessEntry]:
+        """The latest guess at each prediction."""
+        return {line.prediction: line for line in self._lines if isinstance(line, GuessEntry)}
+
+    def add(self, entry: Entry | GuessEntry) -> None:
         """Keep an entry, unless it only repeats the last one for its exercise."""
         waiting = _UNSAVED.pop(self.here, [])
-        if self.statuses(entry.module, entry.exercise)[-1:] != [entry.status]:
+        if isinstance(entry, GuessEntry) or self.statuses(*entry[:2])[-1:] != [entry.status]:
             waiting.append(entry)
         if waiting and not self._append(waiting):
             _UNSAVED[self.here] = waiting
@@ -90,8 +108,16 @@ class Journal:
                     "exercise": str(exercise),
                     "status": "passed" | "failed" as status,
                 }:
-                    self.entries.append(Entry(module, exercise, status))
+                    self._lines.append(Entry(module, exercise, status))
                     cut_off = ""  # Such a line stays for ever, so its warning ends here.
+                case {
+                    "version": 1,
+                    "prediction": str(key),
+                    "option": str() | None as option,
+                    "marks": dict(marks),
+                    "feedback": list(feedback),
+                }:
+                    self._lines.append(GuessEntry(key, option, marks, feedback))
                 case {"version": int(version)} if version > VERSION:
                     newer = f"A newer btlab wrote some of {FILE}. Upgrade btlab to see all of it."
                 case _ if b"}" in line:
@@ -100,7 +126,7 @@ class Journal:
                     cut_off = f"Line {number} of {FILE} is cut off. Run your last check again."
         self.caveat = newer or damaged or cut_off
 
-    def _append(self, entries: list[Entry]) -> bool:
+    def _append(self, entries: list[Entry | GuessEntry]) -> bool:
         """Add lines in a single write, so that no other kernel's can come into the middle."""
         if self._path is None:
             return False

@@ -15,15 +15,17 @@ import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
 
-from btlab import TreeError
+from btlab import FAILURE, SUCCESS, Stub, TreeError
 from btlab.cli import main
-from btlab.course import check, exercise, lesson01, lesson02, progress, start
+from btlab.course import check, exercise, lesson01, lesson02, predict, predicting, progress, start
 from btlab.course.checks import tally
 from btlab.course.checks.journal import FILE, Entry, Journal
 from btlab.course.grading.shell import VIEW_IDS
 from btlab.course.syllabus import MATERIAL, lessons
+from btlab.views.prediction.prediction import commit, guess_again, restore
 
 SAMPLE = Path(__file__).with_name("progress-v1.jsonl").read_bytes()
+VERDICT = ["Not quite. The answer is: FAILURE."]
 TOTAL = progress().total
 ANSWERS = {
     "right": lambda duck: duck.hunger > 30 and lesson01.fox_gap(duck) > 150,
@@ -343,3 +345,34 @@ def test_a_folder_from_the_first_release_starts_unchanged_and_keeps_progress(tmp
     monkeypatch.chdir(tmp_path / "ana/tutorials")
     answer("right")
     assert (tmp_path / "ana" / FILE).is_file()
+
+
+def ask(question="What does it say?", script="F"):
+    """Ask as a cell does, and put the prediction on the page."""
+    view = predict(question, Stub("a", script), options=[SUCCESS, FAILURE])
+    restore(view)
+    return view
+
+
+@pytest.mark.parametrize("kept", [True, False], ids=["in the file", "switched off"])
+def test_a_guess_is_back_when_its_cell_runs_again_until_it_is_taken_back(course, monkeypatch, kept):
+    monkeypatch.setenv("BTLAB_PROGRESS", "on" if kept else "off")
+    commit(ask(), SUCCESS)
+    assert (ask().feedback, (course / FILE).exists()) == (VERDICT, kept)
+    assert progress().passed == 0
+    guess_again(ask())
+    assert ask().correct is None
+
+
+def test_a_guess_never_answers_another_question(monkeypatch):
+    commit(ask(), SUCCESS)
+    assert [ask("And now?").correct, ask(script="FS").correct] == [None, None]
+    monkeypatch.setattr(predicting, "_running_cell", lambda: "another cell")
+    assert ask().correct is None
+
+
+def test_a_guess_in_format_one_is_written_and_read(course):
+    commit(ask(), SUCCESS)
+    assert (course / FILE).read_text().splitlines() == SAMPLE.decode().splitlines()[-1:]
+    (course / FILE).write_bytes(SAMPLE)
+    assert ask().feedback == VERDICT
