@@ -131,3 +131,16 @@ def test_a_view_is_seen_live_or_as_its_still_and_never_both(lab):
     expect(lab.page.get_by_text("before", exact=True)).to_be_visible()
     lab.close()
     lab.run(IMPORTS, "debug(tree)")
+
+
+def test_four_worlds_are_big_enough_to_read_and_fit_the_window_with_their_trees(lab):
+    robots = "{str(n): Warehouse(Selector(tree, Stub('work')), seed=n) for n in range(4)}"
+    view = lab.run(IMPORTS, f"compare({robots}, ticks=400, plot='robot.battery')")
+    expect(view.root.locator(".btlab-scroller > svg")).to_have_count(4)
+    window = lab.page.locator(".jp-WindowedPanel-outer").bounding_box()
+    assert view.root.locator(".btlab-recordings").bounding_box()["height"] < window["height"] - 50
+    for canvas in view.root.locator("canvas").all():
+        shown, painted = canvas.bounding_box()["width"], canvas.evaluate("(it) => it.width / 2")
+        assert shown > 280
+        assert 14 * shown / painted > 10.5, "A sprite's words are this many pixels high."
+    expect(view.root.locator(".btlab-timeline .tick").last).to_have_text("400")

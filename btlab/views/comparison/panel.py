@@ -35,5 +35,5 @@ class ComparisonPanel(PlaybackPanel[Comparison]):
         state = self.view.state
         shown, paint = partial(state.shown, label), partial(state.paint, label)
         tree = tree_pane(self, lambda: shown().trace, paint, partial(state.click, label))
-        heading, stage = self.sentence(lambda: label, "btlab-label"), stage_in(self, shown)
-        return box("btlab-recording", heading, stage, tree)
+        stage = stage_in(self, shown, zoom=0.6 if len(state.recordings) > 2 else 1)
+        return box("btlab-recording", self.sentence(lambda: label, "btlab-label"), stage, tree)

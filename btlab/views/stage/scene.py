@@ -21,12 +21,15 @@ def stage_scale(size: Vector) -> float:
     return min(600 / size.x, 400 / size.y)
 
 
-def compose(shown: ShownFrame, dark: bool = False) -> Scene:
-    """Return the shapes that show a world, from the ground up."""
+def compose(shown: ShownFrame, dark: bool = False, zoom: float = 1) -> Scene:
+    """Return the shapes that show a world, from the ground up.
+
+    `zoom` scales the world but not its words and gauges, so that a small stage can be read.
+    """
     stored, past, chosen, layers, coming = shown
     terrain = stored.terrain
     assert terrain is not None
-    scale, inks = stage_scale(terrain.size), DARK if dark else LIGHT
+    scale, inks = stage_scale(terrain.size) * zoom, DARK if dark else LIGHT
     width, height = terrain.size * scale
     shapes = list(grounds.backdrop(terrain.ground, width, height, dark))
     if "mesh" in layers:

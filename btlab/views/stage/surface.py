@@ -68,9 +68,12 @@ class Surface(ipywidgets.Box):  # type: ignore[misc]
 
 
 def stage_in(
-    group: WidgetGroup, shown: Callable[[], ShownFrame], dragging: Dragging | None = None
+    group: WidgetGroup,
+    shown: Callable[[], ShownFrame],
+    dragging: Dragging | None = None,
+    zoom: float = 1,
 ) -> Surface | None:
     """Return a surface that shows the world in a frame, or None if there is no world."""
     if shown().stored.terrain is None:
         return None
-    return Surface(group, lambda dark: compose(shown(), dark), dragging)
+    return Surface(group, lambda dark: compose(shown(), dark, zoom), dragging)

@@ -26,6 +26,8 @@ def timeline_pane(group: WidgetGroup, view: Playback[Any]) -> Widget:
     component.listen(group.guard, seek=lambda message: view.seek(message["tick"]))
     options = [(f"{width:,} ticks", width) for width in WIDTHS]
     width = group.menu("Show", lambda: options, lambda _: group.refresh())
+    width.options = options
+    width.index = int(state.span[1] - state.span[0] > WIDTHS[0])  # Start with all of a short run.
 
     def update() -> None:
         nonlocal drawn

@@ -3,7 +3,8 @@
 import { make, set, tellKernel } from "../widgets/dom.js";
 
 const [LABELS, LANE, CHART, AXIS] = [132, 19, 76, 18];
-const SERIES = ["#0f7fc4", "#d55e00", "#009e73", "#b8569a"];
+// The first four of HUES in theme.py. None of them is the colour of a status.
+const SERIES = ["#8f5cf7", "#9a7a00", "#ec2f62", "#008b96"];
 const DASHES = ["", "6 3", "2 3", "8 3 2 3"];
 
 const shorten = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
