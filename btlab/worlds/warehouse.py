@@ -14,7 +14,7 @@ def box(left: float, top: float, right: float, bottom: float) -> Polygon:
 
 WALLS = [box(474, 0, 486, 160), box(474, 240, 486, 400)]
 SHELVES = [box(90, 16, 220, 42), box(270, 16, 400, 42)]
-CRATE_PLACES = [(x, 72) for x in (110, 155, 200, 290, 335, 380)]
+CRATE_PLACES = [(x, 72) for x in (110, 155, 200, 280, 335, 380)]
 REACH = 24
 HELD_AT = {"crate": 22, "key": -22}
 

@@ -65,6 +65,15 @@ def test_every_notebook_runs(folder, monkeypatch):
         exec(compile(ast.Module(statements, []), path.name, "exec"), names)
 
 
+def test_the_prediction_in_lesson_04_accepts_the_robot_that_survives(folder):
+    names = {"__name__": "__main__"}
+    code = code_of(folder / "tutorials/04-memory.ipynb")
+    for text in ["import Robot, Warehouse", "def robot(", "def busiest("]:
+        (source,) = (source for source in code if text in source)
+        exec(source, names)
+    assert names["busiest"](names["runs"]) == "Sequence remembers"
+
+
 @pytest.mark.slow
 def test_an_answer_in_an_old_lesson_is_graded_by_todays(folder, tmp_path):
     lesson = folder / "tutorials/03-selector.ipynb"
