@@ -20,15 +20,14 @@ from btlab.trees.decorators import modify
 from btlab.trees.leaves import Condition
 from btlab.trees.machine import Transition
 
-NEVER_RUN = "The editor reads a file without running it"
-OFFER = "Define it in the notebook and add it to `leaves=`"
+NEVER_RUN = "the editor reads a file without running it"
 
 
 class SourceError(TreeError):
     """A fault in the source, whose message already says where it is."""
 
 
-def read_python(source: bytes | str, title: str, meanings: Mapping[str, object]) -> Part:
+def read_python(source: str, title: str, meanings: Mapping[str, object]) -> Part:
     """Return the parts that a file called `title` names `tree`. `...` is a gap."""
     try:
         module = ast.parse(source)
@@ -36,7 +35,7 @@ def read_python(source: bytes | str, title: str, meanings: Mapping[str, object])
         line = f", line {number}" if (number := getattr(error, "lineno", 0)) else ""
         raise TreeError(
             f"{title}{line}: this is not Python ({getattr(error, 'msg', error)}). "
-            "Check the brackets, commas and quotes, and save it as UTF-8."
+            "Check the brackets, commas and quotes."
         ) from None
     reader = PythonReader(meanings, lambda code: f"{title}, line {code.lineno}")
     for statement in module.body:
@@ -137,7 +136,7 @@ class PythonReader:
         hint = suggest(text, near).partition("?")
         raise TreeError(
             f"the palette does not offer `{_quoted(code)}`. {hint[0] + '? ' if hint[1] else ''}"
-            f"{OFFER}, or change this line"
+            "Define it in the notebook and add it to `leaves=`, or change this line"
         )
 
 
@@ -204,8 +203,9 @@ def _is_spare(value: object, setting: Setting) -> bool:
 
 def _child(value: object, subject: str) -> Part:
     if not _is_child(value):
+        what = f"a {type(value).__name__}" if type(value) in (dict, list, tuple) else label(value)
         raise TreeError(
-            f"{subject} {label(value)}, which is not a node. Use a node, such as "
+            f"{subject} {what}, which is not a node. Use a node, such as "
             "Action(a_function), or `...` for an empty slot"
         )
     if isinstance(value, Node):

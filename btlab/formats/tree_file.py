@@ -11,12 +11,12 @@ from btlab.formats.parts import Part
 from btlab.formats.python_reading import read_python
 from btlab.formats.vocabulary import Vocabulary
 from btlab.formats.xml.caveats import Caveats
-from btlab.formats.xml.document import MAX_BYTES
 from btlab.formats.xml.leaves import ActionStub, ConditionStub
 from btlab.formats.xml.library import Library
 from btlab.formats.xml_drafts import read_xml, write_xml
 from btlab.trees import TreeError, label
 
+MAX_BYTES = 1_000_000
 COPY = "{}_copy{}"
 
 
@@ -50,14 +50,28 @@ class TreeFile:
         return content if content.strip() else b""
 
     def decode(self, content: bytes) -> Part:
-        if len(content) > MAX_BYTES:
-            raise TreeError(f"{self.name} passes the limit of {MAX_BYTES // 10**6} MB for a tree.")
+        text = self._text(content)
         try:
             if self.is_xml:
-                return read_xml(Library(content, Caveats(), self.path), self.words)
-            return read_python(content, self.name, self.words.meanings)
+                return read_xml(Library(text, Caveats(), self.path), self.words)
+            return read_python(text, self.name, self.words.meanings)
         except (RecursionError, MemoryError):
             raise TreeError(f"{self.name} is nested too deeply for the editor.") from None
+
+    def has_more(self, content: bytes, top: Part) -> bool:
+        """Say whether content has more than its tree, such as comments, that a save would drop."""
+        return self._text(content).split() != self.encode(top)[0].decode().split()
+
+    def _text(self, content: bytes) -> str:
+        if len(content) > MAX_BYTES:
+            raise TreeError(
+                f"{self.name} passes the editor's limit of {MAX_BYTES // 10**6} MB. "
+                "Edit one subtree at a time."
+            )
+        try:
+            return content.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise TreeError(f"{self.name} is not UTF-8 text. Save it as UTF-8.") from None
 
     def stubbed(self, top: Part) -> str:
         """Return a sentence on the leaves of an XML file that have no function, or ""."""

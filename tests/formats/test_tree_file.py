@@ -150,7 +150,7 @@ def test_python_is_read_as_a_person_writes_it(tmp_path, text):
             "line 2: .* `Duck.flea`. Did you mean 'Duck.flee'",
         ),
         ("tree = Sequence(\n", "line 1: this is not Python"),
-        ("tree = Wait(1)".encode("utf-16"), "save it as UTF-8"),
+        ("tree = Wait(1)".encode("utf-16"), "not UTF-8 text. Save it as UTF-8"),
         ("duck = Sequence()", "has no tree"),
         ("tree = 3", "`tree` is 3, which is not a node"),
         ("tree = Sequence(Duck.flee)", "flee, which is not a node"),

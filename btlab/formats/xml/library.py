@@ -22,7 +22,7 @@ class Library:
         self.places: dict[Element, str] = {}
         self._seen: set[Path] = set()
         self._bytes = 0
-        if isinstance(source, bytes) or (isinstance(source, str) and "<" in source):
+        if isinstance(source, bytes) or (isinstance(source, str) and (path or "<" in source)):
             self.title, content = path.name if path else "The text", source
         elif isinstance(source, str | os.PathLike):
             path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises on "~nobody".)

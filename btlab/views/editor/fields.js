@@ -45,10 +45,8 @@ export class Fields {
       input.typing = true;
       fit(input);
     });
-    input.addEventListener(form === "text" ? "blur" : "change", commit);
-    // Saving and running leave the focus where it is, and must not miss what was typed.
-    const endsTyping = ({ key, ctrlKey, metaKey }) => key === "Enter" || (key === "s" && (ctrlKey || metaKey));
-    input.addEventListener("keydown", (event) => form === "text" && endsTyping(event) && commit());
+    input.addEventListener("change", commit);
+    if (form === "text") input.addEventListener("blur", commit);
     return set(input, { name: key, "aria-label": key });
   }
 }

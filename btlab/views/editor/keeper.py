@@ -11,7 +11,12 @@ NOT_KEPT = (
     "This work is not kept: running the cell again clears it. "
     'To keep it, copy the Python, or give `edit` a `file="my_tree.py"`.'
 )
-COPIED = "Whichever you choose, the other is kept as a copy."
+ELSEWHERE = (
+    "It holds other work, from a text editor or from another view. "
+    "Whichever you choose, the other is kept as a copy."
+)
+REPLACING = "Or give `edit` another `file=`. If you save over this one, it is kept as a copy."
+REWRITING = "The first change will rewrite it with only the tree, and keep it as a copy."
 
 
 class Keeper:
@@ -26,6 +31,8 @@ class Keeper:
         """Whether the editor has changes that the file has not."""
         self.wants_copy = False
         """Whether the file must be copied before it is next written."""
+        self.copied = ""
+        """Where the latest copy is. The next change must not take that news off the screen."""
 
     def load(self, shown: Part) -> Part | None:
         """Return the file's tree, to take the place of `shown`. None is no tree."""
@@ -33,48 +40,51 @@ class Keeper:
         with self._reporting(f"{self.name} was not opened, and is left as it is."):
             if content := file.content():
                 self.check(found := file.decode(content))
-                # Someone's comments and layout would not survive a save.
-                self.wants_copy = file.encode(found)[0] != content
-                text = (
-                    f"Picked up from {self.name}, and not from the cell. Changes are saved there."
-                )
-                text = f"{text} {file.stubbed(found)}".strip()
                 if self.is_unsaved:
-                    text += f" The editor's tree is in `{file.set_aside(file.encode(shown)[0])}`."
+                    copy = file.set_aside(file.encode(shown)[0])
+                    self.copied = f"The tree that was not saved is in `{copy}`."
+                self.wants_copy = file.has_more(content, found)
                 file.seen, top = content, found
-                self.text, self.choices, self.is_unsaved = text, (), False
+                self._all_is_well(
+                    f"Picked up from {self.name}, and not from the cell.",
+                    REWRITING if self.wants_copy else "Changes are saved there.",
+                    file.stubbed(found),
+                )
             elif self.choices:
                 self.save(shown)
         return top
 
     def save(self, top: Part, insist: bool = False) -> None:
         """Write a tree. If the file was changed elsewhere, only `insist` does, after a copy."""
-        file, copy, self.is_unsaved = self.file, "", True
+        file, self.is_unsaved = self.file, True
         with self._reporting(f"Not saved in {self.name}."):
             (content, lack), now = file.encode(top), file.content()
             is_foreign = now not in (b"", file.seen, content)
             if is_foreign and not insist:
                 raise ChangedElsewhereError
             if is_foreign or (self.wants_copy and now not in (b"", content)):
-                copy, file.seen = f"What it held before is in `{file.set_aside()}`.", now
-                self.wants_copy = True
+                self.copied = f"What it held before is in `{file.set_aside()}`."
+                file.seen = now
             file.write(content)
-            self.choices, self.is_unsaved, self.wants_copy = (), False, False
+            self.wants_copy = False
             try:
                 file.decode(content)
             except TreeError as error:
                 lack = f"The editor could not open it again. {error}"
-            self.text = " ".join(filter(None, [f"Saved in {self.name}.", copy, lack]))
+            self._all_is_well(f"Saved in {self.name}.", lack)
+
+    def _all_is_well(self, *sentences: str) -> None:
+        self.text = " ".join(filter(None, [*sentences, self.copied]))
+        self.choices, self.is_unsaved = (), False
 
     @contextmanager
     def _reporting(self, outcome: str) -> Iterator[None]:
         try:
             yield
         except ChangedElsewhereError:
-            cause = "It holds other work, from a text editor or from another view."
-            self.text, self.choices = f"{outcome} {cause} {COPIED}", ("save", "load")
+            self.text, self.choices = f"{outcome} {ELSEWHERE}", ("save", "load")
         except TreeError as error:
-            self.text, self.choices = f"{outcome} {error}", ("save", "load")
+            self.text, self.choices = f"{outcome} {error} {REPLACING}", ("save", "load")
         except OSError as error:
             advice = "Your tree is still here. Put that right, or copy the Python into a cell."
             cause = f"{error.strerror or error}: `{self.file.path}`."

@@ -18,6 +18,8 @@ export function routeKeys(root, play) {
     if (!runs(event) && !saves(event)) return;
     event.stopPropagation();
     if (runs(event)) leave();
+    // Saving leaves the focus in a text box, and must not miss what was typed there.
+    else if (event.target.matches("input[type=text]")) event.target.dispatchEvent(new Event("change"));
     if (!root.parentElement.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
   };
   root.addEventListener("keydown", toJupyter, { capture: true });
