@@ -5,7 +5,9 @@ import doctest
 import gc
 import os
 import re
+import sys
 
+import pygal
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = ["tests.notebooks", "tests.scheduling"]
@@ -14,6 +16,9 @@ pytest_plugins = ["tests.notebooks", "tests.scheduling"]
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Otherwise checks would count as the progress of whoever owns the checkout.
 os.environ["BTLAB_PROGRESS"] = "off"
+
+# pygal's import hook is of a kind that Python has dropped, and pytest's importer trips over it.
+sys.meta_path[:] = [hook for hook in sys.meta_path if not isinstance(hook, pygal.PluginImportFixer)]
 
 # The same examples on every run and every machine, however slow.
 settings.register_profile(
