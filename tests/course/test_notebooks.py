@@ -3,9 +3,12 @@
 import csv
 import re
 import shutil
+from base64 import b64decode
+from io import BytesIO
 
 import nbformat
 import pytest
+from PIL import Image
 
 from btlab.cli import main
 from btlab.course.start import MATERIAL, copy_course
@@ -36,6 +39,18 @@ def test_a_lesson_has_an_early_view_a_prediction_and_two_or_three_exercises(path
     assert any("image/png" in out.get("data", {}) for cell in code[:2] for out in cell.outputs)
     assert "predict(" in source
     assert len(re.findall(r"^check\(", source, re.MULTILINE)) in (2, 3)
+
+
+@each(LESSONS)
+def test_a_students_copy_opens_on_a_moving_picture_and_ends_with_its_tally(path):
+    copy = MATERIAL / "tutorials" / path.name
+    first, *_ = cells(copy, "markdown")
+    assert "(attachment:opening.gif)" in first.source
+    picture = Image.open(BytesIO(b64decode(first.attachments["opening.gif"]["image/gif"])))
+    assert picture.n_frames >= 10
+    assert "Run All Above Selected Cell" in first.source
+    assert cells(copy, "code")[-1].source.endswith(f"progress(lesson{path.name[:2]})")
+    assert [cell.outputs for cell in cells(copy, "code") if cell.outputs] == []
 
 
 @each(STUDIES)

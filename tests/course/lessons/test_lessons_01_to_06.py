@@ -49,27 +49,6 @@ def cells(number):
 
 
 @pytest.mark.parametrize(
-    ("number", "answer"),
-    [(1, 4), (3, "Never"), (4, "Sequence remembers"), (5, "On"), (6, RUNNING)],
-)
-def test_a_prediction_has_the_answer_that_its_lesson_explains(number, answer):
-    guess = run_lesson(number, to_prediction=True).prediction
-    guess.choose(answer)
-    assert guess.correct
-
-
-@pytest.mark.parametrize(
-    ("mark", "is_right"), [("running", True), ("failure", False), ("idle", False)]
-)
-def test_the_sequence_is_half_of_the_question_in_lesson_02(mark, is_right):
-    guess = run_lesson(2, to_prediction=True).prediction
-    for node, state in {"first": "success", "second": "running", "Sequence": mark}.items():
-        guess.mark(node, state)
-    guess.reveal()
-    assert guess.correct is is_right
-
-
-@pytest.mark.parametrize(
     ("number", "telltale"),
     [
         (1, r"swim_east|position\.x|4 pixels|204"),

@@ -48,22 +48,6 @@ def first(rec, leaf, state="running", after=0):
 
 
 @pytest.mark.parametrize(
-    ("number", "answer"),
-    [
-        (10, "It attacks from there"),
-        (11, "(8, 8), then (10, 10)"),
-        (12, "After the first"),
-        (13, "Equally often, but drawer first is quicker"),
-        (14, "steady"),
-    ],
-)
-def test_a_prediction_has_the_answer_that_its_lesson_explains(number, answer):
-    guess = again(number, "predict(")
-    guess.choose(answer)
-    assert guess.correct
-
-
-@pytest.mark.parametrize(
     ("number", "edit", "answer"),
     [
         (

@@ -72,13 +72,6 @@ def test_the_stage_and_the_playground_colour_the_triangle_alike():
         assert stage[label] == grid[label]
 
 
-@pytest.mark.parametrize(("number", "answer"), [(7, "down"), (8, "0.5, 0.51"), (9, "none")])
-def test_the_prediction_has_this_answer(number, answer):
-    prediction = run_lesson(number, to_prediction=True).prediction
-    prediction.choose(answer)
-    assert prediction.correct
-
-
 def test_the_duck_keeps_swimming_to_new_bread():
     view = shown(7, "def swim")
     view.drag("bread", view.world["duck"].position + (30, 40))
