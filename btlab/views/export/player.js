@@ -36,6 +36,7 @@ class Player extends HTMLElement {
       step: () => this.stepBy(1),
       play: () => this.toggle(),
       jump: () => this.go(data.difference[0], null),
+      trees: ({ target }) => (target.ariaPressed = target.ariaPressed !== "true"),
       lanes: () => this.showLanes(this.control("lanes").ariaPressed !== "true"),
     };
     for (const [name, click] of Object.entries(clicks)) this.control(name).onclick = click;

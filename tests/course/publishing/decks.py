@@ -12,7 +12,8 @@ LOOK = """() => {
   const shown = [...document.querySelectorAll("main > section > :not(.waiting)")];
   const players = shown.flatMap((block) => [...block.querySelectorAll("btlab-player")]);
   const isDrawn = (player) => player.querySelector("output").value
-    && [...player.querySelectorAll(".btlab-scroller > svg")].every((svg) => svg.style.width);
+    && [...player.querySelectorAll(".btlab-scroller > svg")]
+      .every((svg) => svg.style.width || !svg.checkVisibility());
   if (!players.every(isDrawn)) return null;
   const parts = [...document.querySelectorAll("main > header > *"), ...shown];
   const bar = document.querySelector("main > nav").getBoundingClientRect();

@@ -139,6 +139,8 @@ def test_a_comparison_plays_as_one_in_a_window_of_any_size(browser, path):
         expect(player.locator("output")).to_have_text("10")
         player.get_by_role("button", name="Play").click()
         expect(player.locator('.btlab-tree[data-tick="20"]')).to_have_count(2)
+        player.get_by_role("button", name="Trees").click()
+        expect(player.locator("[data-chart]")).to_be_hidden()
         player.locator('[data-path=""]').last.click()
         expect(player.locator(".btlab-caption")).to_have_text("go ran and succeeded.")
 

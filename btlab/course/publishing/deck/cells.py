@@ -13,7 +13,7 @@ from btlab.course.publishing.blanks import MARK, blank_code, solution_blocks
 from btlab.course.syllabus import MATERIAL
 from btlab.trees import TreeError
 
-BLANK = re.compile(r"# Your (answer|code) here$", re.MULTILINE)
+BLANK = re.compile(r"((raise \w+|pass|\.\.\.)  )?# Your (answer|code) here$", re.MULTILINE)
 FOR_STUDENTS = {"check", "progress"}
 
 
@@ -59,7 +59,7 @@ def _prepare(each: SlideCell, solved: str | None, left_out: set[str]) -> None:
     each.unsolved = bool(BLANK.search(source))
     if given == source and solved and not each.unsolved:
         given, each.label = blank_code(solved), "This notebook's answer"
-    each.code = _without(given, _plumbing)
+    each.code = BLANK.sub("...", _without(given, _plumbing))
     if given != source:
         lines = _without(source, _plumbing).split("\n")
         each.solution = "\n".join(line for line in lines if not MARK.search(line))

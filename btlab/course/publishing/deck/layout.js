@@ -12,13 +12,16 @@ const isReplay = (block) => block.querySelector("btlab-player") !== null;
 const needsReplay = (block) => is(block, "text") && ASKS_FOR_REPLAY.test(block.textContent);
 const isParagraph = (block) => !block.querySelector("table, ul, ol, pre, .display");
 const isStep = (block) => "step" in block.dataset;
+// Text straight after a picture is about that picture, unless it asks for what the picture cannot do.
+const isAbout = (text, picture) => is(picture, "output") && (isReplay(picture) || !needsReplay(text));
 
-// Says whether a block leads up to the next. Text straight after a picture is about that picture.
+// Says whether a block leads up to the next.
 function leadsTo(before, block, next) {
   if (!next || is(next, "heading") || "break" in next.dataset || isStep(next)) return false;
   if (is(block, "code")) return is(next, "output", "question");
-  if (is(block, "output", "answer")) return is(next, "output", "text");
-  if (!is(block, "text") || !isParagraph(block) || is(before, "output") || isStep(block)) return false;
+  if (is(block, "answer")) return is(next, "output", "text");
+  if (is(block, "output")) return is(next, "output") || (is(next, "text") && isAbout(next, block));
+  if (!is(block, "text") || !isParagraph(block) || isAbout(block, before) || isStep(block)) return false;
   return !is(next, "text") || !isParagraph(next);
 }
 
