@@ -60,7 +60,7 @@ def test_a_students_copy_gets_its_solution_from_the_folder_beside_it(tmp_path, s
 
 def test_an_exercise_without_a_solution_keeps_its_blank_and_is_reported(tmp_path):
     html, notes = made(tmp_path, code(BLANK))
-    assert html.text.strip() == BLANK
+    assert html.text.strip() == "x = ..."
     assert notes == [
         "In cell 1, the exercise has no solution. Make the slides from the solved notebook."
     ]
