@@ -1,8 +1,10 @@
 """What the editor writes, as Python or as XML, is read back as it was."""
 
+import shutil
 import warnings
 from enum import Enum
 from functools import partial
+from pathlib import Path
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -239,3 +241,29 @@ def test_the_editor_says_what_a_format_cannot_hold(tmp_path):
     editor = edit(file=tmp_path / "u.py")
     editor.add(Duck.flee)
     assert "could not open it again" in editor.state.keeper.text
+
+
+def stored(name, file):
+    """Open a copy of a file that the first version of the format wrote. Never write those again."""
+    shutil.copy(Path(__file__).with_name(f"editor-v1-{name}.txt"), file)
+    return edit(world=Pond, file=file)
+
+
+def test_a_half_built_tree_from_the_first_version_opens_whole(file):
+    editor = stored(file.suffix[1:], file)
+    assert editor.source.splitlines()[3:] == [
+        "tree = Selector(",
+        '    Sequence(Condition(Duck.sees_fox), Action(Duck.flee), name="escape"),',
+        '    Sequence(Condition(Duck.is_hungry), Action(Duck.eat), name="feed"),',
+        '    modify(Action(Duck.paddle), result="invert"),',
+        "    IfElse(..., ...),",
+        '    Timeout(..., 2.5, name="été"),',
+        ")",
+    ]
+
+
+@pytest.mark.filterwarnings("ignore:.*(is loaded|is written)")
+def test_a_robots_half_built_tree_from_the_first_version_keeps_its_ports(tmp_path):
+    editor = stored("robot", tmp_path / "robot.xml")
+    editor.delete("Retry")
+    assert to_xml(editor.tree) == to_xml(load_xml(ROBOT))
