@@ -14,7 +14,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.longest, pytest.mark.xdist_group("de
 
 LESSONS = [MATERIAL / "tutorials" / lesson.file for lesson in lessons()]
 ONLY_IN_A_NOTEBOOK = re.compile(
-    r"\b(drag(?! on)|sliders?|cells?|hints?|Shift \+ Enter|Reveal|kernel|Inspector|Breakpoints?|What if)\b"
+    r"\b(drag(?! on)|sliders?|cells?|hints?|Shift \+ Enter|Reveal|kernel)\b"
+    r"|\b(Inspector|Breakpoints?|What if)\b"
     r"|\b(run (it|this|them|both) again|click (each|the|a) (leaf|leaves)|commit to"
     r"|you have (answered|chosen)|(the|that) check (gives|shows|below))\b"
     r"|(^|[.:] )((Now|Then) )?(Change|Edit|Replace|Paste|Flip|Tick the box)\b",
