@@ -40,6 +40,8 @@ for task in asyncio.all_tasks():
 ipywidgets.Widget.close_all()
 get_ipython().reset(new_session=False)
 """
+# anywidget says this on a busy machine, and views/widgets/late.js then brings the widget to life.
+LATE = "[anywidget] Failed to initialize model."
 PATIENCE = 60 if os.environ.get("CI") else 15
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -103,10 +105,14 @@ class Lab:
     def __init__(self, page, folder, address):
         self.page, self.folder, self.errors = page, folder, []
         self.kernel = {"name": "python3"}
-        page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
+        page.on("pageerror", self._note_error)
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(f"{address}&reset")
         self.wait_for_app()
+
+    def _note_error(self, error):
+        if LATE not in error.message:
+            self.errors.append(error.stack or error.message)
 
     def wait_for_app(self):
         self.page.wait_for_function("window.jupyterapp?.restored", timeout=120_000)
@@ -240,6 +246,7 @@ class View:
     def bring_into_view(self):
         scroll = "(root) => (root.scrollIntoView({ block: 'center' }), root.tabIndex === 0)"
         wait_until(lambda: self.root.evaluate(scroll), "the view is on the screen")
+        self.root.dispatch_event("wheel")  # A new view holds the page still until someone scrolls.
 
     def button(self, name):
         return self.root.get_by_role("button", name=name, exact=True)

@@ -26,7 +26,7 @@ def imports(script):
 
 
 def test_a_module_is_the_same_text_by_every_route_so_the_browser_runs_it_once():
-    dom, tree = imports(asset("views/tree/pane.js"))
+    dom, _, tree = imports(asset("views/tree/pane.js"))
     assert imports(tree) == [dom]
     assert dom.startswith((PACKAGE / "views/widgets/dom.js").read_text(encoding="utf-8"))
     assert "□" in tree

@@ -50,7 +50,10 @@ def test_a_prediction_is_marked_and_then_revealed_with_its_differences(lab):
         expect(view.node(path)).to_have_attribute("data-state", state)
     view.press("Reveal")
     expect(view.root.get_by_role("listitem")).to_have_text(
-        "You expected b to succeed, but it did not run: its Sequence stopped when a failed."
+        [
+            "You expected b to succeed, but it did not run: its Sequence stopped when a failed.",
+            "Your marks: a failure, b success.",
+        ]
     )
     view.expect_states({"": "failure", "0": "failure"})
     view.step()

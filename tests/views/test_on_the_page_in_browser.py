@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab import NOTEBOOK, wait_until
+from tests.lab import LATE, NOTEBOOK, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -144,3 +144,40 @@ def test_four_worlds_are_big_enough_to_read_and_fit_the_window_with_their_trees(
         assert shown > 280
         assert 14 * shown / painted > 10.5, "A sprite's words are this many pixels high."
     expect(view.root.locator(".btlab-timeline .tick").last).to_have_text("400")
+
+
+def test_views_work_even_if_their_scripts_load_too_late_for_anywidget(lab):
+    """On a slow machine, Run All keeps the browser busy for longer than anywidget waits."""
+    late = lab.page.evaluate_handle(
+        """(message) => {
+        const late = { count: 0, timeout: AbortSignal.timeout };
+        const count = ({ reason }) => (late.count += reason.message === message);
+        addEventListener("unhandledrejection", count);
+        AbortSignal.timeout = () => ({ addEventListener: (_, giveUp) => giveUp() });
+        return late;
+    }""",
+        LATE,
+    )
+    try:
+        view = lab.run(IMPORTS, "debug(Pond(), plot='hunger')", "edit(tree)")
+        view.step(2)
+        view.expect_states(
+            {
+                "": "running",
+                "0": "failure",
+                "0.0": "failure",
+                "1": "failure",
+                "1.0": "failure",
+                "2": "running",
+            }
+        )
+        expect(view.root.locator(".btlab-timeline .btlab-legend")).to_contain_text("hunger: 1")
+        view.press("Play")
+        wait_until(lambda: view.tick > 60, "it plays on, which takes the page's echo")
+        view.press("Pause")
+        editor = lab.view(1)
+        editor.press("Selector")
+        expect(editor.root.locator(".btlab-canvas [data-path]")).to_have_count(4)
+        assert late.evaluate("(late) => late.count") > 0
+    finally:
+        late.evaluate("(late) => { AbortSignal.timeout = late.timeout }")

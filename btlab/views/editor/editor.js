@@ -2,6 +2,7 @@
 
 import { TreeView } from "../tree/tree.js";
 import { make, marked, sentence, set, tellKernel } from "../widgets/dom.js";
+import { evenIfLate } from "../widgets/late.js";
 import { Dragger } from "./dragger.js";
 import { Fields } from "./fields.js";
 
@@ -190,4 +191,4 @@ function render({ model, el }) {
   page.update();
 }
 
-export default { render };
+export default evenIfLate(render);

@@ -1,6 +1,7 @@
 // Mouse, touch and keys on a stage. It also asks for a repaint on appearing, or in a new theme.
 
 import { isDark, set, tellKernel, whenAttached } from "../widgets/dom.js";
+import { evenIfLate } from "../widgets/late.js";
 
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 // ipycanvas would send every one of these to the kernel, and stop the page from scrolling.
@@ -86,4 +87,4 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+export default evenIfLate(render);

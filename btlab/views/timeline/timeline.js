@@ -1,6 +1,7 @@
 // A lane per leaf and per state machine, and a chart per plotted value. A click goes to that tick.
 
 import { make, set, tellKernel } from "../widgets/dom.js";
+import { evenIfLate } from "../widgets/late.js";
 
 const [LABELS, LANE, CHART, AXIS] = [132, 19, 76, 18];
 // The first four of HUES in theme.py. None of them is the colour of a status.
@@ -126,4 +127,4 @@ function render({ model, el }) {
   return timeline.close;
 }
 
-export default { render };
+export default evenIfLate(render);

@@ -1,6 +1,7 @@
 // A TreeView that follows a widget's model.
 
 import { tellKernel } from "../widgets/dom.js";
+import { evenIfLate } from "../widgets/late.js";
 import { TreeView } from "./tree.js";
 
 function render({ model, el }) {
@@ -14,4 +15,4 @@ function render({ model, el }) {
   update();
 }
 
-export default { render };
+export default evenIfLate(render);

@@ -1,10 +1,12 @@
 """What panels are made of: browser components, boxes, and widgets that follow a view's state."""
 
 from collections.abc import Callable, Iterable
+from secrets import token_hex
 from typing import Any
 
 import anywidget
 import ipywidgets
+import traitlets
 
 from btlab.views.markup.pieces import sentence_html
 
@@ -19,6 +21,13 @@ ErrorGuard = Callable[[Read], None]
 
 class Component(anywidget.AnyWidget):
     """A widget whose script sends messages of the form {type, ...}."""
+
+    own_id = traitlets.Unicode().tag(sync=True)
+    """Lets late.js find the widget, of which anywidget shows a script only a part."""
+
+    def __init__(self, **traits: Any) -> None:
+        name = token_hex(16)
+        super().__init__(model_id=name, own_id=name, **traits)
 
     def listen(self, guard: ErrorGuard, **handlers: Callable[[Message], object]) -> None:
         """Call the handler that is named for each message's type."""

@@ -2,6 +2,7 @@
 
 import { make, set, tellKernel, whenAttached } from "./dom.js";
 import { keepFocus, routeKeys } from "./keys.js";
+import { evenIfLate } from "./late.js";
 
 // ipywidgets leaves a slider's handle without a name.
 function nameSliders(root) {
@@ -52,4 +53,4 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+export default evenIfLate(render);
