@@ -35,11 +35,11 @@ def test_the_sprite_and_its_arrows_follow_a_dragged_target(lab, view):
     view.wait_for(FLOWER, near=(100, 100), within=3)
     view.step()
     wait_until(lambda: max(view.find(FORCE)[0] - 70, view.find(FORCE)[1]) < 190, "it points back")
-    view.press("Play")
-    view.wait_for(BEE, near=(100, 100))
+    # Once the bee is on the flower, a press could take hold of either.
     view.drag(view.find(BEE), (200, 300), release=False)
-    held_at = view.tick
-    wait_until(lambda: view.tick > held_at + 12, "it plays on")
+    view.wait_for(BEE, near=(200, 300))
+    lab.execute("view.play()")
+    wait_until(lambda: view.tick > 40, "it plays on")
     view.wait_for(BEE, near=(200, 300))
     lab.page.mouse.up()
     view.wait_for(BEE, near=(100, 100))
