@@ -84,9 +84,11 @@ def test_a_nan_position_gives_a_message_and_kills_no_canvas(lab):
     broken.press("Step")
     expect(broken.alert).to_contain_text("Duck 'duck' has position=(nan, 0)")
     broken.drag((200, 250), (250, 250), release=False)
-    expect(broken.alert).to_have_count(0)  # The stage moves up into the message's place.
+    broken.wait_for(DUCK, near=(250, 250))
+    expect(broken.alert).to_have_count(1)  # If it went now, the stage would move under the pointer.
     lab.page.mouse.move(*broken.on_screen((300, 200)))
     lab.page.mouse.up()
+    expect(broken.alert).to_have_count(0)
     broken.wait_for(DUCK, near=(300, 200))
     healthy = lab.view(1)
     healthy.drag((200, 250), (100, 200))
