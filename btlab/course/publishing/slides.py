@@ -24,6 +24,7 @@ def slides(lesson: Path, out: Path | None = None) -> None:
         raise TreeError(f"Slides are a web page, so end {out.name!r} in .html.")
     notebook = read_notebook(lesson)
     cells = prepared(notebook.cells, lesson)
+    print(f"Running {lesson} ...", flush=True)
     _run(notebook, lesson)
     blocks = Blocks(lesson.parent)
     for cell in cells:
@@ -44,7 +45,11 @@ def _run(notebook: Any, lesson: Path) -> None:
 
     notebook.cells.insert(0, v4.new_code_cell(PREAMBLE))  # type: ignore[no-untyped-call]
     client = NotebookClient(
-        notebook, kernel_name="python3", store_widget_state=False, coalesce_streams=True
+        notebook,
+        kernel_name="python3",
+        store_widget_state=False,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],  # A kernel warns that its local sockets are plain.
     )
     try:
         client.execute(cwd=lesson.parent, env=os.environ | {"BTLAB_PROGRESS": "off"})

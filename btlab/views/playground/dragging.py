@@ -2,7 +2,7 @@
 
 from btlab.motion import ZERO, Vector
 from btlab.views.playground.playground import Playground
-from btlab.views.playground.window import BORDER, STAGE, inside
+from btlab.views.playground.window import BORDER, STAGE, Window, inside
 
 REACH = 24
 
@@ -12,6 +12,8 @@ class PointDragging:
 
     def __init__(self, view: Playground) -> None:
         self.view, self.state, self.picked, self.grip = view, view.state, "", ZERO
+        self.left: Window | None = None
+        """While the pointer is past the border, the window as it was when the pointer crossed."""
 
     def press(self, at: Vector) -> bool:
         grips = {
@@ -24,11 +26,18 @@ class PointDragging:
         return bool(self.picked)
 
     def move(self, at: Vector) -> None:
-        if self.picked:
-            self.state.hold(self.picked, self._point_at(inside(_on_stage(at) + self.grip, BORDER)))
+        if not self.picked:
+            return
+        place = _on_stage(at) + self.grip
+        window = self.state.window = self.left or self.state.window
+        point = self._point_at(place)
+        self.left = None if inside(place, BORDER) == place else window
+        if self.left:
+            self.state.window = window.widened([point], window.middle, BORDER)
+        self.state.hold(self.picked, point)
 
     def release(self) -> None:
-        error = self.state.error
+        error, self.left = self.state.error, None
         with self.state.action():
             self.state.settle()
             self.state.error = error  # The point is still where it caused this.

@@ -10,7 +10,7 @@ STAGE = Vector(600, 400)
 EDGE = 14
 """How near to the stage's edge an arrow may end."""
 BORDER = 44
-"""How near to it a point may be dragged. The arrows that lead on from the point need the rest."""
+"""How near to it a dragged point may come. The arrows that lead on from the point need the rest."""
 
 
 class Window(NamedTuple):
@@ -36,11 +36,11 @@ class Window(NamedTuple):
     def holds(self, points: Sequence[Vector], margin: float) -> bool:
         return all(inside(place, margin) == place for place in map(self.to_stage, points))
 
-    def widened(self, points: Sequence[Vector], pivot: Vector) -> "Window":
+    def widened(self, points: Sequence[Vector], pivot: Vector, margin: float = EDGE) -> "Window":
         """Return the window zoomed out just enough to show `points`, with `pivot` kept in place."""
         fixed, share = self.to_stage(pivot), 1.0
         for place in map(self.to_stage, points):
-            for at, wanted, allowed in zip(fixed, place, inside(place, EDGE), strict=True):
+            for at, wanted, allowed in zip(fixed, place, inside(place, margin), strict=True):
                 if wanted != allowed and (allowed - at) * (wanted - at) > 0:
                     share = min(share, (allowed - at) / (wanted - at))
         return self._replace(middle=pivot + (self.middle - pivot) / share, scale=self.scale * share)

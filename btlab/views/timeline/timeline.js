@@ -63,13 +63,15 @@ export function makeTimeline(el, marks, seekTo) {
 
   const showCursor = () => {
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(at));
-    const readings = (data.charts ?? []).flatMap(({ name, series }) =>
-      series.map(([recording, values], index) => {
+    const rows = (data.charts ?? []).map(({ name, series }) => {
+      const readings = series.map(([recording, values], index) => {
         const line = make("line", { x2: 22, y1: 4, y2: 4, class: "series", stroke: SERIES[index], "stroke-dasharray": DASHES[index] });
         const value = values[at - data.first];
-        return make("span", {}, make("svg", { width: 22, height: 8 }, line), `${recording} ${name}: ${value == null ? "none" : round(value)}`);
-      }));
-    key.replaceChildren(...readings);
+        return make("span", {}, make("svg", { width: 22, height: 8 }, line), `${recording || name}: ${value == null ? "none" : round(value)}`);
+      });
+      return series[0]?.[0] ? make("span", { class: "btlab-readings" }, make("b", {}, name), ...readings) : readings[0];
+    });
+    key.replaceChildren(...rows);
   };
   const draw = () => {
     const { first, last, lanes, charts } = data;

@@ -28,6 +28,9 @@ LOOK = """() => {
     && a.top < b.bottom - 1 && b.top < a.bottom - 1;
   const boxes = parts.map((part) => part.getBoundingClientRect());
   const collides = (index) => boxes.some((box, i) => i !== index && overlap(box, boxes[index]));
+  const inner = ".btlab-caption, :not(:has([name=lanes][aria-pressed=true])) > .btlab-timeline";
+  const cutOff = players.flatMap((player) => [...player.querySelectorAll(inner)])
+    .filter((part) => part.scrollHeight > part.clientHeight + 1);
   const texts = (blocks) => blocks.map((block) => block.innerText).join("\\n");
   return {
     heading: document.querySelector("main > header").innerText,
@@ -35,7 +38,7 @@ LOOK = """() => {
     prose: texts(shown.filter((block) => block.dataset.kind === "text")),
     replays: players.length,
     misfits: parts.filter((part, index) => isOutside(part) || overflows(part) || collides(index))
-      .map((part) => part.innerText.slice(0, 60)),
+      .concat(cutOff).map((part) => part.innerText.slice(0, 60)),
     smallest: Math.min(1, ...shown.map((block) => block.currentCSSZoom)),
     broken: [...document.querySelectorAll("main img")].filter((it) => !it.naturalWidth).length,
   };

@@ -66,6 +66,12 @@ def test_an_exercise_without_a_solution_keeps_its_blank_and_is_reported(tmp_path
     ]
 
 
+def test_a_verdict_that_was_saved_in_the_notebook_is_not_shown(tmp_path):
+    verdict = nbformat.v4.new_output("display_data", {"text/html": "<p>Not answered yet</p>"})
+    html, _ = made(tmp_path, code("check(b, c)", outputs=[verdict]))
+    assert html.text == ""
+
+
 def test_a_solution_that_never_ends_is_refused(tmp_path):
     with pytest.raises(TreeError, match=r"In cell 2 of talk\.ipynb.*Add ### END SOLUTION"):
         made(tmp_path, text("a"), code("### BEGIN SOLUTION\nx = 1"))

@@ -24,7 +24,7 @@ ONLY_IN_A_NOTEBOOK = re.compile(
 NEEDS_A_REPLAY = re.compile(r"\b[Pp]ress (Play|Step|Pause)\b|\bStep (through|this)\b")
 NEVER_SHOWN = re.compile(
     r"Not answered yet|Passed:|Your (answer|code) here|BEGIN SOLUTION|\b(check|progress)\(lesson"
-    r"|\$|\\[a-z]{3,}"
+    r"|Answer first|prediction first|\$|\\[a-z]{3,}"
 )
 
 

@@ -143,6 +143,19 @@ def test_the_grid_zooms_out_round_a_point_that_is_held(corner, onwards):
     assert_all_in_view(view)
 
 
+def test_a_point_can_be_pulled_past_the_edge_and_back():
+    view = playground(lambda a, b: {"a": a, "b": b, "a + b": a + b}, a=(4, 1), b=(1, 3))
+    dragging, start, first = PointDragging(view), on_stage(view, "b"), view.state.window
+    assert not first.holds([Vector(-4, -1)], 0)
+    dragging.press(share(start))
+    for _ in range(3):  # A trembling hand must not carry it any further.
+        dragging.move(share(first.to_stage((-4, -1))))
+        assert view.points["b"] == (-4, -1)
+        assert_all_in_view(view)
+    dragging.move(share(start))
+    assert (view.points["b"], view.state.window) == ((1, 3), first)
+
+
 def test_an_error_outlasts_the_drag_that_caused_it():
     view = playground(lambda a: {"root": math.sqrt(a.x)}, a=(3, 2))
     dragging = PointDragging(view)

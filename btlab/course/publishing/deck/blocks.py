@@ -20,7 +20,7 @@ from btlab.course.publishing.deck.markup import code_html, markdown_html
 
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 NAVIGATION = re.compile(r"\s*(Previous|Next):")
-INVITATION = re.compile(r"[^.?]*\byou have answered\b.*", re.IGNORECASE)
+INVITATION = re.compile(r"[^.?]*\byou have answered\b.*|\([^)]* first\.\)", re.IGNORECASE)
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 

@@ -56,6 +56,7 @@ def _prepare(each: SlideCell, solved: str | None, left_out: set[str]) -> None:
         source = solved
     source = _without(source, lambda body: [it for it in body if _called(it) in left_out])
     each.cell.source, given = source, blank_code(source)
+    each.cell.outputs = []  # A cell that is left with no code is not run, and would keep them.
     each.unsolved = bool(BLANK.search(source))
     if given == source and solved and not each.unsolved:
         given, each.label = blank_code(solved), "This notebook's answer"

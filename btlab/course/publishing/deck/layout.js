@@ -6,14 +6,17 @@
 import { breaksIn, shrink, splitAt } from "./fitting.js";
 
 const ASKS_FOR_REPLAY = /\b(Play|Pause|Step)\b|\b[Ss]tep (back|through)\b|\b[Cc]lick\b/;
+const INTRODUCES = /^\s*Here (is|are|it is)\b/;
 
 const is = (block, ...kinds) => kinds.includes(block?.dataset.kind);
 const isReplay = (block) => block.querySelector("btlab-player") !== null;
 const needsReplay = (block) => is(block, "text") && ASKS_FOR_REPLAY.test(block.textContent);
 const isParagraph = (block) => !block.querySelector("table, ul, ol, pre, .display");
 const isStep = (block) => "step" in block.dataset;
-// Text straight after a picture is about that picture, unless it asks for what the picture cannot do.
-const isAbout = (text, picture) => is(picture, "output") && (isReplay(picture) || !needsReplay(text));
+// Text straight after a picture is about that picture, unless it brings in the next one or asks for
+// what the picture cannot do.
+const isAbout = (text, picture) =>
+  is(picture, "output") && !INTRODUCES.test(text.textContent) && (isReplay(picture) || !needsReplay(text));
 
 // Says whether a block leads up to the next.
 function leadsTo(before, block, next) {
