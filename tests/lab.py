@@ -31,6 +31,17 @@ NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
 EXECUTE = f"""async (request) =>
     (await {KERNEL}.requestExecute({{ silent: true, ...request }}).done).content"""
+# The Launcher that follows a closed notebook can come up in front of the next one. And a page that
+# missed a new kernel's first status has none until it asks for something.
+HAS_KERNEL = f"""() => {{
+    const {{ shell }} = jupyterapp;
+    const notebook = [...shell.widgets("main")].findLast((widget) => widget.context);
+    if (notebook && !shell.currentWidget?.context) shell.activateById(notebook.id);
+    const kernel = {KERNEL};
+    if (["idle", "busy"].includes(kernel?.status)) return true;
+    if (kernel?.connectionStatus !== "connected") return false;
+    kernel.requestExecute({{ code: "", silent: true }});
+}}"""
 # Leaves the kernel with what it has imported, but with no playing view, widget or variable.
 FORGET = """
 import asyncio, ipywidgets
@@ -188,8 +199,7 @@ class Lab:
         wait_until(lambda: part.evaluate(STAYS_ON_SCREEN), f"{part} stays on the screen")
 
     def wait_for_kernel(self):
-        ready = f"['idle', 'busy'].includes({KERNEL}?.status)"
-        self.page.wait_for_function(ready, timeout=120_000)
+        self.page.wait_for_function(HAS_KERNEL, polling=200, timeout=120_000)
 
     def run_cell(self, index):
         select = "(index) => { jupyterapp.shell.currentWidget.content.activeCellIndex = index }"

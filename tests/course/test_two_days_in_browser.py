@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from btlab.course.start import copy_course
-from tests.lab import KERNEL, NOTEBOOK, Lab, serve, wait_until
+from tests.lab import NOTEBOOK, Lab, serve, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -162,7 +162,7 @@ def first_day(lab):
     save_from(lab, prediction)
 
     lab.page.evaluate(f"{NOTEBOOK}.parent.sessionContext.restartKernel()")
-    lab.page.wait_for_function(f"{KERNEL}?.status === 'idle'")
+    lab.wait_for_kernel()
     expect_pictures(lab, TICKS_VIEWS)
 
 
