@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab import KERNEL, wait_until
+from tests.lab import HAS_KERNEL, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -43,7 +43,8 @@ def btlab(browser, home):
 
 
 def wait_for_kernel(page):
-    page.wait_for_function(f"window.jupyterapp && {KERNEL}?.status === 'idle'", timeout=120_000)
+    page.wait_for_function("window.jupyterapp?.restored", timeout=120_000)
+    page.wait_for_function(HAS_KERNEL, polling=200, timeout=120_000)
 
 
 def test_a_pass_shows_at_once_and_is_on_the_welcome_the_next_day(browser, tmp_path):
