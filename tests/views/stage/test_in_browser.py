@@ -43,6 +43,9 @@ def test_the_sprite_and_its_arrows_follow_a_dragged_target(lab, view):
     view.wait_for(BEE, near=(200, 300))
     lab.page.mouse.up()
     view.wait_for(BEE, near=(100, 100))
+    view.drag((60, 320), (460, 120))  # A press must also take hold while the view plays.
+    view.wait_for("#b9c3cf", near=(480, 140), within=4)
+    assert lab.evaluate("view.playing")
 
 
 def test_obstacles_and_waypoints_can_be_dragged_too(lab, view):
