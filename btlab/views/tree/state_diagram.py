@@ -1,37 +1,66 @@
 """A state machine as a state diagram, with its live state and its last transition marked."""
 
 from functools import lru_cache
+from io import BytesIO
 from json import dumps, loads
+from typing import NamedTuple
 from xml.etree import ElementTree as XML
+
+import graphviz
+from PIL import Image
 
 from btlab.templates import render
 from btlab.tracing.model import AgentState, Outline
 from btlab.trees import Path
+from btlab.views.theme import INK, STYLES
+from btlab.views.tree import layout
 from btlab.views.tree.diagram import dot_text, new_graph, node_colors, parse_svg
 
 MAX_MACHINES = 6
 
 
-def state_diagrams_html(agent: AgentState) -> str:
-    """Return a figure for each machine in an agent's tree, as it stands after a tick."""
+class Machine(NamedTuple):
+    """All that a machine's diagram shows."""
+
+    name: str
+    settings: str
+    """Its states and transitions, as JSON."""
+    live: str
+    last_move: str
+
+
+def machines_of(agent: AgentState) -> list[Machine]:
+    """Return the machines in an agent's tree, as they stand after a tick."""
     nodes = agent.trace.walk() if agent.trace else ()
-    machines = [(path, node) for path, node in nodes if node.machine][:MAX_MACHINES]
-    figures = [(node.name, _state_diagram(agent, path, node)) for path, node in machines]
+    return [_machine(agent, path, node) for path, node in nodes if node.machine][:MAX_MACHINES]
+
+
+def state_diagrams_html(*agents: AgentState) -> str:
+    """Return a figure for each machine in the agents' trees."""
+    figures = [(each.name, _svg(each)) for agent in agents for each in machines_of(agent)]
     return render("views/tree/state_diagrams.html", machines=figures)
 
 
-def _state_diagram(agent: AgentState, path: Path, machine: Outline) -> str:
+def state_diagram_image(machine: Machine, scale: float) -> Image.Image:
+    """Return a machine's diagram on white, with `scale` pixels to a point."""
+    graph = _graph(machine, painted=True)
+    graph.attr(dpi=f"{72 * scale:.3f}", bgcolor="#ffffff", size="20,10")
+    return Image.open(BytesIO(layout.render(graph.source, "png"))).convert("RGB")
+
+
+def _machine(agent: AgentState, path: Path, machine: Outline) -> Machine:
     assert agent.trace is not None
     entered = agent.trace.notes("in", path)
     moves = agent.trace.notes("came", path) + agent.trace.notes("took", path)
     stored = agent.fields.get(str(machine.settings.get("stored_in")))
     live = entered[-1] if entered else str(stored)
-    return _svg(dumps(machine.machine), live, moves[-1].partition(" ")[0] if moves else "")
+    last_move = moves[-1].partition(" ")[0] if moves else ""
+    return Machine(machine.name, dumps(machine.machine), live, last_move)
 
 
-@lru_cache(maxsize=64)
-def _svg(settings: str, live: str, last_move: str) -> str:
-    states, transitions = (loads(settings)[key] for key in ("states", "transitions"))
+def _graph(machine: Machine, painted: bool) -> graphviz.Digraph:
+    """Unless it is `painted`, the live state and the last move are left for a style sheet."""
+    states, transitions = (loads(machine.settings)[key] for key in ("states", "transitions"))
     ids = {state: f"s{index}" for index, state in enumerate(states)}
     graph = new_graph(rankdir="LR", nodesep="0.25", ranksep="0.25")
     graph.attr("edge", arrowsize="0.7")
@@ -40,14 +69,28 @@ def _svg(settings: str, live: str, last_move: str) -> str:
     for state, final in states.items():
         label = dot_text([state, final] if final else [state])
         look = {"shape": "box", "style": "rounded,filled", "peripheries": "2" if final else "1"}
-        graph.node(ids[state], label, id=ids[state], **look, **node_colors("idle", "action"))
+        look |= node_colors("idle", "action")
+        if painted and state == machine.live:
+            look |= node_colors("running", "action") | {"penwidth": "3"}
+        graph.node(ids[state], label, id=ids[state], **look)
     for index, (source, target, cause, is_test) in enumerate(transitions):
         if source not in states:
             graph.node("any", "any state", shape="plain")
         label = dot_text([cause if is_test else f"on {cause}"])
-        graph.edge(ids.get(source, "any"), ids[target], label, id=f"t{index}")
-    document, groups = parse_svg(graph.source)
-    for state, name in ids.items():
+        is_last = painted and str(index) == machine.last_move
+        line = {"color": STYLES["running"].color, "fontcolor": INK, "penwidth": "2"}
+        graph.edge(
+            ids.get(source, "any"), ids[target], label, id=f"t{index}", **(line if is_last else {})
+        )
+    return graph
+
+
+@lru_cache(maxsize=64)
+def _svg(machine: Machine) -> str:
+    _, settings, live, last_move = machine
+    document, groups = parse_svg(_graph(machine, painted=False).source)
+    for index, state in enumerate(loads(settings)["states"]):
+        name = f"s{index}"
         for outline in groups[name].findall("path"):
             outline.set("class", "outline")
         if state == live:
