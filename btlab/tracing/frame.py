@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from btlab.tracing.analysis.narrate import NodeStep, narrate
 from btlab.tracing.model import StoredFrame, Trace, Values
+from btlab.tracing.model.trace import Identity
 from btlab.trees import Node, Path, Status, TreeError, suggest
 
 if TYPE_CHECKING:
@@ -113,8 +114,10 @@ class Frame:
         return f"<Frame {self.tick}{'' if self.status is None else f': {self.status}'}>"
 
 
-def find(trace: Trace, node: NodeKey) -> list[Path]:
-    """Return every path in a trace that a name, a path or a node stands for."""
+def find(trace: Trace, node: NodeKey | Identity) -> list[Path]:
+    """Return every path in a trace that a name, a path, a node or an identity stands for."""
+    if isinstance(node, Identity):
+        return trace.paths_of(node)
     if isinstance(node, str):
         return trace.named.get(node, [])
     if isinstance(node, Node):
@@ -127,7 +130,15 @@ def find(trace: Trace, node: NodeKey) -> list[Path]:
 
 
 def elsewhere(frame: Frame, node: NodeKey) -> tuple[int | None, Trace, Path]:
-    """Find a node that is not in a frame's tree: in another, or spawned on another tick."""
+    """Find a node that is not in a frame's tree, or say that there is no such node."""
+    if found := search(frame, node):
+        return found
+    names = {found.name for plan in frame.trace.plans.values() for _, found in plan.walk()}
+    raise no_such_node(node, names | set(frame.trace.named))
+
+
+def search(frame: Frame, node: NodeKey | Identity) -> tuple[int | None, Trace, Path] | None:
+    """Look in the other trees, and then at what was spawned on earlier and on later ticks."""
     plans, store = frame.trace.plans, frame.recording.store
     others = [(None, Trace(plans, tree)) for tree in plans if tree != frame.tree]
     ticks = chain(range(frame.tick, store.oldest, -1), range(frame.tick + 1, store.newest + 1))
@@ -135,8 +146,13 @@ def elsewhere(frame: Frame, node: NodeKey) -> tuple[int | None, Trace, Path]:
     for tick, trace in chain(others, traces):
         if trace and (tick is None or trace.spawned) and (paths := find(trace, node)):
             return tick, trace, paths[0]
-    names = {found.name for plan in plans.values() for _, found in plan.walk()}
-    raise no_such_node(node, names | set(frame.trace.named))
+    return None
+
+
+def place_of(frame: Frame, node: NodeKey) -> tuple[Trace, Path]:
+    """Return a trace that has the node, which is the frame's own if possible, and its path."""
+    path = frame.path_of(node)
+    return elsewhere(frame, node)[1:] if path is None else (frame.trace, path)
 
 
 def _check_exists(frame: Frame, node: NodeKey) -> None:

@@ -1,5 +1,6 @@
 """One tick of one tree: which nodes it visited, in what order, and how each answered."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,8 +21,19 @@ class Identity(NamedTuple):
 
     tree: str | None
     path: Path | None
-    """None for a spawned node, whose path changes with each spawn. It goes by its title."""
+    """None for a spawned node, whose path changes with each spawn. It goes by what follows."""
     title: str = ""
+    type: str = ""
+    namesakes: int = 0
+    """How many nodes of that title and type come before it, in the tree that was spawned."""
+
+
+def spawned_identities(tree: str | None, top: Outline) -> Iterator[tuple[Path, Identity]]:
+    """Yield the identity of each node of a spawned tree, with its path from that tree's top."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for path, node in top.walk():
+        yield path, Identity(tree, None, node.title, node.type, seen[node.title, node.type])
+        seen[node.title, node.type] += 1
 
 
 @dataclass(eq=False, repr=False)
@@ -108,9 +120,29 @@ class Trace:
 
     def identity(self, path: Path) -> Identity:
         """Return what tells the node at a path from every other, on any tick."""
-        if not any(top == path[: len(top)] for top in self.spawned):
-            return Identity(self.tree, path)
-        return Identity(self.tree, None, self.node(path).title)
+        return self._spawned_identities.get(path) or Identity(self.tree, path)
+
+    def paths_of(self, identity: Identity) -> list[Path]:
+        """Return where a node stands. One that was spawned more than once has several places."""
+        if identity.path is not None:
+            return [identity.path] if identity.tree == self.tree else []
+        return sorted(path for path, it in self._spawned_identities.items() if it == identity)
+
+    def follow(self, identity: Identity, was_at: Path) -> Path | None:
+        """Return a node's place: of several, the nearest to where it was, and then the newest."""
+
+        def nearness(path: Path) -> int:
+            return sum(path[:depth] == was_at[:depth] for depth in range(1, len(path) + 1))
+
+        return max(reversed(self.paths_of(identity)), key=nearness, default=None)
+
+    @cached_property
+    def _spawned_identities(self) -> dict[Path, Identity]:
+        return {
+            top + below: identity
+            for top, node in self.spawned.items()
+            for below, identity in spawned_identities(self.tree, node)
+        }
 
     def children(self, path: Path, node: Outline) -> list[tuple[Path, Outline]]:
         """Return a node's planned children, and then its spawned ones."""
