@@ -281,6 +281,10 @@ class View:
     def node(self, path):
         return self.root.locator(f'[data-path="{path}"]').first
 
+    def switch(self, path):
+        """Return the switch that changes a stub's next answer."""
+        return self.root.locator(f'.switch[data-switch="{path}"]').first
+
     def states(self):
         """Return the state of every node that is not idle, by path."""
         read = "(nodes) => nodes.map((node) => [node.dataset.path, node.dataset.state])"

@@ -22,6 +22,8 @@ MAX_DRAWN = 1_000
 MAX_UNFOLDED = 50
 MAX_LINE = 60
 PAD = 10
+NEXT_WIDTH = 96
+"""The width of what marks.js writes under a leaf about its next answer."""
 
 
 class Box(NamedTuple):
@@ -72,10 +74,10 @@ def paint_data(trace: Trace, **paint: object) -> dict[str, object]:
 
 
 class Diagram:
-    """The picture of a list of boxes."""
+    """The picture of a list of boxes, with room for a next answer under those in `roomy`."""
 
-    def __init__(self, boxes: list[Box]) -> None:
-        self.boxes = boxes
+    def __init__(self, boxes: list[Box], roomy: Collection[Path] = ()) -> None:
+        self.boxes, self.roomy = boxes, roomy
 
     def dot(self, states: Mapping[Path, str] | None = None, **attributes: str) -> str:
         """Return the DOT source, with nodes coloured by `states`, and `attributes` on the graph."""
@@ -93,6 +95,12 @@ class Diagram:
                 line |= {"style": "dashed"} if box.path[-1] >= planned[box.path[:-1]] else {}
                 line |= {"label": dot_text([f" {box.role} "])} if box.role else {}
                 graph.edge(ids[box.path[:-1]], name, id=f"e{name}", headport="n", **line)
+            if box.path in self.roomy:
+                # Its width keeps tall neighbours away, and a child that is not drawn their edges.
+                size = {"width": f"{NEXT_WIDTH / 72:.3f}", "height": "0.02", "fixedsize": "true"}
+                graph.node(name, width=size["width"])
+                graph.node(f"under_{name}", "", shape="box", style="invis", **size)
+                graph.edge(name, f"under_{name}", style="invis", weight="100")
         return str(graph.source)
 
     @cached_property

@@ -6,7 +6,7 @@ import { TreeView } from "./tree.js";
 
 function render({ model, el }) {
   const tell = (type) => (path) => tellKernel(model, { type, path });
-  const tree = new TreeView(el, model.get("marks"), { click: tell("click"), fold: tell("fold") });
+  const tree = new TreeView(el, model.get("marks"), { click: tell("click"), fold: tell("fold"), switch: tell("switch") });
   const update = () => {
     tree.setSvg(model.get("svg"));
     tree.paint(model.get("paint"));

@@ -1,6 +1,7 @@
 """A tree in the browser: laid out when its shape changes, and otherwise only recoloured."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import traitlets
 
@@ -22,10 +23,12 @@ class TreeComponent(Component):
 def tree_pane(
     group: WidgetGroup,
     shown: Callable[[], Trace | None],
-    paint: Callable[[], Mapping[str, object]] = dict,
+    paint: Callable[[], Mapping[str, Any]] = dict,
     on_click: Callable[[Path], object] = lambda path: None,
+    on_switch: Callable[[Path], object] = lambda path: None,
 ) -> Widget:
     """Return a diagram of `shown()`. `paint()` gives any of the things that tree.js paints."""
+    roomy = set[Path]()
     component, plan, drawn, collapsed = TreeComponent(), object(), object(), set[Path]()
 
     def update() -> None:
@@ -34,17 +37,27 @@ def tree_pane(
             return
         if trace.plan is not plan:
             plan, drawn, collapsed = trace.plan, None, folded_at_first(trace.plan)
+            roomy.clear()
+        painted = paint()
+        # Room that was once needed is kept, so that the tree holds still when a switch goes.
+        roomy.update(painted.get("switches", ()), painted.get("tags", ()))
         opened = next(iter(trace.running_leaves), ()) if trace.plan.size > MAX_DRAWN else ()
-        shape = trace.spawned, set(collapsed), opened
+        shape = trace.spawned, set(collapsed), opened, set(roomy)
         with component.hold_sync():
             if shape != drawn:
-                component.svg, drawn = Diagram(boxes_of(trace, collapsed, opened)).svg, shape
-            component.paint = paint_data(trace, **paint())
+                component.svg = Diagram(boxes_of(trace, collapsed, opened), roomy).svg
+                drawn = shape
+            component.paint = paint_data(trace, **painted)
 
     def fold(message: Message) -> None:
         collapsed.symmetric_difference_update([parse_path(message["path"])])
         update()
 
-    component.listen(group.guard, fold=fold, click=lambda m: on_click(parse_path(m["path"])))
+    component.listen(
+        group.guard,
+        fold=fold,
+        click=lambda message: on_click(parse_path(message["path"])),
+        switch=lambda message: on_switch(parse_path(message["path"])),
+    )
     group.follow(update)
     return component

@@ -1,12 +1,13 @@
 // A laid-out tree that can be recoloured, zoomed, panned and folded.
 
 import { make, parentOf, set } from "../widgets/dom.js";
+import { decorate } from "./marks.js";
 
 const SMALLEST_FIT = 0.55;
 const LARGEST_FIT = 1.3;
 
 export class TreeView {
-  // `on` may have click(path) and fold(path).
+  // `on` may have click(path), fold(path) and switch(path).
   constructor(element, marks, on) {
     Object.assign(this, { element, marks, on, nodes: new Map(), edges: new Map() });
     Object.assign(this, { zoom: null, following: true, painted: {}, decorated: new Set() });
@@ -33,7 +34,8 @@ export class TreeView {
 
   listen() {
     const { scroller, on } = this;
-    const pathOf = (event) => event.target.closest("[data-path]")?.dataset.path;
+    const switchOf = (event) => event.target.closest(".switch")?.dataset.switch;
+    const pathOf = (event) => switchOf(event) ?? event.target.closest("[data-path]")?.dataset.path;
     let panned = 0;
     scroller.addEventListener("pointerdown", () => (panned = 0));
     scroller.addEventListener("pointermove", (event) => {
@@ -44,11 +46,13 @@ export class TreeView {
     scroller.addEventListener("click", (event) => {
       const path = pathOf(event);
       if (path === undefined || (panned > 5 && event.isTrusted)) return;
-      (event.target.closest(".fold") ? on.fold : on.click)?.(path);
+      (switchOf(event) !== undefined ? on.switch : event.target.closest(".fold") ? on.fold : on.click)?.(path);
     });
     scroller.addEventListener("keydown", (event) => {
-      const action = { Enter: on.click, "-": on.fold, "+": on.fold }[event.key];
+      const onNode = { Enter: on.click, "-": on.fold, "+": on.fold };
+      const action = (switchOf(event) === undefined ? onNode : { Enter: on.switch, " ": on.switch })[event.key];
       if (!action || event.shiftKey && event.key === "Enter" || pathOf(event) === undefined) return;
+      event.preventDefault();
       event.stopPropagation();
       action(pathOf(event));
     });
@@ -86,40 +90,20 @@ export class TreeView {
 
   // Only the nodes that are coloured now, or were before, are touched.
   paint(paint) {
-    const { states = {}, tags = {}, numbers = {}, rings = {}, title = "" } = (this.painted = paint);
+    const { states = {}, tags = {}, numbers = {}, rings = {}, breakpoints = {}, switches = {}, title = "" } = (this.painted = paint);
     if (this.title.textContent !== title) this.title.textContent = title;
     this.element.dataset.tick = paint.tick;
-    const marked = new Set([states, tags, numbers, rings].flatMap(Object.keys));
+    const marked = new Set([states, tags, numbers, rings, breakpoints, switches].flatMap(Object.keys));
     for (const path of new Set([...this.decorated, ...marked])) {
       const node = this.nodes.get(path);
-      const look = [states[path] ?? "idle", tags[path], numbers[path], rings[path]];
+      const look = { state: states[path] ?? "idle", number: numbers[path], ring: rings[path], breakpoint: breakpoints[path], tag: tags[path], next: switches[path] };
       if (!node || node.look === JSON.stringify(look)) continue;
       node.look = JSON.stringify(look);
-      this.decorate(node, ...look);
-      this.edges.get(path)?.setAttribute("data-is", look[0]);
+      decorate(node, this.marks, look);
+      this.edges.get(path)?.setAttribute("data-is", look.state);
     }
     this.decorated = marked;
     this.follow();
-  }
-
-  decorate(node, state, tag, number, ring) {
-    const { left, right, top, bottom, name } = node.dataset;
-    set(node, { "data-state": state, "aria-label": [name, state, tag].filter(Boolean).join(", ") });
-    if (ring) node.dataset.ring = ring;
-    else delete node.dataset.ring;
-    // Adding and removing elements makes a notebook check all its styles, so these are made once.
-    const extra = (kind, x, y, value, parts) => {
-      let group = node.querySelector(`.${kind}`);
-      if (!group && value) node.append((group = make("g", { class: kind, transform: `translate(${x} ${y})` }, ...parts())));
-      group?.setAttribute("display", value ? "inline" : "none");
-      return group?.lastChild;
-    };
-    const write = (element, text) => element && element.textContent !== `${text}` && (element.textContent = text);
-    const disc = () => make("circle", { r: 8 });
-    const mark = this.marks[state];
-    extra("btlab-badge", right, top, mark, () => [disc(), make("path")])?.setAttribute("d", mark ?? "");
-    write(extra("number", left, bottom - 2, number, () => [disc(), make("text", { y: 3.5 })]), number ?? "");
-    write(extra("tag", (+left + +right) / 2, +bottom + 9, tag, () => [make("text")]), tag ?? "");
   }
 
   fit() {
