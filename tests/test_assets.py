@@ -27,7 +27,8 @@ def imports(script):
 
 def test_a_module_is_the_same_text_by_every_route_so_the_browser_runs_it_once():
     dom, _, tree = imports(asset("views/tree/pane.js"))
-    assert imports(tree) == [dom]
+    from_tree, *others = imports(tree)
+    assert {from_tree, *(imports(other)[0] for other in others)} == {dom}
     assert dom.startswith((PACKAGE / "views/widgets/dom.js").read_text(encoding="utf-8"))
     assert "□" in tree
 
