@@ -2,7 +2,16 @@
 
 from typing import Self
 
-from btlab.tracing.analysis.causes import Cause, cause, name, own_reason, told, verb
+from btlab.tracing.analysis.causes import (
+    Cause,
+    cause,
+    mention,
+    own_reason,
+    told,
+    topic,
+    verb,
+    with_children,
+)
 from btlab.tracing.analysis.rules import CARRIES_ON, order_of, rule_of
 from btlab.tracing.model import ANSWERS, Call, Trace, flatten
 from btlab.trees import RUNNING, Path
@@ -26,7 +35,7 @@ Reason = tuple[str, Call | None]
 
 def explain(trace: Trace, path: Path) -> Explanation:
     """Explain the state of one node after a tick."""
-    node, state, calls = trace.node(path), trace.state(path), list(flatten(trace.calls))
+    state, calls = trace.state(path), list(flatten(trace.calls))
     on_the_way = [call for call in calls if call.path == path[: len(call.path)]]
     its_own = [call for call in on_the_way if call.path == path and call.what == state]
     if state in ANSWERS:
@@ -45,7 +54,7 @@ def explain(trace: Trace, path: Path) -> Explanation:
         opening, (reason, culprit) = "did not run", _why_not_ticked(trace, nearest, path)
     else:
         opening, (reason, culprit) = "did not run", _why_no_tick(trace)
-    return Explanation(f"{name(node)} {opening}: {reason}.", culprit)
+    return Explanation(f"{topic(trace, path)} {opening}: {reason}.", culprit)
 
 
 def explain_absence(
@@ -58,30 +67,30 @@ def explain_absence(
         spawn = min(
             (top for top in other.spawned if top == path[: len(top)]), key=len, default=path
         )
-        maker = name(other.node(spawn[:-1]))
+        maker = mention(other, spawn[:-1])
         reason = f"it has not been spawned yet; {maker} spawns it on tick {then}"
         if then is not None and then < now:
             reason = f"{maker} had spawned it, but has not used it since tick {then}"
-    return Explanation(f"{name(other.node(path))} did not run: {reason}.")
+    return Explanation(f"{topic(other, path)} did not run: {reason}.")
 
 
 def answered(trace: Trace, call: Call) -> Explanation:
     """Explain one tick of one node."""
-    node, why, did = trace.node(call.path), cause(trace, call, subject=call), verb(trace, call)
+    who, why, did = topic(trace, call.path), cause(trace, call, subject=call), verb(trace, call)
     if why.call is not call:
-        return Explanation(f"{name(node)} {did} because {why.clause}.", why.call)
+        return Explanation(f"{who} {did} because {why.clause}.", why.call)
     if (own := own_reason(trace, call)) is None:
-        asked = ", ".join(f"{name(trace.node(c.path))} {verb(trace, c)}" for c in call.ticked[:5])
+        asked = ", ".join(f"{mention(trace, c.path)} {verb(trace, c)}" for c in call.ticked[:5])
         after = f", after {asked}{', ...' * (len(call.ticked) > 5)}" if asked else ""
-        return Explanation(f"{name(node)} ran and {did}{after}.", call)
+        return Explanation(f"{who} ran and {did}{after}.", call)
     if call.notes("forced") or did in own:
-        return Explanation(f"{told(own, name(node))}.", call)
-    return Explanation(f"{name(node)} {did}: {told(own, 'it')}.", call)
+        return Explanation(f"{told(own, who)}.", call)
+    return Explanation(f"{who} {did}: {told(own, 'it')}.", call)
 
 
 def _why_no_tick(trace: Trace) -> Reason:
     if raised := [entry.path for entry in trace.entries if entry.what == "raised"]:
-        return f"an error in {name(trace.node(raised[0]))} stopped the tick", None
+        return f"an error in {mention(trace, raised[0])} stopped the tick", None
     if trace.status is None:
         return "the tree has not been ticked", None
     if trace.status is RUNNING:
@@ -115,7 +124,7 @@ def _why_tree_halted(trace: Trace, halt: Call) -> Reason:
     before = trace.calls[: trace.calls.index(halt)]
     for call in reversed(list(flatten(before))):
         for tree in call.notes("switched"):
-            return f"{name(trace.node(call.path))} moved the brain to the tree `{tree}`", call
+            return f"{mention(trace, call.path)} moved the brain to the tree `{tree}`", call
     if any(call.what in ANSWERS for call in before):
         return "the brain moved to another tree", None
     return "the brain was halted from outside", None
@@ -127,9 +136,10 @@ def _why_not_ticked(trace: Trace, parent: Call, subject: Path) -> Reason:
     index, ticked = subject[len(parent.path)], parent.ticked
     it = "it" if len(subject) == len(parent.path) + 1 else "its branch"
     if said := parent.passed_over.get(index):
-        return told(said, who, child=it, role="".join(node.roles[index : index + 1])), parent
+        role = "".join(node.roles[index : index + 1])
+        return told(with_children(trace, parent, said), who, child=it, role=role), parent
     if index >= len(node.children) and ticked and ticked[-1].fresh:
-        return f"{who} has a new plan, {name(trace.node(ticked[-1].path))}", ticked[-1]
+        return f"{who} has a new plan, {mention(trace, ticked[-1].path)}", ticked[-1]
     if own := own_reason(trace, parent):
         return told(own, who), parent
     if ticked and index < len(node.children) and rule_of(node, parent) in (*CARRIES_ON, BY_TEST):
@@ -142,15 +152,15 @@ def _why_not_its_turn(trace: Trace, parent: Call, who: str, index: int) -> Reaso
     order, why = order_of(node, parent), cause(trace, last)
     place = order.index(first.path[-1]) if first.path[-1] in order else 0
     if place > (0 if node.rule == BY_TEST else order.index(index)):
-        return f"{who} has memory and resumed at {_mention(trace, first)}", first
+        return f"{who} has memory and resumed at {_branch(trace, first)}", first
     shuffled = "in this shuffled order, " if parent.notes("order") else ""
     if node.rule == WHILE_FAILURE and not parent.because:
         tail = "" if last.what == "running" else _when(why, last)
-        winner = f"{_mention(trace, last)} has priority and {verb(trace, last)}"
+        winner = f"{_branch(trace, last)} has priority and {verb(trace, last)}"
         return shuffled + winner + tail, why.call
     if node.rule == BY_TEST and last is not first:
         test = cause(trace, first)
-        return f"{who} chose {_mention(trace, last)} when {test.clause}", test.call
+        return f"{who} chose {_branch(trace, last)} when {test.clause}", test.call
     stopped = "is waiting:" if last.what == "running" else "stopped when"
     return f"{shuffled}{who} {stopped} {why.clause}", why.call
 
@@ -158,18 +168,23 @@ def _why_not_its_turn(trace: Trace, parent: Call, who: str, index: int) -> Reaso
 def _refer(trace: Trace, ancestor: Call, subject: Path) -> str:
     node = trace.node(ancestor.path)
     if node.named:
-        return name(node)
-    return f"its {node.type}" if ancestor.path == subject[:-1] else f"the {node.type} above it"
+        return mention(trace, ancestor.path)
+    if ancestor.path == subject[:-1]:
+        return f"its {node.type}"
+    above = (trace.node(subject[:depth]) for depth in range(len(subject)))
+    if sum(other.name == node.name for other in above) > 1:
+        return mention(trace, ancestor.path)
+    return f"the {node.type} above it"
 
 
-def _mention(trace: Trace, call: Call) -> str:
+def _branch(trace: Trace, call: Call) -> str:
     """Name a node. One with no name of its own goes by the leaf that it got to."""
     node, leaf = trace.node(call.path), call
     while leaf.ticked:
         leaf = leaf.ticked[-1]
     if node.named or leaf is call:
-        return name(node)
-    return f"the {node.type} with {name(trace.node(leaf.path))}"
+        return mention(trace, call.path)
+    return f"the {node.type} with {mention(trace, leaf.path)}"
 
 
 def _when(why: Cause, call: Call) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from btlab.tracing.analysis.causes import name, own_reason, told
+from btlab.tracing.analysis.causes import mention, own_reason, told, topic
 from btlab.tracing.analysis.rules import CARRIES_ON, resumed, rule_of
 from btlab.tracing.model import ANSWERS, Call, Trace
 from btlab.trees import Path
@@ -27,21 +27,21 @@ def narrate(trace: Trace) -> list[NodeStep]:
 
 
 def _steps(trace: Trace, call: Call, numbers: Iterator[int]) -> Iterator[NodeStep]:
-    node = trace.node(call.path)
+    who = topic(trace, call.path)
     number = next(numbers) if call.what in ANSWERS else 0
     if number and any(inner.path != call.path for inner in call.inside):
-        yield NodeStep(call.path, "visiting", number, f"{name(node)} {_opening(trace, call)}.")
+        yield NodeStep(call.path, "visiting", number, f"{who} {_opening(trace, call)}.")
     for inner in call.inside:
         yield from _steps(trace, inner, numbers)
     if call.what == "halted":
-        yield NodeStep(call.path, "halted", 0, f"{name(node)} was RUNNING, and is halted.")
+        yield NodeStep(call.path, "halted", 0, f"{who} was RUNNING, and is halted.")
     elif call.what == "raised":
-        yield NodeStep(call.path, "visiting", 0, f"{name(node)} raises an error.")
+        yield NodeStep(call.path, "visiting", 0, f"{who} raises an error.")
     elif call.notes("skipped"):
-        said = told(own_reason(trace, call) or "is skipped", name(node))
+        said = told(own_reason(trace, call) or "is skipped", who)
         yield NodeStep(call.path, "skipped", number, f"{said}.")
     elif number:
-        yield NodeStep(call.path, call.what, number, f"{name(node)} {_closing(trace, call)}.")
+        yield NodeStep(call.path, call.what, number, f"{who} {_closing(trace, call)}.")
 
 
 def _opening(trace: Trace, call: Call) -> str:
@@ -50,7 +50,7 @@ def _opening(trace: Trace, call: Call) -> str:
         return f"{begins}, and asks no child"
     first = call.ticked[0]
     resumes = resumed(trace.node(call.path), call)
-    return f"{'resumes at' if resumes else f'{begins}, and asks'} {name(trace.node(first.path))}"
+    return f"{'resumes at' if resumes else f'{begins}, and asks'} {mention(trace, first.path)}"
 
 
 def _closing(trace: Trace, call: Call) -> str:
@@ -62,6 +62,6 @@ def _closing(trace: Trace, call: Call) -> str:
     if (rule := rule_of(node, call)) in CARRIES_ON and not call.because:
         if call.what == CARRIES_ON[rule]:
             return f"has no child left to ask, and answers {answer}"
-        return f"stops at {name(trace.node(call.ticked[-1].path))}, and answers {answer} too"
+        return f"stops at {mention(trace, call.ticked[-1].path)}, and answers {answer} too"
     started = call.fresh and call.what == "running" and not call.ticked
     return f"starts, and answers {answer}" if started else f"answers {answer}"

@@ -83,7 +83,7 @@ CASES = {
     "Sequence(Invert(A('S')), B('S'))": """
         1 b a `b` did not run: its Sequence stopped when `a` succeeded, which `Invert` turned into FAILURE.""",
     "Invert(Invert(Invert(Invert(A('S')))), name='top')": """
-        1 top a `top` succeeded because `a` succeeded, which `Invert` turned into FAILURE, which `Invert` turned into SUCCESS, and so on up to `top`.""",
+        1 top a `top` succeeded because `a` succeeded, which `Invert` (parent of `a`) turned into FAILURE, which `Invert` (2nd of 3) turned into SUCCESS, and so on up to `top`.""",
     "Force(A('F'), SUCCESS, name='anyway')": """
         1 anyway a `anyway` succeeded because `a` failed, which it turned into SUCCESS.""",
     "Swap(A('R'), RUNNING, FAILURE)": """
