@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from textwrap import fill
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from btlab.motion import World
 from btlab.tracing.live.camera import glimpse
@@ -12,20 +12,46 @@ from btlab.views.stage.scene import compose
 from btlab.views.stage.shown import USUAL, ShownFrame
 from btlab.views.theme import INK
 from btlab.views.tree.diagram import Diagram, boxes_of
+from btlab.views.tree.state_diagram import machines_of, state_diagram_image
 
 STAGE_WIDTH = 450
 
 
-def picture(shown: ShownFrame, scale: float) -> Image.Image:
-    """Return the stage beside the tree."""
+def picture(shown: ShownFrame, scale: float, titled: bool = False) -> Image.Image:
+    """Return the stage beside the tree. If it is `titled`, the tree says whose it is."""
     parts = []
     if shown.stored.terrain:
         parts.append(paint(compose(shown), scale * STAGE_WIDTH / 600))
     if shown.trace:
         diagram = Diagram(boxes_of(shown.trace))
         fit = min(1.2, (600 if parts else 900) / diagram.size[0], 600 / diagram.size[1])
-        parts.append(diagram.image(shown.trace.states, scale * max(fit, 0.7)))
+        tree = diagram.image(shown.trace.states, scale * max(fit, 0.7))
+        parts.append(_under(shown.title, tree, scale) if titled and shown.title else tree)
     return side_by_side(parts, round(12 * scale))
+
+
+def full_picture(shown: ShownFrame, scale: float) -> Image.Image:
+    """Return the stage beside the tree and its title, over a diagram of each state machine."""
+    machines = [machine for agent in shown.deciders for machine in machines_of(agent)]
+    diagrams = [_under(each.name, state_diagram_image(each, scale), scale) for each in machines]
+    rows = [picture(shown, scale, titled=True), *diagrams]
+    # Flush left, so that in an animation the diagrams stand still while the tree grows.
+    width = max(row.width for row in rows)
+    wide = [ImageOps.expand(row, (0, 0, width - row.width, 0), "white") for row in rows]
+    return _stacked(wide, round(4 * scale))
+
+
+def _under(title: str, image: Image.Image, scale: float) -> Image.Image:
+    title = " ".join(title.split())[:80]
+    face = font(title, 12 * scale)
+    heading = Image.new("RGB", (round(face.getlength(title)) + 4, round(18 * scale)), "white")
+    ImageDraw.Draw(heading).text((heading.width / 2, heading.height / 2), title, INK, face, "mm")
+    return _stacked([heading, image], 0)
+
+
+def _stacked(images: list[Image.Image], gap: int) -> Image.Image:
+    turned = [image.transpose(Image.Transpose.TRANSPOSE) for image in images]
+    return side_by_side(turned, gap).transpose(Image.Transpose.TRANSPOSE)
 
 
 def world_still(world: World) -> Bundle:
@@ -41,8 +67,7 @@ def columns(frames: Mapping[str, ShownFrame], scale: float) -> Image.Image:
     ]
     if not any(shown.stored.terrain for shown in frames.values()):
         return side_by_side(rows)
-    turned = [row.transpose(Image.Transpose.TRANSPOSE) for row in rows]
-    return side_by_side(turned, 4).transpose(Image.Transpose.TRANSPOSE)
+    return _stacked(rows, 4)
 
 
 def captioned(text: str, image: Image.Image | None, scale: float) -> Image.Image:

@@ -12,11 +12,13 @@ from btlab.templates import render
 from btlab.tracing import Recording
 from btlab.tracing.storage.files import write_whole
 from btlab.trees import TreeError
-from btlab.views.export.player import player_html, shape_of
+from btlab.views.export.answers import shape_of
+from btlab.views.export.player import player_html
 from btlab.views.stage.painting import font, side_by_side
 from btlab.views.stage.shown import ShownFrame, checked_layers, shown_frame
-from btlab.views.stills import picture
+from btlab.views.stills import full_picture
 from btlab.views.theme import INK, STYLES
+from btlab.views.tree.state_diagram import machines_of
 
 
 def write(recording: Recording, path: str | PathLike[str], layers: Iterable[str] | None) -> None:
@@ -34,12 +36,12 @@ def write(recording: Recording, path: str | PathLike[str], layers: Iterable[str]
 def gif(recording: Recording, layers: Collection[str], scale: float = 1.2) -> bytes:
     frames = [shown_frame(recording, frame.tick, layers) for frame in recording]
     # A tree that spawns changes size, so the GIF must have room for each of its shapes.
-    shapes = {shape_of(shown.trace): shown for shown in frames}
-    sizes = [picture(shown, scale).size for shown in shapes.values()]
+    shapes = {_layout_of(shown): shown for shown in frames}
+    sizes = [full_picture(shown, scale).size for shown in shapes.values()]
     width, height = max(size[0] for size in sizes), max(size[1] for size in sizes)
 
     def paint(shown: ShownFrame) -> Image.Image:
-        image, part = Image.new("RGB", (width, height + 22), "white"), picture(shown, scale)
+        image, part = Image.new("RGB", (width, height + 22), "white"), full_picture(shown, scale)
         image.paste(part, (0, (height - part.height) // 2))
         text = f"tick {shown.stored.tick}"
         ImageDraw.Draw(image).text((6, height + 11), text, INK, font(text, 14), "lm")
@@ -55,6 +57,11 @@ def gif(recording: Recording, layers: Collection[str], scale: float = 1.2) -> by
     duration = max(20, round(100 / recording.store.pace) * 10)
     next(images).save(buffer, "gif", save_all=True, append_images=images, duration=duration, loop=0)
     return buffer.getvalue()
+
+
+def _layout_of(shown: ShownFrame) -> object:
+    machines = (each.settings for agent in shown.deciders for each in machines_of(agent))
+    return shape_of(shown.trace), *machines
 
 
 def page(recording: Recording, layers: Collection[str]) -> str:

@@ -10,9 +10,17 @@ async function unpack(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
+// Returns a clicked node's path in a tree, or undefined. This is `Trace.follow` in trace.py.
+function follow({ node, path: clicked }, nodes) {
+  const steps = clicked.split(".");
+  const nearness = (path) => [...path.split("."), null].findIndex((step, depth) => step !== steps[depth]);
+  const paths = nodes.filter(([number]) => number === node).map(([, path]) => path);
+  return paths.reduce((best, path) => (nearness(path) >= nearness(best) ? path : best), paths[0]);
+}
+
 class Player extends HTMLElement {
   timer = null;
-  // The column and the path of the node that was clicked.
+  // The node that was clicked: its column, its number, and the path that it had then.
   chosen = null;
 
   constructor() {
@@ -30,13 +38,15 @@ class Player extends HTMLElement {
     Object.assign(this, { data, first, last, columns: data.columns.map((column) => this.addColumn(column, data.marks)) });
     this.timeline = makeTimeline(this.querySelector(".btlab-timeline"), data.marks, (tick) => this.go(tick));
     this.showLanes(this.control("lanes").ariaPressed === "true");
+    const flip = ({ target }) => (target.ariaPressed = target.ariaPressed !== "true");
     const clicks = {
       reset: () => this.go(first),
       back: () => this.stepBy(-1),
       step: () => this.stepBy(1),
       play: () => this.toggle(),
       jump: () => this.go(data.difference[0], null),
-      trees: ({ target }) => (target.ariaPressed = target.ariaPressed !== "true"),
+      trees: flip,
+      machines: flip,
       lanes: () => this.showLanes(this.control("lanes").ariaPressed !== "true"),
     };
     for (const [name, click] of Object.entries(clicks)) this.control(name).onclick = click;
@@ -49,14 +59,21 @@ class Player extends HTMLElement {
     this.show(data.opensAt);
   }
 
-  addColumn({ label, frames }, marks) {
+  addColumn(data, marks) {
     const canvas = make("canvas", { role: "img", "aria-label": "Stage" });
-    const column = { label, frames, canvas, stage: make("div", { class: "btlab-stage" }, canvas) };
-    const click = (path) => this.show(this.at, this.chosen?.column === column && this.chosen.path === path ? null : { column, path });
+    const column = { ...data, canvas, stage: make("div", { class: "btlab-stage" }, canvas) };
+    const click = (path) => this.choose(column, path);
     column.tree = new TreeView(make("div"), marks, { click });
-    const heading = label ? [make("div", { class: "btlab-label" }, ...sentence(label))] : [];
+    const heading = data.label ? [make("div", { class: "btlab-label" }, ...sentence(data.label))] : [];
     this.querySelector(".btlab-columns").append(make("div", { class: "btlab-panes" }, ...heading, column.stage, column.tree.element));
     return column;
+  }
+
+  // A second click on the same node lets go of it.
+  choose(column, path) {
+    const { shared } = this.data;
+    const [node] = shared[shared[this.frameOf(column).tree].nodes].find(([, at]) => at === path);
+    this.show(this.at, column.ringed === path ? null : { column, node, path });
   }
 
   showLanes(open) {
@@ -73,30 +90,35 @@ class Player extends HTMLElement {
     const reason = this.columns.map((column) => this.paint(column)).find(Boolean);
     this.querySelector(".btlab-caption").replaceChildren(...sentence(reason ?? this.summary()));
     const row = ([key, value]) => make("tr", {}, make("th", {}, key), make("td", {}, value));
-    this.querySelector("table").replaceChildren(...this.data.shared[this.frameOf(this.columns[0]).values].map(row));
+    const { values, machines } = this.frameOf(this.columns[0]);
+    this.querySelector("table").replaceChildren(...this.data.shared[values].map(row));
+    // This markup is the debugger's own, in which a user's text has been escaped.
+    if (machines !== this.machines) this.querySelector(".btlab-machines").innerHTML = this.data.shared[(this.machines = machines)];
   }
 
   frameOf(column) {
     return column.frames[this.at - this.first];
   }
 
-  // Returns why the clicked node answered as it did, if it is in this column.
+  // Returns why the clicked node answered as it did, or why it is absent, if it belongs to this column.
   paint(column) {
     const [{ shared, font }, frame] = [this.data, this.frameOf(column)];
     column.stage.hidden = !frame.size;
     column.tree.element.hidden = frame.tree === null;
     const scene = frame.scenes.at(this.isConnected && isDark(this) ? -1 : 0);
     if (scene) paintScene(column.canvas, frame.size, scene.map((shape) => shared[shape]), font);
-    if (frame.tree === null) return null;
-    const { svg, paint, why } = shared[frame.tree];
-    const asked = this.chosen?.column === column && why[this.chosen.path];
+    const chosen = this.chosen?.column === column ? this.chosen : null;
+    if (frame.tree === null) return chosen && `\`${column.agent}\` has no tree on tick ${this.at}.`;
+    const { svg, paint, nodes, why } = shared[frame.tree];
+    column.ringed = chosen ? follow(chosen, shared[nodes]) : undefined;
+    const asked = column.ringed !== undefined && why[column.ringed];
     column.tree.setSvg(shared[svg]);
     // A slide shares its room between the stage and the biggest tree so far.
     for (const side of ["width", "height"]) {
       if (column.tree[side] > this.style.getPropertyValue(`--tree-${side}`)) this.style.setProperty(`--tree-${side}`, column.tree[side]);
     }
-    column.tree.paint({ ...paint, tick: this.at, rings: asked ? { [asked[1]]: "blamed", [this.chosen.path]: "chosen" } : {} });
-    return asked && shared[asked[0]];
+    column.tree.paint({ ...paint, tick: this.at, rings: asked ? { [asked[1]]: "blamed", [column.ringed]: "chosen" } : {} });
+    return chosen && shared[asked ? asked[0] : column.absent[chosen.node].findLast(([from]) => from <= this.at)[1]];
   }
 
   summary() {

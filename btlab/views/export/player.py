@@ -8,16 +8,17 @@ from collections.abc import Collection, Mapping, Sequence
 from markupsafe import Markup
 
 from btlab.templates import render
-from btlab.tracing import Recording
-from btlab.tracing.analysis.explain import explain
-from btlab.tracing.model import Trace, path_text, show
+from btlab.tracing import Frame, Recording
+from btlab.tracing.model import Trace, show
+from btlab.views.export.answers import Answers, shape_of
 from btlab.views.markup.pieces import legend_html
 from btlab.views.stage.scene import compose
 from btlab.views.stage.shapes import Shape, Text
-from btlab.views.stage.shown import shown_frame
+from btlab.views.stage.shown import ShownFrame, shown_frame
 from btlab.views.theme import FONT, MARKS
 from btlab.views.timeline.charts import timeline_data
 from btlab.views.tree.diagram import Diagram, boxes_of, paint_data
+from btlab.views.tree.state_diagram import machines_of, state_diagrams_html
 
 
 def player_html(
@@ -28,10 +29,11 @@ def player_html(
     span: tuple[int, int] | None = None,
     plot: Sequence[str] = (),
     lanes: bool = False,
+    machines: bool = True,
     difference: tuple[int | None, str] | None = None,
     dark_too: bool = False,
 ) -> Markup:
-    """Return an element for player.js. A user's text is only in its packed data, never markup.
+    """Return an element for player.js. A user's text is only in its packed data, and stays text.
 
     Args:
         recordings: One recording, or several to play side by side, by label.
@@ -40,16 +42,17 @@ def player_html(
         span: The first and last ticks, by default those of the first recording.
         plot: The fields to chart.
         lanes: Whether the timeline's lanes are open at first.
+        machines: Whether the state diagrams are open at first. Only one recording can have them.
         difference: The tick on which several recordings first differ, and a sentence about that.
         dark_too: Whether to include the stages of the dark theme.
     """
     leader = next(iter(recordings.values()))
     first, last = span or (leader.store.oldest, leader.ticks)
     frames = _Frames(layers, (False, True) if dark_too else (False,))
-    columns = [
-        {"label": label, "frames": [frames.of(each, tick) for tick in range(first, last + 1)]}
-        for label, each in recordings.items()
-    ]
+    ticks = range(first, last + 1)
+    columns = [frames.column(label, each, ticks) for label, each in recordings.items()]
+    deciders = (agent for tick in ticks for agent in shown_frame(leader, tick).deciders)
+    has_machines = len(columns) == 1 and any(map(machines_of, deciders))
     document = {
         "columns": columns,
         "shared": [data for _, data in frames.shared.values()],
@@ -69,14 +72,11 @@ def player_html(
         charts=len(plot),
         staged=any(each.store[last].terrain for each in recordings.values()),
         lanes=lanes,
+        has_machines=has_machines,
+        machines=machines and has_machines,
         differs=difference is not None and difference[0] is not None,
     )
     return Markup(html)
-
-
-def shape_of(trace: Trace | None) -> object:
-    """Return a key that is equal for traces whose trees are laid out alike."""
-    return trace and (trace.tree, *((path, repr(node)) for path, node in trace.spawned.items()))
 
 
 class _Frames:
@@ -85,35 +85,40 @@ class _Frames:
     def __init__(self, layers: Collection[str], themes: Sequence[bool]) -> None:
         self.layers, self.themes = layers, themes
         self.shared: dict[str, tuple[int, object]] = {}
-        self.explained: dict[object, int] = {}
 
-    def of(self, recording: Recording, tick: int) -> dict[str, object]:
-        frame, shown = recording[tick], shown_frame(recording, tick, self.layers)
+    def column(self, label: str, recording: Recording, ticks: range) -> dict[str, object]:
+        history = recording.store.history(recording.focus, ticks)
+        answers = Answers({tick: agent.trace for tick, agent in history if agent.trace}, self.share)
+        frames, trees = [], dict[object, int]()
+        for tick in ticks:
+            shown, tree = shown_frame(recording, tick, self.layers), None
+            if trace := shown.trace:
+                # Equal traces may still give different reasons, so the key has every entry.
+                key = shape_of(trace), trace.status, *trace.entries
+                if key not in trees:
+                    trees[key] = self.share(self.drawn(trace, shown.title) | answers.on(tick))
+                tree = trees[key]
+            frames.append(self.of(recording[tick], shown) | {"tree": tree})
+        absent = answers.absences()
+        return {"label": label, "agent": recording.focus, "frames": frames, "absent": absent}
+
+    def of(self, frame: Frame, shown: ShownFrame) -> dict[str, object]:
         scenes = [compose(shown, dark) for dark in self.themes if shown.stored.terrain]
         values = [[key, show(value)] for key, value in frame.values.items()]
         values += [["event", show(frame.event)]] * (frame.event is not None)
         return {
             "size": [scenes[0].width, scenes[0].height] if scenes else None,
             "scenes": [[self.share(_shape_data(it)) for it in each.shapes] for each in scenes],
-            "tree": shown.trace and self.tree(recording, shown.trace),
+            "machines": self.share(state_diagrams_html(*shown.deciders)),
             "values": self.share(values + [["log", line] for line in frame.log]),
         }
 
+    def drawn(self, trace: Trace, title: str) -> dict[str, object]:
+        svg = Diagram(boxes_of(trace)).svg
+        return {"svg": self.share(svg), "paint": paint_data(trace, title=title)}
+
     def share(self, data: object) -> int:
         return self.shared.setdefault(repr(data), (len(self.shared), data))[0]
-
-    def tree(self, recording: Recording, trace: Trace) -> int:
-        # Traces that are equal may still give different reasons, so the key has every entry.
-        key = id(recording), shape_of(trace), trace.status, *trace.entries
-        if key not in self.explained:
-            boxes, why = boxes_of(trace), {}
-            for box in boxes:
-                text = explain(trace, box.path)
-                blamed = None if text.blames is None else path_text(text.blames)
-                why[path_text(box.path)] = self.share(str(text)), blamed
-            svg, paint = self.share(Diagram(boxes).svg), paint_data(trace, title=trace.tree or "")
-            self.explained[key] = self.share({"svg": svg, "paint": paint, "why": why})
-        return self.explained[key]
 
 
 def _shape_data(shape: Shape) -> dict[str, object]:

@@ -37,7 +37,8 @@ def stand_ins(view: View[Any]) -> list[Markup]:
 
 
 def _opening(view: Playback[Any]) -> dict[str, Any]:
-    return {"at": view.at, "plot": view.state.plot, "lanes": "timeline" in view.state.opened}
+    drawers = {"lanes": "timeline" in view.state.opened, "machines": "states" in view.state.opened}
+    return {"at": view.at, "plot": view.state.plot, **drawers}
 
 
 def _asked_and_answered(view: Prediction) -> list[Markup]:

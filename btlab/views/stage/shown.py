@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from btlab.tracing import Recording
-from btlab.tracing.model import StoredFrame, Trace
+from btlab.tracing.model import AgentState, StoredFrame, Trace
 from btlab.views.view import checked_names
 
 TRAIL = 60
@@ -30,6 +30,17 @@ class ShownFrame(NamedTuple):
     @property
     def trace(self) -> Trace | None:
         return self.stored.agent(self.chosen).trace
+
+    @property
+    def title(self) -> str:
+        """Whose tree is shown, if that is a sprite, and which of its trees, if they have names."""
+        owner = self.chosen if self.stored.terrain else None
+        return " · ".join(filter(None, [owner, self.trace.tree if self.trace else None]))
+
+    @property
+    def deciders(self) -> list[AgentState]:
+        """The agents whose state machines go with the tree that is shown."""
+        return [self.stored.agent(self.chosen)]
 
 
 def checked_layers(layers: Iterable[str] | None) -> frozenset[str]:

@@ -3,9 +3,21 @@
 import pytest
 from playwright.sync_api import expect
 
-from btlab import Blackboard, Log, Selector, Sequence, Stub, export, record
+from btlab import (
+    SUCCESS,
+    Blackboard,
+    Log,
+    Selector,
+    Sequence,
+    StateMachine,
+    Stub,
+    Transition,
+    export,
+    record,
+)
+from btlab.tracing.model import path_text
 from btlab.views.stage.grounds import palette
-from btlab.worlds import Pond
+from btlab.worlds import Patrol, Pond
 from tests.lab import FIND
 
 pytestmark = pytest.mark.slow
@@ -88,3 +100,40 @@ def test_the_timeline_opens_and_a_click_on_it_goes_to_that_tick(exported):
     expect(page.locator("[data-lane]")).to_have_attribute("data-lane", "walk")
     page.locator(".btlab-timeline .tick", has_text="10").click()
     expect(page.locator("output")).to_have_text("10")
+
+
+def test_a_clicked_node_is_followed_as_it_is_spawned_again(exported):
+    rec = record(Patrol(), ticks=300)
+    page = exported(rec)
+    page.get_by_label("Tick").fill("3")
+    page.locator('[data-name="post 1"]').click()
+    ring, places = page.locator('[data-ring="chosen"]'), set()
+    absent = next(frame.tick for frame in rec[4:] if frame.path_of("post 1") is None)
+    for tick in (0, 89, absent, 300):
+        page.get_by_label("Tick").fill(str(tick))
+        why, path = rec.why("post 1", tick), rec[tick].path_of("post 1")
+        expect(page.locator(".btlab-caption")).to_have_text(why.replace("`", ""))
+        if path is None:
+            expect(ring).to_have_count(0)
+        else:
+            expect(ring).to_have_attribute("data-path", path_text(path))
+        places.add(path)
+    assert len(places) == 3
+    expect(page.locator(".btlab-tree-title")).to_have_text("sentry")
+    ring.click()
+    expect(ring).to_have_count(0)
+
+
+def test_the_state_diagram_follows_the_ticks_and_play_at_the_end_starts_again(exported):
+    states = {"shut": Stub("push", "RS"), MARKUP: Stub("swing", "R")}
+    machine = StateMachine(states, Transition("shut", MARKUP, on=SUCCESS), name=MARKUP)
+    page = exported(record(machine, ticks=3))
+    live = page.locator(".btlab-machines [aria-current]")
+    page.get_by_label("Tick").fill("3")
+    expect(live).to_have_text(MARKUP)
+    expect(page.locator("main").locator("img, b, script")).to_have_count(0)
+    page.get_by_role("button", name="Play").click()
+    expect(live).to_have_text("shut")
+    expect(live).to_have_text(MARKUP)
+    page.get_by_role("button", name="States").click()
+    expect(live).to_be_hidden()

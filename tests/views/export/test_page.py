@@ -1,9 +1,5 @@
 """What an exported page holds, and what stands for each view in slides."""
 
-import gzip
-import json
-from base64 import b64decode
-
 import pytest
 from bs4 import BeautifulSoup
 
@@ -11,16 +7,13 @@ from btlab import SUCCESS, Node, Stub, compare, debug, export, record
 from btlab.course import predict
 from btlab.views.export.replays import stand_ins
 from btlab.worlds import Warehouse
+from tests.views.export.players import data_of
 
 MARKUP = '"><script>alert(1)</script>'
 
 
 def parsed(html):
     return BeautifulSoup(html, "html.parser")
-
-
-def data_of(page):
-    return json.loads(gzip.decompress(b64decode(parsed(page).find("btlab-player")["data-packed"])))
 
 
 class Counter(Node):
