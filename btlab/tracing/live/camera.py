@@ -10,6 +10,7 @@ from btlab.motion import finite_vector
 from btlab.motion.sprite import Sprite, last_step_of
 from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
 from btlab.tracing.model import Trace, Values, fields_of, plain
+from btlab.tracing.model.objects import is_single
 from btlab.tracing.model.outline import outline
 from btlab.tracing.model.stored import ABSENT, SOLE_AGENT, AgentState, Body, StoredFrame, Terrain
 from btlab.trees import RUNNING, Brain, TreeError, finite, taps
@@ -159,7 +160,7 @@ def _read(owner: object, key: str) -> Any:
 
 
 def _world_fields(world: World) -> Values:
-    simple = {k: v for k, v in vars(world).items() if isinstance(v, (int, float, str))}
+    simple = {k: v for k, v in vars(world).items() if is_single(v)}
     if hasattr(type(world), "banner") and (banner := _read(world, "banner")) is not None:
         simple["banner"] = banner
     return {k: plain(v) for k, v in simple.items() if k[0] != "_" and k != "ticks"}

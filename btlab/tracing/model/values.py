@@ -1,85 +1,49 @@
 """Turning an agent's fields into plain data that later ticks cannot change."""
 
-import re
 from collections import deque
 from collections.abc import Mapping
-from enum import Enum
 from functools import lru_cache
 from itertools import islice
-from numbers import Integral, Real
-from types import MemberDescriptorType
+from numbers import Real
 from typing import Any
 
-from btlab.trees.blackboard import Blackboard
+from btlab.tracing.model.objects import is_array, public_fields
+from btlab.tracing.model.transcript import AS_THEY_ARE, LARGEST, NUMBERS, Transcript
 
 Values = dict[str, Any]
 
-MAX_NESTING = 20
-MAX_REPR = 200
-LARGEST = 1e308
-_AS_THEY_ARE = frozenset({str, bool, type(None)})
-_NUMBERS = frozenset({int, float})
-_CONTAINERS = list, tuple, Mapping, set, frozenset, deque, Blackboard
-
 
 def fields_of(agent: object) -> Values:
-    """Return the public fields of any object as JSON data.
+    """Return the public fields of any object as JSON data."""
+    return {key: plain(value, agent) for key, value in live_fields(agent).items()}
 
-    Properties are left out, since reading one runs the user's code and might change what happens.
-    """
-    cls: type = type(agent)
-    is_data, slots = _layout(cls)
-    if is_data:
-        data = plain(agent._asdict() if hasattr(agent, "_asdict") else agent)
-        return data if isinstance(data, dict) else {"value": data}
-    fields = getattr(agent, "__dict__", {})
-    if slots:
-        fields = {key: getattr(agent, key) for key in slots if hasattr(agent, key)} | fields
-    return {
-        # A crowd has thousands of fields, nearly all of them plain already.
-        key: value
-        if type(value) in _AS_THEY_ARE or (type(value) in _NUMBERS and abs(value) < LARGEST)
-        else plain(value)
-        for key, value in fields.items()
-        if type(key) is str and key[:1] != "_"
-    }
+
+def live_fields(agent: Any) -> dict[str, Any]:
+    """Return the public fields of any object by name, without copying them."""
+    if not _is_data(agent.__class__):
+        return public_fields(agent)
+    agent = agent._asdict() if hasattr(agent, "_asdict") else agent
+    if isinstance(agent, Mapping):
+        return dict(zip(Transcript().keys(list(agent)), agent.values(), strict=True))
+    return {"value": agent}
 
 
 @lru_cache(maxsize=256)
-def _layout(cls: type) -> tuple[bool, list[str]]:
-    """Say whether a class is a container or a number, and list its public slots."""
-    members = [item for base in cls.__mro__ for item in vars(base).items() if item[0][0] != "_"]
-    slots = [key for key, member in members if type(member) is MemberDescriptorType]
-    return issubclass(cls, Mapping | list | tuple | set | str | Real), slots
+def _is_data(cls: type) -> bool:
+    return issubclass(cls, Mapping | list | tuple | set | deque | str | Real) or is_array(cls)
 
 
-def plain(value: Any, parents: tuple[int, ...] = ()) -> Any:
-    """Return a copy of `value` as JSON data, with a repr for whatever JSON cannot hold.
+def plain(value: Any, owner: object = None) -> Any:
+    """Return a copy of `value` as JSON data, with text for whatever JSON cannot hold.
+
+    Whatever is left out is marked with "...", as is a link back to the value's `owner`.
 
     >>> plain({"at": (1, 2.5), "odd": [float("nan"), range(3)]})
     {'at': [1, 2.5], 'odd': ['nan', 'range(0, 3)']}
     """
-    if type(value) in _AS_THEY_ARE or (type(value) in _NUMBERS and abs(value) < LARGEST):
+    if type(value) in AS_THEY_ARE or (type(value) in NUMBERS and abs(value) < LARGEST):
         return value
-    if isinstance(value, _CONTAINERS):
-        if id(value) in parents or len(parents) > MAX_NESTING:
-            return "..."
-        parents = (*parents, id(value))
-        if isinstance(value, (Mapping, Blackboard)):
-            return {str(key): plain(value[key], parents) for key in value}
-        items = [plain(item, parents) for item in value]
-        return sorted(items, key=repr) if isinstance(value, (set, frozenset)) else items
-    if isinstance(value, Real) and not isinstance(value, Enum):
-        number = int(value) if isinstance(value, Integral) else float(value)
-        if abs(number) < LARGEST:
-            return number
-        return repr(number) if isinstance(number, float) else f"<{number.bit_length()}-bit int>"
-    try:
-        # Without its address, an object looks the same in a replay.
-        text = re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
-    except Exception:
-        text = f"<{type(value).__name__}>"
-    return text if len(text) <= MAX_REPR else text[:MAX_REPR] + "..."
+    return Transcript.of(value, owner)
 
 
 def show(value: object, limit: int = 120) -> str:

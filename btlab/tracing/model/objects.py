@@ -1,0 +1,149 @@
+"""What a recording can learn of any object: its fields, and whether its repr is safe to call."""
+
+import gc
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import fields as declared_fields
+from dataclasses import is_dataclass
+from enum import Enum
+from functools import lru_cache
+from random import Random
+from types import FunctionType, GeneratorType, MemberDescriptorType, ModuleType, SimpleNamespace
+from typing import Any
+
+from btlab.motion import Sprite, World
+from btlab.trees import Brain, Node, Run
+from btlab.trees.blackboard import Blackboard
+
+_CODE = type, ModuleType, FunctionType, GeneratorType
+REFERENCES = Sprite, World, Brain, Node, Run, Random, Enum, *_CODE
+"""Things that a field only points at. Their repr names them, and their insides are left out."""
+MAX_VISITS = 2000
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+def public_fields(thing: object) -> dict[str, Any]:
+    """Return the fields whose names do not begin with an underscore, slots included.
+
+    Properties are left out, since reading one runs the user's code and might change what happens.
+    """
+    cls: type = type(thing)
+    fields = vars(thing) if cls.__dictoffset__ else {}
+    if slots := _public_slots(cls):
+        fields = {key: getattr(thing, key) for key in slots if hasattr(thing, key)} | fields
+    return {key: value for key, value in fields.items() if type(key) is str and key[:1] != "_"}
+
+
+@lru_cache(maxsize=256)
+def _public_slots(cls: type) -> list[str]:
+    members = [item for base in cls.__mro__ for item in vars(base).items() if item[0][0] != "_"]
+    return [key for key, member in members if type(member) is MemberDescriptorType]
+
+
+def has_own(cls: type, method: str) -> bool:
+    """Say whether a class has a method other than the one that every object has."""
+    return getattr(cls, method) is not getattr(object, method)
+
+
+def _repr_owner(cls: type) -> type:
+    """Return the class that a class gets its repr from."""
+    return next(base for base in cls.__mro__ if "__repr__" in vars(base))
+
+
+def _is_standard(cls: type) -> bool:
+    """Say whether a class comes with Python."""
+    return cls.__module__.partition(".")[0] in sys.stdlib_module_names
+
+
+def written(thing: object, write: Callable[[object], str] = repr) -> str:
+    """Return what an object says of itself. Without its address, it looks the same in a replay."""
+    try:
+        return _ADDRESS.sub("", write(thing))
+    except Exception:
+        return f"<{type(thing).__name__}>"
+
+
+def is_tangled(thing: object) -> bool:
+    """Say whether an object's repr might take for ever.
+
+    A repr may follow every path from the object, and even a small map has billions. So we follow
+    them first, and give up after a few.
+    """
+    waiting: list[tuple[object, tuple[int, ...]]] = [(thing, ())]
+    for _ in range(MAX_VISITS):
+        if not waiting:
+            return False
+        each, path = waiting.pop()
+        cls: type = type(each)
+        if id(each) not in path and not _ends_a_repr(cls):
+            path = (*path, id(each))
+            inner = filter(gc.is_tracked, gc.get_referents(each))
+            waiting += [(part, path) for part in inner]
+    return True
+
+
+@lru_cache(maxsize=256)
+def _ends_a_repr(cls: type) -> bool:
+    owner = _repr_owner(cls)
+    if issubclass(cls, Sprite | World):
+        return owner in (Sprite, World)
+    return issubclass(cls, REFERENCES) or (owner is object and _is_standard(cls))
+
+
+def is_array(cls: type) -> bool:
+    """Say whether a class is NumPy's array or one of its scalars, without importing NumPy."""
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and issubclass(cls, numpy.ndarray | numpy.generic)
+
+
+def is_single(value: Any) -> bool:
+    """Say whether a value is one number, truth value or string, Python's or NumPy's."""
+    return isinstance(value, int | float | str) or (is_array(type(value)) and not value.ndim)
+
+
+def lists_its_fields(thing: object) -> bool:
+    """Say whether a repr is the usual `Name(field=value)`, which we can write more safely."""
+    owner = _repr_owner(type(thing))
+    made_by_dataclass = is_dataclass(owner) and hasattr(owner.__repr__, "__wrapped__")
+    return made_by_dataclass or owner in (Blackboard, SimpleNamespace) or "_asdict" in vars(owner)
+
+
+def may_hide_fields(cls: type) -> bool:
+    """Python's own reprs can be trusted, and btlab's own objects hold no user's state."""
+    is_trusted = _is_standard(cls) and has_own(cls, "__repr__")
+    return not is_trusted and not cls.__module__.startswith("btlab.trees.")
+
+
+def shown_fields(thing: Any) -> dict[str, Any]:
+    """Return the public fields, and any others that a dataclass or a named tuple shows."""
+    if isinstance(thing, tuple):
+        return dict(thing._asdict())  # type: ignore[attr-defined]
+    declared = (
+        [each.name for each in declared_fields(thing) if each.repr] if is_dataclass(thing) else []
+    )
+    found = {key: getattr(thing, key) for key in declared if hasattr(thing, key)}
+    return found | public_fields(thing)
+
+
+def missing_from(text: str, shown: dict[str, str]) -> dict[str, str]:
+    """Return the fields whose values a repr does not show. Each needs a place of its own there."""
+    missing = {}
+    for key, value in shown.items():
+        bare = value[1:-1] if value[0] in "'\"" and len(value) > 2 else value
+        if (start := _place(bare, text)) is None:
+            missing[key] = value
+        else:
+            text = f"{text[:start]} {text[start + len(bare) :]}"
+    return missing
+
+
+def _place(word: str, text: str) -> int | None:
+    """Find a word in a text, where it is not a part of a longer word or number."""
+    start = text.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if not re.search(r"[\w.-]", text[max(start - 1, 0) : start] + text[end : end + 1]):
+            return start
+        start = text.find(word, start + 1)
+    return None
