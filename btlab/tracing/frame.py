@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from copy import deepcopy
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from btlab.tracing.analysis.narrate import NodeStep, narrate
 from btlab.tracing.model import StoredFrame, Trace, Values
@@ -126,7 +126,8 @@ def find(trace: Trace, node: NodeKey | Identity) -> list[Path]:
         raise TreeError(
             f'{node!r} is not a node. Give a name such as "flee" or a path such as (1, 0).'
         )
-    return [tuple(node)] if trace.has(tuple(node)) else []
+    path = cast(Path, tuple(node))
+    return [path] if trace.has(path) else []
 
 
 def elsewhere(frame: Frame, node: NodeKey) -> tuple[int | None, Trace, Path]:
@@ -149,10 +150,19 @@ def search(frame: Frame, node: NodeKey | Identity) -> tuple[int | None, Trace, P
     return None
 
 
-def place_of(frame: Frame, node: NodeKey) -> tuple[Trace, Path]:
-    """Return a trace that has the node, which is the frame's own if possible, and its path."""
+class Place(NamedTuple):
+    """A node, by where it stands in some tick's tree."""
+
+    trace: Trace
+    path: Path
+
+
+def place_of(frame: Frame, node: NodeKey | Place) -> Place:
+    """Find a node, in the frame's own tree if it is there."""
+    if isinstance(node, Place):
+        return node
     path = frame.path_of(node)
-    return elsewhere(frame, node)[1:] if path is None else (frame.trace, path)
+    return Place(*elsewhere(frame, node)[1:]) if path is None else Place(frame.trace, path)
 
 
 def _check_exists(frame: Frame, node: NodeKey) -> None:

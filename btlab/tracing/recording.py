@@ -15,7 +15,7 @@ from btlab.tracing.analysis.timeline import Lane, lanes
 from btlab.tracing.frame import Frame, NodeKey, elsewhere
 from btlab.tracing.live.camera import Camera
 from btlab.tracing.live.copying import check_function
-from btlab.tracing.live.inputs import ForcedAnswer
+from btlab.tracing.live.forcing import ForcedAnswer
 from btlab.tracing.live.recorder import Recorder
 from btlab.tracing.live.simulation import Script, Setup, Simulation, Subject
 from btlab.tracing.model import StoredFrame

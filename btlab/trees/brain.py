@@ -57,6 +57,7 @@ class Brain:
         self._seed, self._loop = seed if isinstance(seed, str) else int(seed), loop
         self._listeners: list[Callable[[Change], object]] = []
         self._recorders: list[Callable[[Report], object]] = []
+        self._spawn_watchers: dict[object, Callable[[Run], object]] = {}
         self._trace: RawTrace | None = None
         self._repeats: dict[Run, int] = {}
         self._event: object = None

@@ -56,7 +56,7 @@ class Description:
         type_name: What to call its type, if that is not the name of its class.
         machine: The states and transitions that a StateMachine shows in its diagram. Only a
             StateMachine sets it.
-        next_answer: Set this to let a click switch a leaf's answer, as it does a Stub's. It is a
+        next_answer: Set this to give a leaf a switch in the debugger, as a Stub has. It is a
             function that returns the status that the leaf will give next. It is given the leaf's
             run, or None before the leaf has one.
     """

@@ -210,6 +210,8 @@ class Run:
         child = Run(node, self.brain, self, runs[-1].index + 1 if runs else 0)
         running = [run for run in runs[planned:] if run.status is RUNNING]
         self._children = (*runs[:planned], *running, child)
+        for watcher in self.brain._spawn_watchers.values():
+            watcher(child)
         return child
 
     def because(self, phrase: str, child: Run | None = None) -> None:

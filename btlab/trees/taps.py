@@ -10,7 +10,7 @@ from btlab.trees.clock import Instant
 from btlab.trees.composites import Parallel
 from btlab.trees.engine import Node, Run
 from btlab.trees.status import RUNNING, Status
-from btlab.trees.trace import Note, Report
+from btlab.trees.trace import Note, Report, SpiedTrace
 
 T = TypeVar("T")
 
@@ -27,6 +27,33 @@ def top_run(brain: Brain, tree: str | None) -> Run:
 def listen(brain: Brain, listener: Callable[[Report], object]) -> None:
     """Have a brain keep a trace, and report it after each tick or halt."""
     brain._watch(brain._recorders, listener)
+
+
+def watch_spawns(brain: Brain, key: object, watcher: Callable[[Run], object]) -> None:
+    """Call `watcher` with each run that is spawned, in place of an earlier one with this key."""
+    brain._spawn_watchers[key] = watcher
+
+
+@contextmanager
+def spied_on(brain: Brain, look: Callable[[Run | None], object]) -> Iterator[None]:
+    """Call `look` with None as a tick begins, and with the run after each entry of its trace."""
+
+    def renew(_: object = None) -> None:
+        brain._trace = SpiedTrace(look)
+
+    def tick(event: object = None, *, dt: float = 1.0) -> Status:
+        look(None)
+        return type(brain).tick(brain, event, dt=dt)
+
+    stop = brain._watch(brain._recorders, renew)
+    renew()
+    vars(brain)["tick"] = tick
+    try:
+        yield
+    finally:
+        stop()
+        del vars(brain)["tick"]
+        brain._trace = []
 
 
 @contextmanager

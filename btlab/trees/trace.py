@@ -7,9 +7,9 @@ would read better, but makes the garbage collector slow a tick down several time
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from btlab.trees.status import Status
 
@@ -38,6 +38,23 @@ RAISED = Note("raised")
 def reason(what: str, children: tuple[int, ...], phrase: str) -> Note:
     """Return the note for a phrase about some children, by their indices."""
     return Note(what, f"{' '.join(map(str, children))}:{phrase}")
+
+
+class SpiedTrace(list[Any]):
+    """A trace that tells of each entry as it is written. The usual list is much faster."""
+
+    def __init__(self, look: Callable[[Run], object]) -> None:
+        self.look = look
+
+    def append(self, item: Any) -> None:
+        super().append(item)
+        if len(self) % 3 == 0:
+            self.look(self[-3])
+
+    def __iadd__(self, items: Iterable[Any]) -> Self:  # type: ignore[misc]
+        for item in items:
+            self.append(item)
+        return self
 
 
 class Report(NamedTuple):

@@ -9,12 +9,10 @@ from typing import Any
 
 from btlab.motion import Vector, World
 from btlab.motion.obstacles import centre
-from btlab.tracing.frame import Frame, NodeKey, elsewhere, key_text
-from btlab.tracing.live.simulation import Simulation, brains_of
+from btlab.tracing.live.simulation import Simulation
 from btlab.tracing.model import fields_of
-from btlab.trees import Node, Note, Path, Run, TreeError, suggest, taps
+from btlab.trees import TreeError, suggest
 from btlab.trees.blackboard import read, write
-from btlab.trees.status import RUNNING, Status, one_of
 
 Handle = str | tuple[str, int] | int
 """A sprite's name; a sprite's name and the index of one of its waypoints; an obstacle's index."""
@@ -92,54 +90,6 @@ def locate(target: object, field: str) -> tuple[object, str]:
 def _split(field: str) -> tuple[str, str]:
     first, _, rest = str(field).partition(".")
     return first, rest
-
-
-@dataclass(frozen=True)
-class ForcedAnswer:
-    """Make a leaf give one answer from now on, or with None let it answer for itself again."""
-
-    agent: str
-    tree: str | None
-    path: Path
-    status: Status | None
-
-    @classmethod
-    def on(cls, frame: Frame, node: NodeKey, status: Status | None) -> ForcedAnswer:
-        trace, path = frame.trace, frame.path_of(node)
-        if path is None:
-            spawned_on, trace, path = elsewhere(frame, node)
-            if spawned_on is not None:
-                raise TreeError(
-                    f"{key_text(node)} is not in the tree on tick {frame.tick}, so it cannot be "
-                    f"forced there. Try tick {spawned_on}."
-                )
-        if trace.node(path).shape == "control":
-            raise TreeError(f"{key_text(node)} is not a leaf. Force one of the leaves under it.")
-        if status is not None:
-            one_of(key_text(node), "force", status)
-        return cls(frame.recording.focus, trace.tree, path, status)
-
-    @property
-    def key(self) -> Hashable:
-        return "force", self.agent, self.tree, self.path
-
-    def run_in(self, simulation: Simulation) -> Run | None:
-        brain = brains_of(simulation.subject).get(self.agent)
-        run = taps.top_run(brain, self.tree) if brain else None
-        for index in self.path:
-            run = next((c for c in run.children if c.index == index), None) if run else None
-        return run
-
-    def __call__(self, simulation: Simulation) -> None:
-        if run := self.run_in(simulation):  # A spawned leaf may be gone by now.
-            taps.force(run, None if self.status is None else self._answer)
-
-    def _answer(self, node: Node, run: Run) -> Status:
-        assert self.status is not None
-        if run.status is RUNNING and self.status is not RUNNING:
-            node.halt(run)  # Its real work was cut short.
-        taps.note(run, Note("forced"))
-        return self.status
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import gc
 import random
-from contextlib import redirect_stdout, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from copy import copy, deepcopy
 from io import StringIO
 from time import monotonic
@@ -23,13 +24,21 @@ def rehearse(simulation: Simulation, seconds: float) -> StoredFrame | None:
     """
     if simulation.setup.why_no_replay:
         return None
+    with suppress(Exception):
+        with unnoticed():
+            stand_in = _copied(simulation) or _replayed(simulation, monotonic() + seconds)
+        with unnoticed():
+            return stand_in.step() if stand_in else None
+    return None
+
+
+@contextmanager
+def unnoticed() -> Iterator[None]:
+    """Run ticks that nobody asked for: they print nothing, and use up no random numbers."""
     numbers = random.getstate()
     try:
-        with suppress(Exception), watchdog.watched(), redirect_stdout(StringIO()):
-            stand_in = _copied(simulation) or _replayed(simulation, monotonic() + seconds)
-            random.setstate(numbers)
-            return stand_in.step() if stand_in else None
-        return None
+        with watchdog.watched(), redirect_stdout(StringIO()):
+            yield
     finally:
         random.setstate(numbers)
 

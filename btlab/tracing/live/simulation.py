@@ -132,6 +132,11 @@ class Simulation:
         return twin
 
 
+def agent_of(subject: Brain | World, name: str) -> Any:
+    """Return the object that a recording knows by this name."""
+    return subject[name] if isinstance(subject, World) else subject.agent
+
+
 def brains_of(subject: Brain | World) -> dict[str, Brain]:
     if isinstance(subject, Brain):
         return {SOLE_AGENT: subject}

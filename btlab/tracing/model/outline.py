@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from textwrap import dedent
 from typing import Any
 
 from btlab.tracing.model.values import Values, plain
-from btlab.trees import Callback, Node, Path, taps
+from btlab.trees import Callback, Node, Path, Run, Status, taps
 from btlab.trees.code import calls_spawn, functions_of
 from btlab.trees.description import described, origin_of
 from btlab.trees.labels import is_built_in, lambda_source
@@ -60,6 +60,12 @@ class Outline:
         tick = type(self.node).tick
         parts = functions_of(self.node) + ([] if is_built_in(tick) else [tick])
         return "\n".join(filter(None, map(_source, parts)))
+
+    @cached_property
+    def stubs(self) -> dict[Path, Callable[[Run | None], Status]]:
+        """The leaves whose answers can be switched, each with what tells its next answer."""
+        leaves = ((path, it.node) for path, it in self.walk() if it.node and not it.children)
+        return {path: ask for path, leaf in leaves if (ask := described(leaf).next_answer)}
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, Outline]]:
         """Yield every node with its path, parents first."""

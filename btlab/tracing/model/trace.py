@@ -9,6 +9,7 @@ from typing import NamedTuple
 from btlab.tracing.model.calls import ANSWERS, REASONS, Call, Entry, nest
 from btlab.tracing.model.outline import Outline, outline
 from btlab.trees import RUNNING, Run, Status
+from btlab.trees.description import ALL_AT_ONCE
 from btlab.trees.trace import Note, Path, RawTrace, in_threes
 
 STATES = (*ANSWERS, "halted", "skipped", "idle")
@@ -26,14 +27,8 @@ class Identity(NamedTuple):
     type: str = ""
     namesakes: int = 0
     """How many nodes of that title and type come before it, in the tree that was spawned."""
-
-
-def spawned_identities(tree: str | None, top: Outline) -> Iterator[tuple[Path, Identity]]:
-    """Yield the identity of each node of a spawned tree, with its path from that tree's top."""
-    seen: Counter[tuple[str, str]] = Counter()
-    for path, node in top.walk():
-        yield path, Identity(tree, None, node.title, node.type, seen[node.title, node.type])
-        seen[node.title, node.type] += 1
+    branch: Path = ()
+    """The child of a Parallel that it is under. What the other children spawn runs beside it."""
 
 
 @dataclass(eq=False, repr=False)
@@ -51,7 +46,7 @@ class Trace:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        ours = ((run, old, new) for run, old, new in in_threes(self.raw) if self._is_ours(run))
+        ours = ((run, old, new) for run, old, new in in_threes(self.raw) if self.is_ours(run))
         return [Entry(run.path, *_as_note(new), old is not RUNNING) for run, old, new in ours]
 
     @cached_property
@@ -60,10 +55,10 @@ class Trace:
         return {
             run.path: outline(run.node)
             for run in self.raw[::3]
-            if run.parent and run.index >= len(run.parent.node.children) and self._is_ours(run)
+            if run.parent and run.index >= len(run.parent.node.children) and self.is_ours(run)
         }
 
-    def _is_ours(self, run: Run) -> bool:
+    def is_ours(self, run: Run) -> bool:
         """Tell this tree's runs from those of a tree that was halted just before the tick."""
         while run.parent is not None:
             run = run.parent
@@ -136,12 +131,26 @@ class Trace:
 
         return max(reversed(self.paths_of(identity)), key=nearness, default=None)
 
+    def identities_in(self, top: Path, spawned: Outline) -> Iterator[tuple[Path, Identity]]:
+        """Yield each node of a tree that is spawned at `top`: its path from there, and identity."""
+        node, branch = self.plan, top[:0]
+        for depth, index in enumerate(top, 1):
+            if index >= len(node.children):
+                break
+            branch = top[:depth] if node.rule == ALL_AT_ONCE else branch
+            node = node.children[index]
+        seen: Counter[tuple[str, str]] = Counter()
+        for path, node in spawned.walk():
+            kind = node.title, node.type
+            yield path, Identity(self.tree, None, *kind, seen[kind], branch)
+            seen[kind] += 1
+
     @cached_property
     def _spawned_identities(self) -> dict[Path, Identity]:
         return {
             top + below: identity
             for top, node in self.spawned.items()
-            for below, identity in spawned_identities(self.tree, node)
+            for below, identity in self.identities_in(top, node)
         }
 
     def children(self, path: Path, node: Outline) -> list[tuple[Path, Outline]]:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from btlab.tracing import Recording, Subject, record
 from btlab.tracing.analysis.explain import Explanation
+from btlab.tracing.analysis.selection import Selection
 from btlab.tracing.difference import first_difference
 from btlab.trees import Path, TreeError, watchdog
-from btlab.views.debugger.state import rings
+from btlab.views.debugger.marks import rings
 from btlab.views.playback.playback import Playback, PlaybackState
 from btlab.views.stage.shown import ShownFrame, shown_frame
 from btlab.views.timeline.charts import Plot, checked_plot
@@ -34,7 +35,7 @@ class ComparisonState(PlaybackState):
         self.differs_at = found.tick if found else None
         same = f"The recordings are the same up to tick {self.span[1]}."
         self.difference = found.text if found else same
-        self.selected: tuple[str, Path] | None = None
+        self.selected: tuple[str, Selection] | None = None
 
     @cached_property
     def span(self) -> tuple[int, int]:
@@ -50,15 +51,21 @@ class ComparisonState(PlaybackState):
 
     def click(self, label: str, path: Path) -> None:
         with self.action():
-            self.selected = None if self.selected == (label, path) else (label, path)
+            picked = label, Selection.of(self.recordings[label][self.at], path)
+            self.selected = None if path == self._selected_in(label) else picked
+
+    def _selected_in(self, label: str) -> Path | None:
+        if self.selected is None or self.selected[0] != label:
+            return None
+        return self.selected[1].path_in(self.recordings[label][self.at])
 
     def shown(self, label: str, tick: int | None = None) -> ShownFrame:
         return shown_frame(self.recordings[label], self.at if tick is None else tick)
 
     def paint(self, label: str) -> dict[str, object]:
         """Return what to show on one recording's tree, besides the trace."""
-        selected = self.selected
-        marked = rings(selected[1], self._why) if selected and selected[0] == label else {}
+        path = self._selected_in(label)
+        marked = {} if path is None else rings(path, self._why)
         return {"tick": None if self.playing else self.at, "rings": marked}
 
     @property
@@ -70,9 +77,8 @@ class ComparisonState(PlaybackState):
     def _why(self) -> Explanation | None:
         if self.selected is None:
             return None
-        frame, path = self.recordings[self.selected[0]][self.at], self.selected[1]
-        there = frame.agent_state.trace and frame.path_of(path) is not None
-        return frame.recording.why(path, self.at) if there else None
+        label, selection = self.selected
+        return selection.why(self.recordings[label][self.at])
 
 
 class Comparison(Playback[ComparisonState]):

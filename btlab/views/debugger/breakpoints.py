@@ -1,97 +1,153 @@
-"""The things that a debugger can be told to stop at."""
+"""The things that a debugger can be told to stop at. Each stays with the agent it was made for."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from btlab.motion import Vector
 from btlab.tracing import Recording
-from btlab.tracing.frame import Frame, NodeKey, elsewhere, find
-from btlab.tracing.live.simulation import brains_of
-from btlab.trees import TreeError, label, suggest
-from btlab.trees.blackboard import Blackboard, read
+from btlab.tracing.analysis.causes import mention
+from btlab.tracing.frame import Frame, NodeKey, Place, elsewhere, find, place_of
+from btlab.tracing.live.revisit import CannotRevisit, Revisit
+from btlab.tracing.live.simulation import agent_of
+from btlab.tracing.model import ANSWERS, AgentState, Trace, flatten
+from btlab.tracing.model.trace import Identity
+from btlab.trees import Node, Path, TreeError, label, suggest, watchdog
+from btlab.trees.blackboard import Blackboard
+from btlab.views.debugger.expression import Expression
 
 WHEN = {
-    "starts": ("success", "failure", "running"),
+    "starts": ANSWERS,
+    "begins running": ("running",),
     "succeeds": ("success",),
     "fails": ("failure",),
     "is halted": ("halted",),
 }
-AS_STATES = {"success": "succeeds", "failure": "fails", "halted": "is halted"}
+ONLY_AFRESH = "starts", "begins running"
+"""These do not count a node that was RUNNING already."""
+AS_STATES = {states[0]: when for when, states in WHEN.items() if len(states) == 1}
 
 
 class OnNode:
     """Stops when a node does something. A name stands for every node that has it."""
 
-    def __init__(self, frame: Frame, node: NodeKey, when: str) -> None:
-        self.when = AS_STATES.get(when, when)
+    def __init__(self, frame: Frame, node: NodeKey | Place, when: str) -> None:
+        self.when, self.agent = AS_STATES.get(when, when), frame.recording.focus
         if self.when not in WHEN:
             raise TreeError(f"A breakpoint cannot wait for {when!r}. {suggest(when, WHEN)}")
-        self.node, self.agent = node, frame.recording.focus
-        paths = find(frame.trace, node)
-        may_spawn = any(n.spawns for plan in frame.trace.plans.values() for _, n in plan.walk())
-        if not paths and not may_spawn:
-            elsewhere(frame, node)
-        title = frame.trace.node(paths[0]).title if paths else getattr(node, "name", node)
-        self.text = f"`{title}` {self.when}"
+        self.subject: str | Node | Identity
+        if isinstance(node, str | Node):
+            plans = frame.trace.plans.values()
+            may_spawn = any(each.spawns for plan in plans for _, each in plan.walk())
+            if not (may_spawn or find(frame.trace, node)):
+                elsewhere(frame, node)
+            self.subject, who = node, f"`{node if isinstance(node, str) else node.name}`"
+        else:
+            trace, path = place_of(frame, node)
+            self.subject, who = trace.identity(path), mention(trace, path)
+        self.text = f"{who} {self.when}"
 
-    def is_hit(self, frame: Frame, is_new: bool) -> bool:
-        if (trace := frame.stored.agent(self.agent).trace) is None:
+    def paths_in(self, trace: Trace) -> list[Path]:
+        return find(trace, self.subject)
+
+    def is_hit(self, revisit: Revisit, tick: int) -> bool:
+        if (trace := revisit.recording.store[tick].agent(self.agent).trace) is None:
             return False
-        paths = find(trace, self.node)
-        entries = (each for each in trace.entries if each.fresh or self.when != "starts")
-        return any(entry.path in paths and entry.what in WHEN[self.when] for entry in entries)
+        paths = self.paths_in(trace)
+        return any(
+            call.what in WHEN[self.when]
+            and (call.fresh or self.when not in ONLY_AFRESH)
+            and not call.notes("skipped")
+            for call in flatten(trace.calls)
+            if call.path in paths
+        )
 
 
 class OnAgent:
     """Stops when a test of the agent becomes true."""
 
-    def __init__(self, test: Callable[[Any], object]) -> None:
-        self.test, self.text = test, f"`{label(test)}` holds"
-        self._held: dict[int, bool] = {}
-        self._recording: Recording | None = None
+    when = "holds"
 
-    def is_hit(self, frame: Frame, is_new: bool) -> bool:
-        """A tick that `is_new` has only just happened. Of any other we have only the frame."""
-        if (recording := frame.recording) is not self._recording:
-            self._recording, self._held = recording, {}
-        if is_new:
-            brain = brains_of(recording.live.simulation.subject).get(recording.focus)
-            self._held[frame.tick] = bool(brain and self.test(brain.agent))
-            self._held.pop(recording.store.oldest - 1, None)
-        elif frame.tick not in self._held:
-            self._held[frame.tick] = self._held_in(frame)
-        return self._held[frame.tick] and not self._held.get(frame.tick - 1)
+    def __init__(self, frame: Frame, test: Callable[[Any], object], revisit: Revisit) -> None:
+        self.subject, self.agent = test, frame.recording.focus
+        self.text = f"`{label(test)}` holds"
+        self._last: tuple[Recording, int, bool] | None = None
+        self._held_before = False
+        if isinstance(test, Expression):
+            who = f"`{self.agent}`" if frame.stored.terrain else "The agent"
+            self._ask(revisit, frame.tick, lambda it: test.check(it, who, _fields_to_come(frame)))
+            self.holds(revisit, frame.tick)
 
-    def _held_in(self, frame: Frame) -> bool:
-        values = frame.values
-        if frame.agent_state.body:
-            values |= {key: Vector(*values[key]) for key in ("position", "velocity", "heading")}
+    def holds(self, revisit: Revisit, tick: int) -> bool:
+        if self._last is None or self._last[0] is not revisit.recording or self._last[1] != tick:
+            self._last = revisit.recording, tick, self._ask(revisit, tick, self.subject)
+        return self._last[2]
+
+    def leave(self, revisit: Revisit, tick: int) -> None:
+        """Note how the test stands before the next tick changes the agent."""
+        self._held_before = False
+        with suppress(Exception):  # It may need a field that only the next tick will make.
+            self._held_before = self.holds(revisit, tick)
+
+    def is_hit(self, revisit: Revisit, tick: int) -> bool:
+        return self.holds(revisit, tick) and not self._held_before
+
+    def _ask(self, revisit: Revisit, tick: int, test: Callable[[Any], object]) -> bool:
+        recorded, only_fields = revisit.recording.store[tick].agents.get(self.agent), ""
+        if recorded is None:
+            return False
         try:
-            return bool(self.test(Blackboard(**values)))
-        except AttributeError as error:
-            raise TreeError(
-                f"{error} A recorded tick has the agent's fields and not its methods, so either "
-                "test a field, or press Reset to run the ticks again."
-            ) from None
-
-
-class Expression:
-    """A test typed into a view, such as `battery < 20`. Its names are the agent's attributes."""
-
-    def __init__(self, text: str) -> None:
+            agent = agent_of(revisit.after(tick).subject, self.agent)
+        except CannotRevisit as why:
+            agent, only_fields = _stand_in(recorded), str(why)
         try:
-            self.code = compile(text.strip(), "<breakpoint>", "eval")
-        except SyntaxError:
-            raise TreeError(f"{text!r} is not a Python expression. Try: hunger > 50") from None
-        self.__name__ = text.strip()
-
-    def __call__(self, agent: object) -> object:
-        names = {name: read(agent, name) for name in self.code.co_names if _has(agent, name)}
-        return eval(self.code, {"agent": agent, **names})
-
-
-def _has(agent: object, name: str) -> bool:
-    return name in agent if isinstance(agent, dict) else hasattr(agent, name)
+            with watchdog.watched():
+                return bool(test(agent))
+        except Exception as error:
+            if only_fields:
+                raise TreeError(
+                    f"`{label(self.subject)}` cannot be asked of tick {tick}: {error} Only the "
+                    f"recorded fields are known, and no methods, because {only_fields}. "
+                    "Use a breakpoint that tests a field."
+                ) from None
+            error.add_note(f"(in the breakpoint `{label(self.subject)}` on tick {tick})")
+            raise
 
 
 Breakpoint = OnNode | OnAgent
+
+
+def is_same(one: Breakpoint, other: Breakpoint) -> bool:
+    typed = isinstance(one.subject, Expression) and one.text == other.text
+    alike = typed or one.subject == other.subject
+    return alike and (one.agent, one.when) == (other.agent, other.when)
+
+
+def _fields_to_come(frame: Frame) -> set[str]:
+    """Return the fields that the agent has on the newest tick, or that its trees will set."""
+    trace = frame.agent_state.trace
+    nodes = [node for plan in trace.plans.values() for _, node in plan.walk()] if trace else []
+    keys = [node.settings.get(key) for node in nodes for key in ("key", "stored_in")]
+    return {*frame.recording[-1].values, *(key for key in keys if isinstance(key, str))}
+
+
+class _Items(list[object]):
+    """A recording writes a tuple as a list, so this is equal to either."""
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == (list(other) if isinstance(other, tuple) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def _stand_in(agent: AgentState) -> Blackboard:
+    """Return the recorded fields, without those of which only a description such as <Mode> is."""
+    values = {
+        key: _Items(value) if isinstance(value, list) else value
+        for key, value in agent.values.items()
+        if not (isinstance(value, str) and value.startswith("<") and value.endswith(">"))
+    }
+    if agent.body:
+        values |= {key: Vector(*values[key]) for key in ("position", "velocity", "heading")}
+    return Blackboard(**values)

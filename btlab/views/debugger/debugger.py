@@ -5,8 +5,10 @@ from typing import Any
 
 from btlab.motion import Point, World, finite_vector
 from btlab.tracing import NodeKey, Recording, Setup
-from btlab.tracing.live.inputs import Assign, Drag, ForcedAnswer, Handle, Send
-from btlab.trees import Status, TreeError
+from btlab.tracing.live.forcing import ForcedAnswer
+from btlab.tracing.live.inputs import Assign, Drag, Handle, Send
+from btlab.tracing.live.simulation import agent_of
+from btlab.trees import Status, TreeError, whole
 from btlab.views.debugger.breakpoints import OnAgent, OnNode
 from btlab.views.debugger.state import DebuggerState
 from btlab.views.markup.errors import error_text
@@ -35,8 +37,8 @@ class Debugger(Playback[DebuggerState]):
 
     @property
     def runs(self) -> list[Recording]:
-        """The first recording, and the newest seven forks."""
-        return list(self.state.kept.values())
+        """The recordings that the view keeps: the first, one for each reset, and the forks."""
+        return [each.recording for each in self.state.runs.kept]
 
     @property
     def world(self) -> Any:
@@ -47,8 +49,7 @@ class Debugger(Playback[DebuggerState]):
     @property
     def agent(self) -> Any:
         """The view's own copy of the agent, as it is after the newest tick."""
-        subject = self.recording.live.simulation.subject
-        return subject[self.recording.focus] if isinstance(subject, World) else subject.agent
+        return agent_of(self.recording.live.simulation.subject, self.recording.focus)
 
     @property
     def caption(self) -> str:
@@ -66,7 +67,7 @@ class Debugger(Playback[DebuggerState]):
             self.state.layers = checked_layers(names)
 
     def reset(self) -> None:
-        """Start again from before the first tick, with the sliders where they are."""
+        """Start a new recording, with the sliders where they are. The others stay in `runs`."""
         with self.state.action():
             self.state.restart()
             super().reset()
@@ -82,8 +83,9 @@ class Debugger(Playback[DebuggerState]):
         with self.state.action():
             if not isinstance(what, Recording):
                 self.recording.focus = self.recording.of(what).focus
-            elif any(what is kept for kept in self.runs):
-                self.state.switch_to(what)
+                self.state.go_to(self.at)
+            elif kept := self.state.runs.of(what):
+                self.state.switch_to(kept)
             else:
                 raise TreeError("That recording is not in this view's `runs`. Use debug(it).")
 
@@ -97,7 +99,7 @@ class Debugger(Playback[DebuggerState]):
             self.state.select(node)
 
     def next_node(self) -> None:
-        """Go forwards by one node, while the world stands still."""
+        """Go forwards by one node, starting at the top of the tick that is shown."""
         with self.state.action():
             self.pause()
             self.state.next_node()
@@ -106,11 +108,7 @@ class Debugger(Playback[DebuggerState]):
         """Go backwards by one node."""
         with self.state.action():
             self.pause()
-            inside = self.state.inside
-            if place := len(self.state.frame.steps) if inside is None else inside:
-                self.state.inside = place - 1
-            else:
-                self.back()
+            self.state.previous_node()
 
     def drag(self, thing: Handle, to: Point) -> None:
         """Move a sprite, a waypoint or an obstacle.
@@ -166,16 +164,30 @@ class Debugger(Playback[DebuggerState]):
         Args:
             what: A node's name, its path, or the node itself. Or a function of the agent, to stop
                 on each tick on which it becomes true.
-            when: For a node, what to wait for: "starts", "succeeds", "fails" or "is halted".
+            when: For a node, what to wait for: "starts", "begins running", "succeeds", "fails"
+                or "is halted".
         """
         with self.state.action():
-            added = OnAgent(what) if callable(what) else OnNode(self.state.frame, what, when)
-            self.state.breakpoints.append(added)
+            state = self.state
+            if callable(what):
+                state.add_breakpoint(OnAgent(state.frame, what, state.revisit))
+            else:
+                state.add_breakpoint(OnNode(state.frame, what, when))
 
-    def clear_breakpoints(self) -> None:
-        """Remove every breakpoint."""
+    def clear_breakpoints(self, index: int | None = None) -> None:
+        """Remove every breakpoint, or just one.
+
+        Args:
+            index: Which one to remove, counting from 0 in the order in which they were added.
+        """
         with self.state.action():
-            self.state.breakpoints.clear()
+            breakpoints = self.state.breakpoints
+            if index is None:
+                breakpoints.clear()
+            elif not breakpoints:
+                raise TreeError("There are no breakpoints to remove.")
+            else:
+                del breakpoints[whole("clear_breakpoints", "index", index, 0, len(breakpoints) - 1)]
 
     def __repr__(self) -> str:
         stopped = f", stopped by: {error_text(self.state.error)[0]}" if self.state.error else ""

@@ -2,20 +2,27 @@
 
 from btlab.templates import render
 from btlab.tracing import Frame
-from btlab.tracing.model import Outline, Values, show
+from btlab.tracing.model import Values, show
+from btlab.views.debugger.state import DebuggerState
 
 MAX_ROWS = 100
 LOG_TICKS, LOG_LINES = 50, 8
 STANDARD = ("name", "look", "color", "radius", "max_speed", "max_force", "mass", "heading")
 
 
-def inspector_html(frame: Frame, node: Outline | None) -> str:
-    recording, values = frame.recording, frame.values
-    before = recording[max(frame.tick - 1, recording.store.oldest)]
+def inspector_html(state: DebuggerState) -> str:
+    """Inside a tick, the changes, the log and the node are those of the step that is shown."""
+    frame, recording, walk = state.frame, state.recording, state.walk
+    values, before = frame.values, recording[max(frame.tick - 1, recording.store.oldest)]
+    node, lines = state.selected, frame.log
+    if walk:
+        before, node = Frame(recording, walk.before), walk.trace.node(walk.so_far[-1].path)
+        lines = walk.trace_so_far.notes("logged")
     if frame.agent_state.body:  # A sprite's own fields matter most.
         values = dict(sorted(values.items(), key=lambda item: item[0] in STANDARD))
-    recent = recording[max(0, frame.tick - LOG_TICKS) : frame.tick + 1]
-    log = [(past.tick, line) for past in recent for line in past.log][-LOG_LINES:]
+    recent = recording[max(0, frame.tick - LOG_TICKS) : frame.tick]
+    log = [(past.tick, line) for past in recent for line in past.log]
+    log = (log + [(frame.tick, line) for line in lines])[-LOG_LINES:]
     return render(
         "views/debugger/inspector.html",
         agent=recording.focus,

@@ -1,6 +1,7 @@
 """The debugger's widgets: the stage, the tree, the sliders and the caption."""
 
 from collections import deque
+from functools import partial
 
 import ipywidgets
 from PIL.Image import Image
@@ -9,9 +10,11 @@ from btlab.templates import render
 from btlab.tracing.analysis.readings import reading
 from btlab.trees import Status
 from btlab.views import stills
+from btlab.views.debugger.answers import switch
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.dragging import StageDragging
 from btlab.views.debugger.drawers import DRAWERS
+from btlab.views.debugger.marks import paint
 from btlab.views.debugger.sliders import Slider
 from btlab.views.markup.pieces import legend_html, sentence_html
 from btlab.views.playback.panel import PlaybackPanel
@@ -32,7 +35,30 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         warnings = self.html(self._warnings, "btlab-warnings")
         self.follow(lambda: set_visible(warnings, warnings.value))
         sliders = [box("btlab-sliders", *map(self._slider, state.sliders))] if state.sliders else []
-        return [self._panes(), *sliders, caption, warnings]
+        doubt = self.sentence(lambda: state.walk.doubt if state.walk else "", "btlab-doubt")
+        self.follow(lambda: set_visible(doubt, doubt.value))
+        return [self._panes(), *sliders, caption, doubt, self._runs(), warnings]
+
+    def _runs(self) -> Widget:
+        """Return the row that says which recording is shown, once there is more than one."""
+        view, runs = self.view, self.view.state.runs
+
+        def choose(name: str) -> None:
+            view.show(next(each.recording for each in runs.kept if each.name == name))
+
+        def options() -> list[tuple[str, str]]:
+            return [(each.label, each.name) for each in runs.kept]
+
+        def update() -> None:
+            set_visible(row, len(runs.kept) > 1)
+            set_visible(back, runs.way_back)
+            back.description = f"Back to {runs.way_back.name}" if runs.way_back else ""
+
+        back = self.button("", view.state.go_back)
+        menu = self.menu("Recording", options, choose, lambda: runs.shown.name)
+        row = box("btlab-row btlab-runs", self.sentence(lambda: runs.shown.story), back, menu)
+        self.follow(update)
+        return row
 
     def legend(self) -> Widget:
         state, seen = self.view.state, {status.value for status in Status}
@@ -55,7 +81,11 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
 
     def _panes(self) -> Widget:
         state, panes = self.view.state, box("btlab-panes")
-        tree = tree_pane(self, lambda: state.trace, lambda: state.paint(self.open), state.click)
+
+        def marks() -> dict[str, object]:
+            return paint(state, self.open)
+
+        tree = tree_pane(self, lambda: state.trace, marks, state.click, partial(switch, state))
         self.stage = stage_in(self, lambda: state.shown, StageDragging(self.view))
 
         def update() -> None:

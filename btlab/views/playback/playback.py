@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import TypeVar
 
 from btlab.tracing import Recording
+from btlab.tracing.model import StoredFrame
 from btlab.trees import finite, whole
 from btlab.views.view import View, ViewState
 
@@ -30,13 +31,22 @@ class PlaybackState(ViewState, ABC):
     def is_moving(self) -> bool:
         return self.playing
 
+    @property
+    def is_at_the_end(self) -> bool:
+        return self.at == self.span[1]
+
+    @property
+    def midway(self) -> StoredFrame | None:
+        """How things stand, if only a part of the tick is shown."""
+        return None
+
     @abstractmethod
     def charted(self) -> dict[str, Recording]:
         """Return the recordings on the timeline, by label."""
 
     def advance(self) -> bool:
         """Go one tick forwards if that is possible, and say whether to carry on."""
-        if self.at == self.span[1]:
+        if self.is_at_the_end:
             return False
         self.go_to(self.at + 1)
         return True
@@ -54,7 +64,15 @@ class PlaybackState(ViewState, ABC):
 
     def play_or_pause(self) -> None:
         with self.action():
-            self.playing = not self.playing
+            if self.playing:
+                self.playing = False
+            else:
+                self.play()
+
+    def play(self) -> None:
+        if self.is_at_the_end:
+            self.go_to(self.span[0])
+        self.playing = True
 
     def scrub(self, tick: int) -> None:
         """Pause, and show the recorded tick that is nearest to this one."""
@@ -123,9 +141,9 @@ class Playback(View[StateT]):
         self.seek(self.state.span[0])
 
     def play(self) -> None:
-        """Step by itself for as long as the view is on a page."""
+        """Step by itself for as long as the view is on a page. At the end, it starts again."""
         with self.state.action():
-            self.state.playing = True
+            self.state.play()
 
     def pause(self) -> None:
         """Stop playing."""

@@ -117,8 +117,12 @@ class WidgetGroup:
             self.follow(lambda: setattr(widget, "disabled", not when()))
         return widget
 
-    def entry(self, label: str, example: str = "\u200b") -> Widget:
-        return ipywidgets.Text(description=label, placeholder=example)
+    def form(self, label: str, verb: str, action: Action, example: str = "") -> list[Widget]:
+        """Return a text box and a button. The button, or Enter, calls `action` with the text."""
+        entry = ipywidgets.Text(description=label, placeholder=example)
+        button = self.button(verb, lambda: action(entry.value))
+        entry.on_msg(lambda _, sent, __: sent.get("event") == "submit" and button.click())
+        return [entry, button]
 
     def checkbox(self, label: str, action: Action, is_on: Read) -> Widget:
         return self.bind(ipywidgets.Checkbox(description=label, indent=False), action, is_on)

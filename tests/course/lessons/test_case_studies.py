@@ -7,6 +7,7 @@ import pytest
 
 from btlab import SUCCESS, debug
 from btlab.formats import load_xml
+from btlab.views.debugger.answers import switch
 from btlab.worlds import Patrol
 from tests.course.lesson_cells import SOLUTIONS
 
@@ -59,7 +60,7 @@ def test_the_first_patrol_goes_back_to_post_0_after_a_dragged_intruder(tick):
 
 def test_one_click_makes_the_couriers_drive_fail_and_a_recovery_run():
     view = debug(load_xml(STUDIES / "courier.xml"))
-    view.state.click(view.recording[0].path_of("Drive"))
+    switch(view.state, view.recording[0].path_of("Drive"))
     view.step()
     frame = view.recording[1]
     assert [frame.state_of(leaf) for leaf in ["Drive", "ClearMap"]] == ["failure", "success"]

@@ -7,6 +7,7 @@ import pytest
 from btlab import FAILURE, Recording, Stub, debug, draw, record
 from btlab.formats import load_xml
 from btlab.tracing.model.outline import outline
+from btlab.views.debugger.answers import switch
 from btlab.views.tree.diagram import folded_at_first
 from tests.formats.xml.xml_trees import NAV2, file, quietly, random_file, trace
 
@@ -159,13 +160,13 @@ def test_a_click_turns_a_switch_off_and_on():
     for _ in range(3):
         view.step()
         states.append(view.recording[view.at].state_of("A"))
-        view.state.click((0,))
+        switch(view.state, (0,))
     assert states == ["success", "idle", "success"]
 
 
 def test_a_click_sets_a_leafs_answer():
     view = debug(load_xml(file('<Spin angle="90"/>')))
-    view.state.click(())
+    switch(view.state, ())
     view.step()
     assert view.recording[1].status is FAILURE
 

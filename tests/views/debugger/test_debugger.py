@@ -21,6 +21,7 @@ from btlab import (
     record,
 )
 from btlab.trees import watchdog
+from btlab.views.debugger.answers import switch
 from btlab.views.debugger.drawers import DRAWERS
 from btlab.worlds import Pond
 
@@ -77,7 +78,7 @@ def test_an_agent_that_cannot_be_copied_is_used_and_reset_and_fork_say_why_they_
 def test_clicks_take_a_stub_round_the_three_answers():
     view = debug(Stub("door", "S"))
     for _ in range(3):
-        view.state.click(())
+        switch(view.state, ())
         view.step()
     assert [frame.status for frame in view.recording] == [None, FAILURE, RUNNING, SUCCESS]
 
