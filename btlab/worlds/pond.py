@@ -244,6 +244,8 @@ class Pond(World):
         self.bread = self.add(Sprite((330, 130), name="bread", look="bread"))
         self.fox = self.add(Fox(DEN, heading=(-1, 0)), HUNT if fox_hunts else None)
         self._decider = None if decide is None else Decider(decide, self.duck, seed)
+        self.decider = self._decider.brain if self._decider else None
+        """The brain that runs `decide`. A recording has its ticks: `rec.of("decider")`."""
 
     def update(self) -> None:
         if self._decider is not None:

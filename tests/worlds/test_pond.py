@@ -4,8 +4,21 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from btlab import Action, Set, StateMachine, Transition, TreeError, record
+from btlab import (
+    Action,
+    Recording,
+    Set,
+    StateMachine,
+    Transition,
+    TreeError,
+    Wait,
+    debug,
+    export,
+    record,
+)
 from btlab.motion.obstacles import centre, is_near
+from btlab.views.stage.shown import LAYERS
+from btlab.views.tree.state_diagram import machines_of
 from btlab.worlds import Duck, Pond
 from btlab.worlds.pond import DEN
 
@@ -116,3 +129,23 @@ def test_a_pond_given_a_tree_runs_just_that_tree():
 def test_a_bad_decision_layer_is_named(decide, message):
     with pytest.raises(TreeError, match=message):
         run(Pond(decide=decide), 1)
+
+
+@pytest.mark.parametrize("shown", ["duck", "decider"])
+def test_the_deciding_layer_is_recorded_saved_and_drawn(shown, tmp_path):
+    tired = Transition("swim", "sleep", when=lambda duck: duck.world.ticks > 2)
+    pond = Pond(decide=StateMachine({"swim": Wait(name="day"), "sleep": Wait(name="night")}, tired))
+    record(pond, ticks=4).save(tmp_path / "pond.json")
+    rec = Recording.load(tmp_path / "pond.json")
+    assert rec.of("decider").first(lambda frame: frame.state_of("night") == "running") == 3
+    view = debug(rec, layers=LAYERS, panels=["states", "inspector", "timeline"])
+    view.show(shown)
+    view.seek(3)
+    view._repr_mimebundle_()
+    export(rec.of(shown), tmp_path / "pond.html")
+    assert view.state.error is None
+    assert [it.live for agent in view.state.shown.deciders for it in machines_of(agent)] == [
+        "sleep"
+    ]
+    view.show("fox")
+    assert view.state.shown.above == []

@@ -82,6 +82,10 @@ class Camera:
             name: self._agent_state(name, sprite, sprite.brain, ticked)
             for name, sprite in named_sprites(world).items()
         }
+        for name, brain in layers_of(world).items():
+            steers = {"sprite": brain.agent.name} if isinstance(brain.agent, Sprite) else None
+            own = steers or isinstance(brain.agent, World)
+            agents[name] = self._agent_state(name, steers if own else brain.agent, brain, ticked)
         for gone in self.followers.keys() - agents.keys():
             del self.followers[gone]
         blackboard = _shared_fields(fields_of(world.blackboard), last.blackboard)
@@ -107,6 +111,18 @@ class Camera:
         if name not in self.followers or self.followers[name].brain is not brain:
             self.followers[name] = Follower(brain)
         return self.followers[name]
+
+
+def layers_of(world: World) -> dict[str, Brain]:
+    """Return the brains that a world keeps in its own fields, besides those of its sprites."""
+    return {
+        name: brain
+        for name, brain in vars(world).items()
+        if isinstance(brain, Brain)
+        and name[0] != "_"
+        and name not in named_sprites(world)
+        and not (isinstance(brain.agent, Sprite) and brain.agent.brain is brain)
+    }
 
 
 def glimpse(world: World) -> StoredFrame:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from btlab.motion.world import World, named_sprites
-from btlab.tracing.live.camera import Camera
+from btlab.tracing.live.camera import Camera, layers_of
 from btlab.tracing.live.copying import Memo, check_function, check_trees
 from btlab.tracing.model.stored import SOLE_AGENT, StoredFrame
 from btlab.trees import Brain, TreeError, Trees, finite, watchdog, whole
@@ -134,13 +134,16 @@ class Simulation:
 
 def agent_of(subject: Brain | World, name: str) -> Any:
     """Return the object that a recording knows by this name."""
-    return subject[name] if isinstance(subject, World) else subject.agent
+    if isinstance(subject, Brain):
+        return subject.agent
+    return layers[name].agent if name in (layers := layers_of(subject)) else subject[name]
 
 
 def brains_of(subject: Brain | World) -> dict[str, Brain]:
     if isinstance(subject, Brain):
         return {SOLE_AGENT: subject}
-    return {name: sprite.brain for name, sprite in named_sprites(subject).items() if sprite.brain}
+    sprites = named_sprites(subject).items()
+    return {name: sprite.brain for name, sprite in sprites if sprite.brain} | layers_of(subject)
 
 
 def _checked(script: Script | None) -> Script:

@@ -97,7 +97,10 @@ class Reader:
         agents = {name: self._agent(*agent) for name, agent in data["agents"].items()}
         blackboard, world = (self._row("values", data[key]) for key in ("blackboard", "world"))
         terrain = self._row("scenery", data["scenery"])
-        _need(not terrain or all(a.body for a in agents.values()), "a sprite has no position")
+        _need(
+            not terrain or all(a.body or a.trace for a in agents.values()),
+            "a sprite has no position",
+        )
         for last in self.tables["frames"][-1:]:
             _need(data["tick"] == last.tick + 1, f"the tick should be {last.tick + 1}")
             _need(bool(terrain) == bool(last.terrain), "the world comes or goes")

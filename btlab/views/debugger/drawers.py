@@ -51,11 +51,26 @@ def _inspector(group: WidgetGroup, view: Debugger) -> Widget:
 def _states(group: WidgetGroup, view: Debugger) -> Widget:
     from btlab.views.tree.state_diagram import state_diagrams_html
 
-    def diagrams() -> str:
-        agent, walk = view.state.frame.agent_state, view.state.walk
-        return state_diagrams_html(agent._replace(trace=walk.trace_so_far) if walk else agent)
+    state = view.state
 
-    return group.html(diagrams, "btlab-machines")
+    def diagrams() -> str:
+        agent, *above = state.shown.deciders
+        so_far = agent._replace(trace=state.walk.trace_so_far) if state.walk else agent
+        return state_diagrams_html(so_far, *above)
+
+    def other_layer() -> str:
+        """Return the name of the brain above the sprite that is shown, or the other way round."""
+        agent = state.frame.agent_state
+        below = "" if agent.body or not state.stored.terrain else agent.fields.get("sprite", "")
+        return next(iter(state.shown.above), below)
+
+    def update() -> None:
+        button.description = f"Show the tree of {other_layer()}"
+        button.layout.display = None if other_layer() else "none"
+
+    button = group.button("", lambda: view.show(other_layer()))
+    group.follow(update)
+    return group.row(group.html(diagrams, "btlab-machines"), button)
 
 
 def _plan(group: WidgetGroup, view: Debugger) -> Widget:

@@ -63,14 +63,16 @@ def compose(shown: ShownFrame, dark: bool = False, zoom: float = 1) -> Scene:
         courses.append(course)
         sprite.words(layers)
         sprite.arrows(layers, ago)
-    shapes += figures(stored.agents, scale)
+    shapes += figures({name: it for name, it in stored.agents.items() if it.body}, scale)
     gauges = [shape for sprite in detailed for shape in sprite.gauge()]
     return Scene(width, height, [*shapes, *gauges, *overlay.shapes])
 
 
 def _mesh(terrain: Terrain, agent: AgentState | None, scale: float, inks: Inks) -> Iterator[Shape]:
     """Yield the triangles over which the chosen sprite's centre can travel."""
-    mesh = mesh_for(terrain.size, terrain.obstacles, agent.fields["radius"] if agent else 0)
+    mesh = mesh_for(
+        terrain.size, terrain.obstacles, agent.fields["radius"] if agent and agent.body else 0
+    )
     if mesh.triangles:
         triangles = Fill(np.array(mesh.triangles) * scale, inks.violet, 0.07)
         yield from (triangles, triangles.rim(inks.violet, 1, 0.4))

@@ -40,7 +40,17 @@ class ShownFrame(NamedTuple):
     @property
     def deciders(self) -> list[AgentState]:
         """The agents whose state machines go with the tree that is shown."""
-        return [self.stored.agent(self.chosen)]
+        return [self.stored.agent(name) for name in [self.chosen, *self.above]]
+
+    @property
+    def above(self) -> list[str]:
+        """The world's own brains, such as a pond's `decider`, unless they steer another sprite."""
+        return [
+            name
+            for name, agent in self.stored.agents.items()
+            if not agent.body and name != self.chosen
+            if agent.fields.get("sprite", self.chosen) == self.chosen
+        ]
 
 
 def checked_layers(layers: Iterable[str] | None) -> frozenset[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from btlab.tracing import Recording
 from btlab.tracing.analysis.readings import reading
+from btlab.tracing.model import StoredFrame
 from btlab.trees import TreeError, suggest
 
 MAX_LANES = 40
@@ -40,6 +41,11 @@ def window(at: int, first: int, last: int, width: int) -> tuple[int, int]:
     return start, min(last, start + width)
 
 
+def plotted(stored: StoredFrame, focus: str, field: str) -> float | None:
+    value = reading(stored, focus, field)
+    return float(value) if isinstance(value, int | float) and abs(value) < 1e300 else None
+
+
 def timeline_data(
     recordings: Mapping[str, Recording], plot: list[str], first: int, last: int
 ) -> dict[str, object]:
@@ -52,8 +58,7 @@ def timeline_data(
 
     def series(recording: Recording, field: str) -> list[float | None]:
         frames = (recording.store[tick] for tick in range(first, last + 1))
-        values = (reading(stored, recording.focus, field) for stored in frames)
-        return [float(v) if isinstance(v, int | float) and abs(v) < 1e300 else None for v in values]
+        return [plotted(stored, recording.focus, field) for stored in frames]
 
     charts = [
         {"name": field, "series": [[label, series(it, field)] for label, it in recordings.items()]}

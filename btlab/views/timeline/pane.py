@@ -5,9 +5,9 @@ from typing import Any
 import traitlets
 
 from btlab.assets import asset
-from btlab.views.playback.playback import Playback
+from btlab.views.playback.playback import Playback, PlaybackState
 from btlab.views.theme import MARKS
-from btlab.views.timeline.charts import timeline_data, window
+from btlab.views.timeline.charts import plotted, timeline_data, window
 from btlab.views.widgets.base import Component, Widget, WidgetGroup, set_visible
 
 WIDTHS = (200, 1_000, 10_000)
@@ -19,6 +19,15 @@ class TimelineComponent(Component):
     marks = traitlets.Dict(MARKS).tag(sync=True)
     data = traitlets.Dict().tag(sync=True)
     at = traitlets.Int().tag(sync=True)
+    midway = traitlets.Any(None).tag(sync=True)
+    """Each chart's value, while only a part of the tick is shown."""
+
+
+def midway_values(state: PlaybackState) -> list[float | None] | None:
+    if (stored := state.midway) is None:
+        return None
+    (recording,) = state.charted().values()
+    return [plotted(stored, recording.focus, field) for field in state.plot]
 
 
 def timeline_pane(group: WidgetGroup, view: Playback[Any]) -> Widget:
@@ -36,7 +45,7 @@ def timeline_pane(group: WidgetGroup, view: Playback[Any]) -> Widget:
         set_visible(width, newest - oldest > WIDTHS[0])
         wanted = first, last, [(id(each.store[last]), each.focus) for each in recordings.values()]
         with component.hold_sync():
-            component.at = state.at
+            component.at, component.midway = state.at, midway_values(state)
             if wanted != drawn:
                 component.data, drawn = timeline_data(recordings, state.plot, first, last), wanted
 

@@ -59,14 +59,14 @@ export function makeTimeline(el, marks, seekTo) {
   const key = make("div", { class: "btlab-legend" });
   el.classList.add("btlab-timeline");
   el.append(svg, key);
-  let [data, at, x] = [{}, 0, () => 0];
+  let [data, at, midway, x] = [{}, 0, null, () => 0];
 
   const showCursor = () => {
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(at));
-    const rows = (data.charts ?? []).map(({ name, series }) => {
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(midway ? at - 0.5 : at));
+    const rows = (data.charts ?? []).map(({ name, series }, chart) => {
       const readings = series.map(([recording, values], index) => {
         const line = make("line", { x2: 22, y1: 4, y2: 4, class: "series", stroke: SERIES[index], "stroke-dasharray": DASHES[index] });
-        const value = values[at - data.first];
+        const value = midway ? midway[chart] : values[at - data.first];
         return make("span", {}, make("svg", { width: 22, height: 8 }, line), `${recording || name}: ${value == null ? "none" : round(value)}`);
       });
       return series[0]?.[0] ? make("span", { class: "btlab-readings" }, make("b", {}, name), ...readings) : readings[0];
@@ -111,8 +111,9 @@ export function makeTimeline(el, marks, seekTo) {
       data = value;
       draw();
     },
-    moveTo(tick) {
-      at = tick;
+    // `values` are the charts' own, if only a part of the tick is shown.
+    moveTo(tick, values = null) {
+      [at, midway] = [tick, values];
       showCursor();
     },
     close: () => resizing.disconnect(),
@@ -121,9 +122,9 @@ export function makeTimeline(el, marks, seekTo) {
 
 function render({ model, el }) {
   const timeline = makeTimeline(el, model.get("marks"), (tick) => tellKernel(model, { type: "seek", tick }));
-  const [setData, moveCursor] = [() => timeline.setData(model.get("data")), () => timeline.moveTo(model.get("at"))];
+  const [setData, moveCursor] = [() => timeline.setData(model.get("data")), () => timeline.moveTo(model.get("at"), model.get("midway"))];
   model.on("change:data", setData);
-  model.on("change:at", moveCursor);
+  for (const trait of ["at", "midway"]) model.on(`change:${trait}`, moveCursor);
   moveCursor();
   setData();
   return timeline.close;

@@ -1,5 +1,6 @@
 // Ties a whole view to the page: it echoes frames, passes on keys, and says when it has gone.
 
+import { revealDrawers } from "../playback/reveal.js";
 import { make, set, tellKernel, whenAttached } from "./dom.js";
 import { keepFocus, routeKeys } from "./keys.js";
 import { evenIfLate } from "./late.js";
@@ -42,6 +43,7 @@ function render({ model, el }) {
     const root = set(el.closest(".btlab"), { tabindex: 0, role: "group", "aria-label": "btlab view" });
     routeKeys(root, (key) => tellKernel(model, { type: "key", key }));
     keepFocus(root);
+    revealDrawers(root);
     nameSliders(root);
     root.addEventListener("focusin", () => nameSliders(root));
   });

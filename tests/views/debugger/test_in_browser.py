@@ -20,8 +20,8 @@ MARKUP = "<img src=x onerror=window.hacked=1></script><b>"
 
 
 def test_stepping_by_node_narrates_while_the_world_stands_still(lab):
-    view = lab.run(SETUP, "pond(ticks=10)")
-    place = view.wait_for(DUCK)
+    view = lab.run(SETUP, "view = pond(ticks=11); view")
+    place = lab.evaluate("[*view.recording[10].values['position']]")
     view.press("Node by node")
     for text in [
         "Selector carries on",
@@ -32,7 +32,8 @@ def test_stepping_by_node_narrates_while_the_world_stands_still(lab):
         expect(view.caption).to_contain_text(text)
     view.expect_states({"0.0": "success"})
     expect(view.node("0.0").locator(".number")).to_have_text("3")
-    assert (view.tick, view.find(DUCK)) == (11, pytest.approx(place, abs=1))
+    view.wait_for(DUCK, near=place, within=5)
+    assert view.tick == 11
     lab.page.keyboard.press("ArrowUp")
     expect(view.caption).to_contain_text("escape starts")
     view.expect_states({})
@@ -102,9 +103,9 @@ def test_changing_the_past_forks_and_keeps_the_first_run(lab):
     view.drag((545, 45), (450, 150))
     runs = view.root.get_by_label("Recording", exact=True)
     expect(runs.locator("option")).to_have_text(
-        ["the original", "fork 1, from tick 4", "fork 2, from tick 5"]
+        ["run 1", "fork 1, from tick 4", "fork 2, from tick 5"]
     )
-    runs.select_option(label="the original")
+    runs.select_option(label="run 1")
     expect(view.node("2")).to_have_attribute("data-state", "running")
 
 
