@@ -51,13 +51,13 @@ class Frame:
 
     @property
     def values(self) -> Values:
-        """The agent's fields: JSON data where they can be, and otherwise their repr."""
+        """The agent's fields: JSON data where they can be, and otherwise text. It is a copy."""
         return self.agent_state.values
 
     @property
     def blackboard(self) -> Values:
         """The values on the world's blackboard."""
-        return deepcopy(self.stored.blackboard)
+        return dict(self.stored.blackboard)
 
     @property
     def log(self) -> list[str]:

@@ -307,11 +307,15 @@ def doubled(times):
         (list(range(5000)), "979, '... and 4,020 more']"),
         (np.arange(5000), "979, '... and 4,020 more']"),
         (np.broadcast_to(0, (10**6, 10**6)), "more'], '... and 999,999 more']"),
-        (dict.fromkeys(range(5000)), "'979': None, '... and 4,020 more': '...'}"),
+        (dict.fromkeys(range(5000)), "'163': None, '... and 4,836 more': '...'}"),
+        (
+            {Pair(n, n): n for n in range(5000)},
+            "b=20)': 20, 'Pair(... and 2 more)': 21, '... and 4,978 more': '...'}",
+        ),
         (Box(list(range(5000))), "958, ... and 4,041 more])"),
         (doubled(60), "'... and 1 more']"),
     ],
-    ids=["list", "array", "vast array", "dict", "object", "shared lists"],
+    ids=["list", "array", "vast array", "dict", "large keys", "object", "shared lists"],
 )
 def test_a_value_past_the_limit_says_how_much_is_missing(value, end, monkeypatch):
     monkeypatch.setattr(transcript, "MAX_ITEMS", 1000)

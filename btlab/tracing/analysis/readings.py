@@ -1,8 +1,9 @@
 """Looking up one recorded value by a dotted name."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from btlab.tracing.model import StoredFrame
+from btlab.tracing.model import AgentState, StoredFrame
 
 AXES = {"x": 0, "y": 1}
 
@@ -12,16 +13,21 @@ def reading(stored: StoredFrame, focus: str, field: str) -> Any:
     first, *rest = field.split(".")
     value: Any
     if stored.terrain and rest and first in stored.agents:
-        value = stored.agents[first].values
+        value = _fields(stored.agents[first], rest[0])
     elif stored.terrain and rest and first == "blackboard":
         value = stored.blackboard
     elif first in stored.world:
         value, rest = stored.world, [first, *rest]
     else:
-        value, rest = stored.agent(focus).values, [first, *rest]
+        value, rest = _fields(stored.agent(focus), first), [first, *rest]
     for key in rest:
         if isinstance(value, list) and key in AXES and len(value) == 2:
             value = value[AXES[key]]
         else:
-            value = value.get(key) if isinstance(value, dict) else None
+            value = value.get(key) if isinstance(value, Mapping) else None
     return value
+
+
+def _fields(agent: AgentState, key: str) -> Mapping[str, Any]:
+    """A chart reads one field on every tick, so the others must not be unpacked."""
+    return agent.fields if key in agent.fields else agent.pose

@@ -2,17 +2,18 @@
 
 from array import array
 from numbers import Real
-from operator import is_
 from types import MemberDescriptorType
 from typing import Any, TypeVar
 
 from btlab.motion import finite_vector
 from btlab.motion.sprite import Sprite, last_step_of
 from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
-from btlab.tracing.model import Trace, Values, fields_of, plain
+from btlab.tracing.model import Fields, Trace, Values, plain
+from btlab.tracing.model.fields import NO_FIELDS, Seen
 from btlab.tracing.model.objects import is_single
 from btlab.tracing.model.outline import outline
 from btlab.tracing.model.stored import ABSENT, SOLE_AGENT, AgentState, Body, StoredFrame, Terrain
+from btlab.tracing.model.values import live_fields
 from btlab.trees import RUNNING, Brain, TreeError, finite, taps
 from btlab.trees.trace import Report
 
@@ -59,7 +60,7 @@ class Camera:
         self.followers: dict[str, Follower] = {}
         self.drawn: dict[type, list[str]] = {}
         """For each class of sprite, the fields to read besides its own. A crowd has few classes."""
-        self.last = StoredFrame(0, None, {}, {}, {}, None)
+        self.last = StoredFrame(0, None, {}, NO_FIELDS, NO_FIELDS, None)
         if following and isinstance(subject, World):
             watch_newcomers(subject, lambda sprite: self._follower(sprite.name, sprite.brain))
         self.take(0)
@@ -76,10 +77,11 @@ class Camera:
     def _frame(self, tick: int, event: object, ticked: bool) -> StoredFrame:
         world, last = self.subject, self.last
         if isinstance(world, Brain):
-            agents = {SOLE_AGENT: self._agent_state(SOLE_AGENT, world.agent, world, ticked)}
+            agents = {SOLE_AGENT: self._agent_state(SOLE_AGENT, world.agent, world, ticked, {})}
             return StoredFrame(tick, event, agents, last.blackboard, last.world, None)
+        seen: Seen = {}
         agents = {
-            name: self._agent_state(name, sprite, sprite.brain, ticked)
+            name: self._agent_state(name, sprite, sprite.brain, ticked, seen)
             for name, sprite in named_sprites(world).items()
         }
         for name, brain in layers_of(world).items():
@@ -88,21 +90,21 @@ class Camera:
             agents[name] = self._agent_state(name, steers if own else brain.agent, brain, ticked)
         for gone in self.followers.keys() - agents.keys():
             del self.followers[gone]
-        blackboard = _shared_fields(fields_of(world.blackboard), last.blackboard)
-        fields = _shared_fields(_world_fields(world), last.world)
+        blackboard = last.blackboard.after(live_fields(world.blackboard), world.blackboard, seen)
+        fields = last.world.after(_world_fields(world))
         return StoredFrame(tick, event, agents, blackboard, fields, _terrain(world, last.terrain))
 
     def _agent_state(
-        self, name: str, agent: object, brain: Brain | None, ticked: bool
+        self, name: str, agent: object, brain: Brain | None, ticked: bool, seen: Seen
     ) -> AgentState:
         last = self.last.agents.get(name, ABSENT)
         follower = self._follower(name, brain)
         trace = None if follower is None else follower.take() if ticked else follower.last
         if not isinstance(agent, Sprite):
-            return AgentState(trace, _shared_fields(fields_of(agent), last.fields), None)
+            return AgentState(trace, last.fields.after(live_fields(agent), agent), None)
         if (keys := self.drawn.get(type(agent))) is None:
             keys = self.drawn[type(agent)] = _given_by_class(agent)
-        fields = _shared_fields(_sprite_fields(agent, keys, last.fields), last.fields)
+        fields = _sprite_fields(agent, keys, last.fields, seen)
         return AgentState(trace, fields, _body(agent, last.body))
 
     def _follower(self, name: str, brain: Brain | None) -> Follower | None:
@@ -131,7 +133,7 @@ def glimpse(world: World) -> StoredFrame:
 
 
 def _given_by_class(sprite: Sprite) -> list[str]:
-    """List the drawn fields that a sprite gets from its class, and that `fields_of` would miss."""
+    """List the drawn fields that a sprite gets from its class, which `live_fields` misses."""
     cls = type(sprite)
     return [key for key in POSE if getattr(cls, key) is not getattr(Sprite, key)] + [
         key
@@ -140,20 +142,21 @@ def _given_by_class(sprite: Sprite) -> list[str]:
     ]
 
 
-def _sprite_fields(sprite: Sprite, keys: list[str], last: Values) -> Values:
+def _sprite_fields(sprite: Sprite, keys: list[str], last: Fields, seen: Seen) -> Fields:
     """Return a sprite's fields, with those in `keys` and those that its gauge and badge name."""
-    fields = fields_of(sprite)
+    fields = live_fields(sprite)
     for key in keys:
         if (value := _read(sprite, key)) is not None or key not in OPTIONAL:
-            fields[key] = plain(finite_vector(sprite, key, value) if key in POSE else value)
+            fields[key] = finite_vector(sprite, key, value) if key in POSE else value
     for named in fields.get("gauge"), fields.get("badge"):
-        if named and isinstance(named, str) and (value := _read(sprite, named)) is not None:
-            fields[named] = plain(value)
+        if isinstance(named, str) and named and (value := _read(sprite, named)) is not None:
+            fields[named] = value
+    kept = last.after(fields, seen=seen)
     # A file with anything else here would not load. The stage itself refuses a look or a colour.
     for key in "radius", "max_speed":
-        if fields.get(key) is not last.get(key, ...):
-            finite(repr(sprite), key, fields.get(key))
-    return fields
+        if kept.get(key) is not last.get(key, ...):
+            finite(repr(sprite), key, kept.get(key))
+    return kept
 
 
 def _read(owner: object, key: str) -> Any:
@@ -179,7 +182,7 @@ def _world_fields(world: World) -> Values:
     simple = {k: v for k, v in vars(world).items() if is_single(v)}
     if hasattr(type(world), "banner") and (banner := _read(world, "banner")) is not None:
         simple["banner"] = banner
-    return {k: plain(v) for k, v in simple.items() if k[0] != "_" and k != "ticks"}
+    return {k: v for k, v in simple.items() if k[0] != "_" and k != "ticks"}
 
 
 def _terrain(world: World, last: Terrain | None) -> Terrain:
@@ -200,12 +203,6 @@ def _body(sprite: Sprite, last: Body | None) -> Body:
     if last is None or reach != last.sensing_range:
         reach = finite(repr(sprite), "sight", reach) if isinstance(reach, Real) else 0
     return Body(array("d", numbers), _shared(tuple(labels), last and last.labels), route, reach)
-
-
-def _shared_fields(new: Values, old: Values) -> Values:
-    # 1 == True, but a student who wrote one does not expect to see the other.
-    alike = new == old and all(map(is_, map(type, new.values()), map(type, old.values())))
-    return old if alike else new
 
 
 def _shared(new: T, old: T | None) -> T:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator
-from copy import deepcopy
 from typing import Any, NamedTuple
 
 from btlab.motion import Vector
 from btlab.motion.obstacles import Polygon
 from btlab.motion.sprite import Request
+from btlab.tracing.model.fields import NO_FIELDS, Fields
 from btlab.tracing.model.trace import Trace
 from btlab.tracing.model.values import Values
 
@@ -54,20 +54,22 @@ class AgentState(NamedTuple):
     """One agent after one tick."""
 
     trace: Trace | None
-    fields: Values
+    fields: Fields
     body: Body | None
 
     @property
+    def pose(self) -> Values:
+        """A sprite's position, velocity and heading."""
+        keys = ("position", "velocity", "heading") if self.body else ()
+        return {key: list(getattr(self.body, key)) for key in keys}
+
+    @property
     def values(self) -> Values:
-        """A copy of the fields, with a sprite's position, velocity and heading."""
-        motion = ("position", "velocity", "heading") if self.body else ()
-        return {key: list(getattr(self.body, key)) for key in motion} | {
-            key: deepcopy(value) if isinstance(value, list | dict) else value
-            for key, value in self.fields.items()
-        }
+        """A copy of the pose and the fields."""
+        return self.pose | dict(self.fields)
 
 
-ABSENT = AgentState(None, {}, None)
+ABSENT = AgentState(None, NO_FIELDS, None)
 
 
 class Terrain(NamedTuple):
@@ -83,8 +85,8 @@ class StoredFrame(NamedTuple):
     tick: int
     event: Any
     agents: dict[str, AgentState]
-    blackboard: Values
-    world: Values
+    blackboard: Fields
+    world: Fields
     """The world's own numbers and strings."""
     terrain: Terrain | None
 

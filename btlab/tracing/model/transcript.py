@@ -23,6 +23,7 @@ MAX_ITEMS = 2_000_000
 """How many numbers and strings one value may hold."""
 CONTAINER_COST = 20
 """A container or an object counts as this many items, since it takes so much longer to write."""
+KEY_COST = 2
 MAX_NESTING = 20
 MAX_LINKED_NESTING = 4
 MAX_REFERENCE = 200
@@ -100,10 +101,10 @@ class Transcript:
         >>> Transcript().keys([1, "1", (0, 1)])
         ['1 (int)', '1', '(0, 1)']
         """
-        names = [key if type(key) is str else self._key(key) for key in keys]
+        names = self._each(keys, self._key)
         if len(taken := set(names)) < len(names):
             counts, numbers = Counter(names), Counter[str]()
-            for index, (key, name) in enumerate(zip(keys, names, strict=True)):
+            for index, (key, name) in enumerate(zip(keys, names, strict=False)):
                 while counts[name] > 1 and type(key) is not str and names[index] in taken:
                     numbers[stem := f"{name} ({type(key).__name__}"] += 1
                     names[index] = f"{stem} {numbers[stem]})" if numbers[stem] > 1 else f"{stem})"
@@ -111,6 +112,9 @@ class Transcript:
         return names
 
     def _key(self, key: Any) -> str:
+        if type(key) in _SIMPLE or (type(key) is tuple and _SIMPLE.issuperset(map(type, key))):
+            self.room -= KEY_COST
+            return str(key)
         has_own_str = objects.has_own(type(key), "__str__")
         return (has_own_str and self._own_text(key, str)) or self.text(key)
 
@@ -166,7 +170,7 @@ class Transcript:
             done = self._each(done, self.data)
         if isinstance(items, set | frozenset):
             done.sort(key=repr)
-        return done + _rest(items, done)
+        return done + rest_of(items, done)
 
     def _cells(self, rows: list[Any]) -> int | None:
         """Count the cells, if these are rows of plain data and there is room for them all."""
@@ -178,9 +182,12 @@ class Transcript:
 
     def _dict(self, mapping: Any) -> dict[str, Any]:
         mapping = vars(mapping) if isinstance(mapping, Blackboard) else mapping
+        spare = self.room // 2  # The keys must leave room for the values.
+        self.room -= spare
         keys = self.keys(list(islice(mapping, max(self.room, 0))))
+        self.room += spare
         done = dict(zip(keys, self._each(mapping.values(), self.data), strict=False))
-        return done | dict.fromkeys(_rest(mapping, done), CUT)
+        return done | dict.fromkeys(rest_of(mapping, done), CUT)
 
     def _container(self, items: Any) -> str:
         if isinstance(items, Mapping):
@@ -188,7 +195,7 @@ class Transcript:
         else:
             done = self._each(items, self.text)
         is_set = isinstance(items, set | frozenset)
-        inner = ", ".join((sorted(done) if is_set else done) + _rest(items, done))
+        inner = ", ".join((sorted(done) if is_set else done) + rest_of(items, done))
         if isinstance(items, tuple):
             text = f"({inner},)" if len(items) == 1 else f"({inner})"
         else:
@@ -208,7 +215,7 @@ class Transcript:
             own = None
         elif own := self._own_text(thing):
             shown = objects.missing_from(own, shown)
-        pairs = ", ".join([f"{key}={text}" for key, text in shown.items()] + _rest(found, done))
+        pairs = ", ".join([f"{key}={text}" for key, text in shown.items()] + rest_of(found, done))
         if own:
             return f"{own} with {pairs}" if pairs else own
         name = cls.__qualname__ if is_dataclass(cls) else cls.__name__
@@ -281,5 +288,6 @@ def _kind(value: Any) -> object:
     return None if isinstance(value, _LISTS) else type(value)
 
 
-def _rest(items: Collection[Any], done: Collection[Any]) -> list[str]:
+def rest_of(items: Collection[Any], done: Collection[Any]) -> list[str]:
+    """Return the mark for the items that there was no room for, if there are any."""
     return [f"{CUT} and {len(items) - len(done):,} more"] if len(done) < len(items) else []

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from btlab.tracing.model.objects import is_array, public_fields
-from btlab.tracing.model.transcript import AS_THEY_ARE, LARGEST, NUMBERS, Transcript
+from btlab.tracing.model.transcript import AS_THEY_ARE, CUT, LARGEST, NUMBERS, Transcript, rest_of
 
 Values = dict[str, Any]
 
@@ -24,7 +24,8 @@ def live_fields(agent: Any) -> dict[str, Any]:
         return public_fields(agent)
     agent = agent._asdict() if hasattr(agent, "_asdict") else agent
     if isinstance(agent, Mapping):
-        return dict(zip(Transcript().keys(list(agent)), agent.values(), strict=True))
+        fields = dict(zip(Transcript().keys(list(agent)), agent.values(), strict=False))
+        return fields | dict.fromkeys(rest_of(agent, fields), CUT)
     return {"value": agent}
 
 

@@ -1,7 +1,8 @@
 """Turning a recording's JSON back into frames.
 
 The schema checks each value. What it cannot see, such as an index that leads nowhere, is checked
-here, so that nothing fails later.
+here, so that nothing fails later. Only the JSON in `texts` waits until it is read: checking every
+version of a long list would take as long as recording it did.
 """
 
 from array import array
@@ -11,13 +12,16 @@ from typing import Any, TypeVar
 from btlab.motion import Vector
 from btlab.tracing.analysis.explain import explain
 from btlab.tracing.analysis.narrate import narrate
-from btlab.tracing.model import AgentState, Body, Entry, StoredFrame, Terrain, Trace, plain
+from btlab.tracing.model import AgentState, Body, Entry, Fields, StoredFrame, Terrain, Trace, plain
+from btlab.tracing.model.fields import Packed, keep
 from btlab.tracing.model.outline import STORED, Outline
+from btlab.tracing.model.rope import Rope
 from btlab.tracing.storage import schema, version1
 from btlab.trees import MAX_DEPTH, MAX_NODES, Status
 from btlab.trees.machine import ANY
 
 T = TypeVar("T")
+MAX_TEXT, MAX_TEXT_DEPTH = 200_000_000, 50
 
 
 class Reader:
@@ -30,21 +34,26 @@ class Reader:
         self.depths: list[int] = []
         self.old_kinds: dict[int, str] = {}
         self.sprite_values: set[int] = set()
+        self.text_sizes: list[tuple[int, int]] = []
+        """The length and the depth of each text."""
+        self.latest: dict[str, Any] = {}
+        """The last value that was kept under each field's name, for the next to share with."""
 
     def read(self) -> tuple[list[StoredFrame], str]:
         self._table("nodes", self._node)
         self._table("plans", lambda plans: {name: self._row("nodes", i) for name, i in plans})
         self._table("passes", self._trace)
-        self._table("values", lambda values: {key: plain(value) for key, value in values.items()})
+        self._table("texts", self._text)
+        self._table("values", self._fields)
         self._table("scenery", _terrain)
         frames = self._table("frames", self._frame)
         for index in self.sprite_values:
-            schema.check(self.tables["values"][index], f"values[{index}]", "sprite")
+            schema.check(self.tables["values"][index].kept, f"values[{index}]", "sprite")
         return frames, self.document["focus"]
 
     def _table(self, table: str, read: Callable[[Any], T]) -> list[T]:
         rows = self.tables[table] = []
-        for index, data in enumerate(self.document[table]):
+        for index, data in enumerate(self.document.get(table, ())):
             try:
                 rows.append(read(data))
             except (LookupError, ValueError) as error:
@@ -92,6 +101,27 @@ class Reader:
             for child, _ in trace.children(path, trace.node(path)):
                 explain(trace, child)
         return trace
+
+    def _text(self, data: str | list[int]) -> Rope:
+        if isinstance(data, str):
+            self.text_sizes.append((max(len(data), 1), 0))
+            return data
+        rope = tuple(self._row("texts", index) for index in data)
+        lengths, depths = zip(*(self.text_sizes[index] for index in data), strict=True)
+        _need(sum(lengths) <= MAX_TEXT, f"the text passes the limit of {MAX_TEXT:,} characters")
+        _need(max(depths) < MAX_TEXT_DEPTH, f"the text passes the depth limit of {MAX_TEXT_DEPTH}")
+        self.text_sizes.append((sum(lengths), 1 + max(depths)))
+        return rope
+
+    def _fields(self, data: dict[str, Any]) -> Fields:
+        for key, value in data.items():
+            if isinstance(value, dict) and not self.is_old:
+                schema.check(value, repr(key), "reference")
+                self.latest[key] = Packed(self._row("texts", value["text"]))
+            else:
+                value = value if isinstance(value, list | dict) else plain(value)
+                self.latest[key] = keep(value, self.latest.get(key))
+        return Fields({key: self.latest[key] for key in data})
 
     def _frame(self, data: dict[str, Any]) -> StoredFrame:
         agents = {name: self._agent(*agent) for name, agent in data["agents"].items()}

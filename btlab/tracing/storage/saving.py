@@ -6,15 +6,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from btlab.tracing.model import AgentState, StoredFrame, Terrain
+from btlab.tracing.model import AgentState, Fields, StoredFrame, Terrain
+from btlab.tracing.model.fields import Packed
 from btlab.tracing.model.outline import STORED, Outline
+from btlab.tracing.model.rope import Rope
 from btlab.tracing.model.trace import Plans, Trace
 from btlab.tracing.storage.files import write_whole
 from btlab.tracing.storage.loading import Reader
 from btlab.trees import TreeError
 
 FORMAT, VERSION = "btlab recording", 2
-TABLES = "nodes", "plans", "passes", "values", "scenery"
+TABLES = "nodes", "plans", "passes", "texts", "values", "scenery"
 MAX_BYTES = 200_000_000
 
 
@@ -91,8 +93,8 @@ class Writer:
             "tick": stored.tick,
             "event": stored.event,
             "agents": {name: self.agent(agent) for name, agent in stored.agents.items()},
-            "blackboard": self.index("values", stored.blackboard, dict),
-            "world": self.index("values", stored.world, dict),
+            "blackboard": self.index("values", stored.blackboard, self.fields),
+            "world": self.index("values", stored.world, self.fields),
             "scenery": stored.terrain and self.index("scenery", stored.terrain, Terrain._asdict),
         }
 
@@ -100,9 +102,24 @@ class Writer:
         trace, fields, body = agent
         return [
             trace and self.index("passes", trace, self.trace),
-            self.index("values", fields, dict),
+            self.index("values", fields, self.fields),
             body and [list(body.numbers), *body[1:]],
         ]
+
+    def fields(self, fields: Fields) -> dict[str, Any]:
+        return {key: self.value(value) for key, value in fields.kept.items()}
+
+    def value(self, kept: Any) -> Any:
+        if not isinstance(kept, Packed):
+            return kept
+        is_short_list = isinstance(kept.rope, str) and kept.rope.startswith("[")
+        return kept.unpack() if is_short_list else {"text": self.text(kept.rope)}
+
+    def text(self, rope: Rope) -> int:
+        def encode(rope: Rope) -> str | list[int]:
+            return rope if isinstance(rope, str) else [self.text(part) for part in rope]
+
+        return self.index("texts", rope, encode)
 
     def trace(self, trace: Trace) -> dict[str, Any]:
         return {
