@@ -6,8 +6,8 @@ from functools import cached_property
 
 from btlab.tracing import Recording, Subject, record
 from btlab.tracing.analysis.explain import Explanation
-from btlab.tracing.analysis.selection import Selection
 from btlab.tracing.difference import first_difference
+from btlab.tracing.selection import Selection
 from btlab.trees import Path, TreeError, watchdog
 from btlab.views.debugger.marks import rings
 from btlab.views.playback.playback import Playback, PlaybackState

@@ -27,9 +27,8 @@ def breakpoint_list(group: WidgetGroup, view: Debugger) -> Widget:
         )
 
     test = group.form("Stop when", "Add", partial(break_on_typed, state), "hunger > 50")
-    return group.column(
-        group.row(group.sentence(asking), *map(adder, WHEN)), group.row(*test), _listed(group, view)
-    )
+    on_node = group.row(group.sentence(asking), *map(adder, WHEN))
+    return group.column(on_node, group.row(*test, _listed(group, view)))
 
 
 def _listed(group: WidgetGroup, view: Debugger) -> Widget:

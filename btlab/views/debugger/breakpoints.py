@@ -8,10 +8,10 @@ from btlab.motion import Vector
 from btlab.tracing import Recording
 from btlab.tracing.analysis.causes import mention
 from btlab.tracing.frame import Frame, NodeKey, Place, elsewhere, find, place_of
-from btlab.tracing.live.revisit import CannotRevisit, Revisit
 from btlab.tracing.live.simulation import agent_of
 from btlab.tracing.model import ANSWERS, AgentState, Trace, flatten
 from btlab.tracing.model.trace import Identity
+from btlab.tracing.revisit import CannotRevisit, Revisit
 from btlab.trees import Node, Path, TreeError, label, suggest, watchdog
 from btlab.trees.blackboard import Blackboard
 from btlab.views.debugger.expression import Expression

@@ -5,8 +5,8 @@ from copy import copy
 
 from btlab.tracing import Frame
 from btlab.tracing.analysis.narrate import NodeStep
-from btlab.tracing.live.revisit import CannotRevisit, Revisit
 from btlab.tracing.model import ANSWERS, Call, StoredFrame, Trace, flatten
+from btlab.tracing.revisit import CannotRevisit, Revisit
 
 MACHINE_NOTES = ("in", "came", "took")
 

@@ -5,12 +5,12 @@ from copy import copy
 from btlab.motion import Point, World, finite_vector
 from btlab.tracing import Frame, NodeKey, Setup
 from btlab.tracing.analysis.explain import Explanation, explain
-from btlab.tracing.analysis.selection import Selection
 from btlab.tracing.live.forcing import ForcedAnswer
 from btlab.tracing.live.inputs import Assign, Drag, Handle, Send
-from btlab.tracing.live.revisit import Revisit
 from btlab.tracing.model import Outline, StoredFrame, Trace
 from btlab.tracing.recording import Recording, begin, replay
+from btlab.tracing.revisit import Revisit
+from btlab.tracing.selection import Selection
 from btlab.trees import Path, TreeError, watchdog, whole
 from btlab.views.debugger.breakpoints import Breakpoint, OnAgent, is_same
 from btlab.views.debugger.node_walk import NodeWalk

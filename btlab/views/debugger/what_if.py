@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from btlab.tracing.analysis.readings import reading
 from btlab.tracing.live.forcing import ForcedAnswer
 from btlab.tracing.live.inputs import locate
-from btlab.tracing.live.revisit import CannotRevisit
 from btlab.tracing.model import plain, show
+from btlab.tracing.revisit import CannotRevisit
 from btlab.trees import Status, TreeError
 from btlab.trees.blackboard import read
 from btlab.views.debugger.debugger import Debugger

@@ -26,7 +26,7 @@ from btlab import (
     debug,
     record,
 )
-from btlab.tracing.live import revisit
+from btlab.tracing import revisit
 from btlab.views.debugger.inspector import inspector_html
 from btlab.views.tree.state_diagram import machines_of
 from btlab.worlds import Pond
