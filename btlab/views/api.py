@@ -139,6 +139,9 @@ def debug(
         simple: For beginners. It offers only the `panels` that you name, and its legend lists
             "halted" and "skipped" only once a node has been.
     """
+    if isinstance(subject, str | PathLike):
+        reader = "load_xml" if str(subject).lower().endswith(".xml") else "Recording.load"
+        raise TreeError(f"debug does not open files. Use debug({reader}({str(subject)!r})).")
     source: Setup | Recording
     if isinstance(subject, Recording | Brain):
         if agent is not None or script or events or (ticks, seed, dt, loop) != (0, 0, 1, True):

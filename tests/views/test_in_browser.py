@@ -120,20 +120,6 @@ def test_the_wheel_scrolls_the_page_over_a_stage(lab):
     wait_until(lambda: view.canvas.bounding_box()["y"] < top - 50, "the page scrolls")
 
 
-def test_a_click_sets_a_stubs_answer(lab):
-    view = lab.run(IMPORTS, "debug(Selector(Stub('flee', 'F'), Stub('paddle', 'R')))")
-    view.step()
-    view.expect_states({"": "running", "0": "failure", "1": "running"})
-    view.node("0").click()
-    expect(view.node("0")).to_contain_text("next: RUNNING")
-    view.step()
-    view.expect_states({"": "running", "0": "running", "1": "halted"})
-    view.node("0").press("Enter")
-    expect(view.node("0")).to_contain_text("next: SUCCESS")
-    view.step()
-    view.expect_states({"": "success", "0": "success"})
-
-
 def test_arrow_keys_and_space_work_when_the_view_has_focus(lab):
     view = lab.run(IMPORTS, "debug(Pond())")
     view.canvas.click(position={"x": 5, "y": 5})

@@ -157,6 +157,7 @@ def test_a_recording_is_played_to_its_end_and_never_changed():
     [
         (lambda: debug(Pond), r"Add the brackets: Pond\(\)"),
         (lambda: debug(Pond(), seed=3), r"Use Pond\(seed=\.\.\.\)"),
+        (lambda: debug("a.json"), r"Use debug\(Recording.load\('a.json'\)\)"),
         (lambda: debug(count), r"Wrap it: Action\(count\)"),
         (lambda: debug(record(Stub("a")), seed=1), "set up already"),
         (lambda: counter().seek(3), "from 0 to 0"),
