@@ -60,6 +60,7 @@ class Camera:
         self.followers: dict[str, Follower] = {}
         self.drawn: dict[type, list[str]] = {}
         """For each class of sprite, the fields to read besides its own. A crowd has few classes."""
+        self.seen: Seen = {}
         self.last = StoredFrame(0, None, {}, NO_FIELDS, NO_FIELDS, None)
         if following and isinstance(subject, World):
             watch_newcomers(subject, lambda sprite: self._follower(sprite.name, sprite.brain))
@@ -75,13 +76,12 @@ class Camera:
         return self._frame(self.last.tick, self.last.event, False)
 
     def _frame(self, tick: int, event: object, ticked: bool) -> StoredFrame:
-        world, last = self.subject, self.last
+        world, last, self.seen = self.subject, self.last, {}
         if isinstance(world, Brain):
-            agents = {SOLE_AGENT: self._agent_state(SOLE_AGENT, world.agent, world, ticked, {})}
+            agents = {SOLE_AGENT: self._agent_state(SOLE_AGENT, world.agent, world, ticked)}
             return StoredFrame(tick, event, agents, last.blackboard, last.world, None)
-        seen: Seen = {}
         agents = {
-            name: self._agent_state(name, sprite, sprite.brain, ticked, seen)
+            name: self._agent_state(name, sprite, sprite.brain, ticked)
             for name, sprite in named_sprites(world).items()
         }
         for name, brain in layers_of(world).items():
@@ -90,12 +90,14 @@ class Camera:
             agents[name] = self._agent_state(name, steers if own else brain.agent, brain, ticked)
         for gone in self.followers.keys() - agents.keys():
             del self.followers[gone]
-        blackboard = last.blackboard.after(live_fields(world.blackboard), world.blackboard, seen)
+        blackboard = last.blackboard.after(
+            live_fields(world.blackboard), world.blackboard, self.seen
+        )
         fields = last.world.after(_world_fields(world))
         return StoredFrame(tick, event, agents, blackboard, fields, _terrain(world, last.terrain))
 
     def _agent_state(
-        self, name: str, agent: object, brain: Brain | None, ticked: bool, seen: Seen
+        self, name: str, agent: object, brain: Brain | None, ticked: bool
     ) -> AgentState:
         last = self.last.agents.get(name, ABSENT)
         follower = self._follower(name, brain)
@@ -104,7 +106,7 @@ class Camera:
             return AgentState(trace, last.fields.after(live_fields(agent), agent), None)
         if (keys := self.drawn.get(type(agent))) is None:
             keys = self.drawn[type(agent)] = _given_by_class(agent)
-        fields = _sprite_fields(agent, keys, last.fields, seen)
+        fields = _sprite_fields(agent, keys, last.fields, self.seen)
         return AgentState(trace, fields, _body(agent, last.body))
 
     def _follower(self, name: str, brain: Brain | None) -> Follower | None:

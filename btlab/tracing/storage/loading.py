@@ -49,7 +49,10 @@ class Reader:
         frames = self._table("frames", self._frame)
         for index in self.sprite_values:
             schema.check(self.tables["values"][index].kept, f"values[{index}]", "sprite")
-        return frames, self.document["focus"]
+        focus = self.document["focus"]
+        # A world's frames may lack their sprite, which can come late or leave early.
+        _need(frames[0].terrain or focus in frames[0].agents, f"there is no agent {focus!r}")
+        return frames, focus
 
     def _table(self, table: str, read: Callable[[Any], T]) -> list[T]:
         rows = self.tables[table] = []

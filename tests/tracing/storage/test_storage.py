@@ -130,6 +130,13 @@ def test_an_error_names_the_place_and_the_cause(tmp_path, place, value, message)
         Recording.load(tmp_path / "run.json")
 
 
+def test_a_file_about_an_agent_that_it_lacks_is_refused(tmp_path):
+    record(Stub("a"), ticks=1).save(path := tmp_path / "run.json")
+    path.write_text(path.read_text().replace('"focus":"agent"', '"focus":"Agent"'))
+    with pytest.raises(TreeError, match="there is no agent 'Agent'"):
+        Recording.load(path)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_that_an_editor_saved_again_still_opens(tmp_path, encoding):
     text = json.dumps(json.loads(VERSION_1.read_bytes()), indent=2, ensure_ascii=False)
