@@ -1,7 +1,9 @@
 """Run a solved lesson's code in this process, with no kernel and without drawing anything."""
 
 import ast
+import asyncio
 import contextlib
+import inspect
 import io
 import linecache
 from dataclasses import dataclass, field
@@ -84,8 +86,14 @@ def _run(source: str, names: dict[str, Any]) -> Any:
     linecache.cache[file] = len(source), None, f"{source}\n".splitlines(keepends=True), file
     module = ast.parse(source, file)
     last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
-    exec(compile(module, file, "exec"), names)
-    return eval(compile(ast.Expression(last.value), file, "eval"), names) if last else None
+    _evaluate(module, file, "exec", names)
+    return _evaluate(ast.Expression(last.value), file, "eval", names) if last else None
+
+
+def _evaluate(tree: Any, file: str, mode: str, names: dict[str, Any]) -> Any:
+    code = compile(tree, file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    result = eval(code, names)
+    return asyncio.run(result) if code.co_flags & inspect.CO_COROUTINE else result
 
 
 def _only(cells: list[Any], text: str) -> Any:
