@@ -124,10 +124,13 @@ class Recording:
 
     @property
     def warnings(self) -> list[Finding]:
-        """Sentences on what looks wrong, such as chatter or a starved branch, with cures."""
-        first, departure = self.store.oldest, self._recorder and self._recorder.departure
-        found = diagnose(list(self.store.history(self.focus, range(first, self.ticks + 1))))
-        return [Finding(departure, "replay", first), *found] if departure else found
+        """Sentences on what looks wrong after the last tick, such as chatter, with advice."""
+        return warnings_on(self, self.ticks)
+
+    def _doubts(self) -> list[Finding]:
+        """Return the warnings about the recording itself, and not about the tree."""
+        departure = self._recorder and self._recorder.departure
+        return [Finding(departure, "replay", self.store.oldest)] if departure else []
 
     def timeline(self, first: int = 1, last: int = -1) -> list[Lane]:
         """Return a lane of `(first, last, state)` spans for each leaf and each state machine.
@@ -271,6 +274,11 @@ def record(
         vars(error)["btlab_recording"] = recording  # So that a check can replay what led up to it.
         raise
     return recording
+
+
+def warnings_on(recording: Recording, tick: int) -> list[Finding]:
+    """Return the warnings that held after a tick."""
+    return recording._doubts() + diagnose(recording.store, recording.focus, tick)
 
 
 def begin(setup: Setup, keep: int | None = None) -> Recording:

@@ -50,8 +50,8 @@ class Description:
             inspector shows their source.
         spawns: Whether it may call `run.spawn`. This is assumed if its class's code has that call.
         gate: "test" if it may refuse to tick its child, or "pace" if it does so to limit how often
-            the child runs. With either, btlab waits longer before it warns that the branch starves
-            others. With "pace", it does not warn that the branch chatters.
+            the child runs. With either, btlab does not warn that the branch starves others. With
+            "pace", nor does it warn that the branch chatters.
         is_subtree: Whether to draw it as a folder, which starts closed in a large tree.
         type_name: What to call its type, if that is not the name of its class.
         machine: The states and transitions that a StateMachine shows in its diagram. Only a

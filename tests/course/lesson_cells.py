@@ -73,14 +73,14 @@ def run_lesson(
     for cell in code:
         if checks or not cell.source.startswith("check("):
             with contextlib.redirect_stdout(io.StringIO()) as printed:
-                value = _run(cell.source, lesson.names)
+                value = run_cell(cell.source, lesson.names)
             lesson.cells.append(Cell(cell.id, cell.source, value, printed.getvalue()))
             if to_prediction and isinstance(value, Prediction):
                 break
     return lesson
 
 
-def _run(source: str, names: dict[str, Any]) -> Any:
+def run_cell(source: str, names: dict[str, Any]) -> Any:
     file = f"<cell {next(_files)}>"
     # As in Jupyter, `inspect` can then find the source of a function that a cell defines.
     linecache.cache[file] = len(source), None, f"{source}\n".splitlines(keepends=True), file

@@ -19,6 +19,8 @@ class Store:
         self.frames, self.keep = deque(frames, keep), keep
         self.found: set[tuple[str, str]] = set()
         """The nodes, by agent, that a search has shown to be in some frame."""
+        self.diagnoses: dict[str, object] = {}
+        """How far the search for each agent's warnings has got, so that it can carry on."""
 
     @property
     def oldest(self) -> int:

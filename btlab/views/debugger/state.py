@@ -8,7 +8,7 @@ from btlab.tracing.analysis.explain import Explanation, explain
 from btlab.tracing.live.forcing import ForcedAnswer
 from btlab.tracing.live.inputs import Assign, Drag, Handle, Send
 from btlab.tracing.model import Outline, StoredFrame, Trace
-from btlab.tracing.recording import Recording, begin, replay
+from btlab.tracing.recording import Recording, begin, replay, warnings_on
 from btlab.tracing.revisit import Revisit
 from btlab.tracing.selection import Selection
 from btlab.trees import Path, TreeError, watchdog, whole
@@ -53,7 +53,6 @@ class DebuggerState(PlaybackState):
         self._walked = False
         """Whether the tick that is shown has just been gone through, node by node."""
         self.selection: Selection | None = None
-        self._checked: tuple[object, int, list[str]] = None, 0, []
 
     @property
     def recording(self) -> Recording:
@@ -295,10 +294,6 @@ class DebuggerState(PlaybackState):
 
     @property
     def warnings(self) -> list[str]:
-        """Finding them reads every frame, so those of a long recording may lag a little."""
-        recording, (whose, when, found) = self.recording, self._checked
-        lag = 20 + len(recording) // 4 if self.playing else len(recording) // 100
-        if whose != (id(recording), recording.focus) or not 0 <= recording.ticks - when <= lag:
-            found = list(recording.warnings)
-            self._checked = (id(recording), recording.focus), recording.ticks, found
-        return found
+        """The warnings that hold on the tick that is shown, or before it until it has ended."""
+        before = max(self.at - 1, self.recording.store.oldest)
+        return list(warnings_on(self.recording, before if self.walk else self.at))

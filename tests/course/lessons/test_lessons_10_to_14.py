@@ -202,9 +202,9 @@ def test_12_luck_helps_only_the_chain_and_only_one_order_of_needs_works():
     ]
 
 
-def test_12_the_muddled_view_opens_with_its_warnings():
-    warnings = solved(12).cell("def at_bay").value.state.warnings
-    assert any("memory=True" in warning for warning in warnings)
+def test_12_the_muddled_view_opens_with_a_warning_that_does_not_advise_memory():
+    (warning,) = solved(12).cell("def at_bay").value.state.warnings
+    assert warning.endswith("Does `ensure has_key` undo what `go to bay` has just done?")
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 7, 99])
