@@ -87,7 +87,8 @@ class Camera:
         for name, brain in layers_of(world).items():
             steers = {"sprite": brain.agent.name} if isinstance(brain.agent, Sprite) else None
             own = steers or isinstance(brain.agent, World)
-            agents[name] = self._agent_state(name, steers if own else brain.agent, brain, ticked)
+            agent = steers if own else brain.agent
+            agents[name] = self._agent_state(name, agent, brain, ticked, seen)
         for gone in self.followers.keys() - agents.keys():
             del self.followers[gone]
         blackboard = last.blackboard.after(

@@ -13,8 +13,6 @@ from btlab.views.debugger.breakpoint_list import breakpoint_list
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.inspector import inspector_html
 from btlab.views.debugger.state import DebuggerState
-from btlab.views.debugger.typed import typed
-from btlab.views.debugger.what_if import what_if
 from btlab.views.playback.drawer import Drawer
 from btlab.views.stage.shown import LAYERS
 
@@ -42,10 +40,18 @@ def _timeline(group: WidgetGroup, view: Debugger) -> Widget:
 
 
 def _inspector(group: WidgetGroup, view: Debugger) -> Widget:
+    from btlab.views.debugger.typed import typed
+
     page = group.html(lambda: inspector_html(view.state), "btlab-values")
     form = group.form("Event", "Send", lambda text: view.send(typed(text)), '"knock", or {"hp": 3}')
     sender = group.row(*form)
     return group.column(page, *[sender] * view.recording.is_live)
+
+
+def _what_if(group: WidgetGroup, view: Debugger) -> Widget:
+    from btlab.views.debugger.what_if import what_if
+
+    return what_if(group, view)
 
 
 def _states(group: WidgetGroup, view: Debugger) -> Widget:
@@ -108,7 +114,7 @@ DRAWERS = (
     Drawer("nodes", "Node by node", _node_steps),
     Drawer("timeline", "Timeline", _timeline),
     Drawer("inspector", "Inspector", _inspector),
-    Drawer("what if", "What if", what_if, lambda state: state.recording.is_live),
+    Drawer("what if", "What if", _what_if, lambda state: state.recording.is_live),
     Drawer("breakpoints", "Breakpoints", breakpoint_list),
     Drawer("states", "States", _states, lambda state: any(n.machine for n in _all_nodes(state))),
     Drawer("plan", "Plan", _plan, _has_plan, beside_the_tree=True),

@@ -15,6 +15,7 @@ from btlab.trees.blackboard import read
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.state import DebuggerState
 from btlab.views.debugger.typed import typed_like
+from btlab.views.stage.scene import compose
 
 if TYPE_CHECKING:
     from btlab.views.widgets.base import Widget, WidgetGroup
@@ -58,11 +59,23 @@ def set_typed(view: Debugger, field: str | None, text: str) -> None:
         if not state.is_live:
             with suppress(CannotRevisit):
                 simulation = state.revisit.after(state.at)
-        view.set(field, typed_like(text, field, read(*locate(simulation.target, field))))
+        old = read(*locate(simulation.target, field))
+        _set_if_it_can_be_shown(view, field, typed_like(text, field, old), old)
         new = plain(read(*locate(state.recording.live.simulation.target, field)))
         _confirm(
             state, f"`{field}` is now `{show(new)}`. Tick {state.at + 1} is the first to see it."
         )
+
+
+def _set_if_it_can_be_shown(view: Debugger, field: str, new: object, old: object) -> None:
+    """A sprite takes any radius or look. Only recording it and drawing it find one wrong."""
+    try:
+        view.set(field, new)
+        if view.state.stored.terrain:
+            compose(view.state.shown)
+    except TreeError:
+        view.set(field, old)
+        raise
 
 
 def force_selected(state: DebuggerState, status: Status | None) -> None:

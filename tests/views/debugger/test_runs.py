@@ -184,3 +184,12 @@ def test_what_if_refuses_another_kind_and_makes_no_fork(old, text, message):
     with pytest.raises(TreeError, match=message):
         set_typed(view, "x", text)
     assert len(view.runs) == 1
+
+
+@pytest.mark.parametrize(("field", "text"), [("radius", "-1"), ("look", "abc"), ("color", "zzz")])
+def test_what_if_takes_back_a_value_that_a_sprite_cannot_have(field, text):
+    view = debug(Pond(), ticks=2)
+    with pytest.raises(TreeError, match=f"has {field}="):
+        set_typed(view, f"duck.{field}", text)
+    view.step()
+    assert view.recording == record(Pond(), ticks=3)
