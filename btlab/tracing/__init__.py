@@ -4,5 +4,5 @@ The names that are most used from outside can be imported from here.
 """
 
 from btlab.tracing.frame import Frame, NodeKey, elsewhere
-from btlab.tracing.live.simulation import Script, Setup, Subject
+from btlab.tracing.live.setup import Script, Setup, Subject
 from btlab.tracing.recording import Recording, record, replay

@@ -14,10 +14,11 @@ from btlab.tracing.analysis.explain import Explanation, explain, explain_absence
 from btlab.tracing.analysis.timeline import Lane, lanes
 from btlab.tracing.frame import Frame, NodeKey, elsewhere
 from btlab.tracing.live.camera import Camera
-from btlab.tracing.live.copying import check_function
 from btlab.tracing.live.forcing import ForcedAnswer
-from btlab.tracing.live.recorder import Recorder
-from btlab.tracing.live.simulation import Script, Setup, Simulation, Subject
+from btlab.tracing.live.recorder import DEPARTURE, Recorder
+from btlab.tracing.live.refusals import check_function
+from btlab.tracing.live.setup import Script, Setup, Subject
+from btlab.tracing.live.simulation import Change, Simulation
 from btlab.tracing.model import StoredFrame
 from btlab.tracing.model.store import Store
 from btlab.tracing.storage import saving
@@ -44,6 +45,8 @@ class Recording:
         self.store = Store(moments, keep)
         """The stored frames, for views to read."""
         self._recorder = None if simulation is None else Recorder(simulation, self.store)
+        self._caveats: list[Finding] = []
+        """What the recorder had warned of, in a recording that has come through a pickle."""
         agents = self.store[self.store.oldest].agents
         with_trees = [name for name, agent in agents.items() if agent.trace]
         self.focus = next(iter(with_trees or agents), "")
@@ -64,8 +67,8 @@ class Recording:
         """What extends and replays the recording, for views to drive."""
         if self._recorder is None:
             raise TreeError(
-                "This recording was loaded from a file or follows your own loop, so btlab cannot "
-                "run it again. Record the tree or the world itself, and fork that."
+                "This recording was loaded from a file or a pickle, or follows your own loop, so "
+                "btlab cannot run it again. Record the tree or the world itself, and fork that."
             )
         return self._recorder
 
@@ -129,8 +132,10 @@ class Recording:
 
     def _doubts(self) -> list[Finding]:
         """Return the warnings about the recording itself, and not about the tree."""
-        departure = self._recorder and self._recorder.departure
-        return [Finding(departure, "replay", self.store.oldest)] if departure else []
+        if self._recorder is None:
+            return self._caveats
+        said = {"original": self.live.simulation.setup.caveat, "replay": self.live.departure}
+        return [Finding(text, kind, self.store.oldest) for kind, text in said.items() if text]
 
     def timeline(self, first: int = 1, last: int = -1) -> list[Lane]:
         """Return a lane of `(first, last, state)` spans for each leaf and each state machine.
@@ -207,16 +212,38 @@ class Recording:
                 raise TreeError(
                     f"fork was given {change!r}. Pass a function of the agent or world."
                 )
-            check_function(change, "The change", self.live.simulation.setup.memo)
+            if replica := self.live.simulation.setup.replica:
+                check_function(change, "The change", replica.actors)
         fork = replay(self, frame.tick, inputs_until=math.inf)
+        # What differs after the fork must come from the change, so those ticks are checked too.
+        if (change is not None or forced) and not fork.live.departure:
+            fork.live.departure = self.live.departure_until(end)
         if change is not None:
-            fork.live.simulation.apply(object(), lambda simulation: change(simulation.target))
+            fork.live.simulation.apply(object(), Change(change))
         for each in forced:
             fork.live.simulation.apply(each.key, each)
-        fork.live.advance(end - frame.tick)
+        for now in range(frame.tick + 1, end + 1):
+            fork.live.advance(1)
+            if not (change or forced or fork.live.departure or self.live.has(fork.store[now])):
+                fork.live.departure = DEPARTURE.format(now)
+        fork.live.advance(0)
         if fork.live.departure:
             warn(fork.live.departure, stacklevel=2)
         return fork
+
+    def __copy__(self) -> Recording:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def __deepcopy__(self, memo: object) -> Recording:
+        other = copy(self)
+        other.store = Store(self.store, self.store.keep)  # Stored frames never change.
+        return other
+
+    def __getstate__(self) -> dict[str, object]:
+        # A simulation holds generators and the user's functions, which do not pickle.
+        return vars(self) | {"_recorder": None, "_caveats": self._doubts()}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Recording):

@@ -10,7 +10,7 @@ from typing import Any
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import TreeError
 from btlab.trees.labels import label
-from btlab.trees.status import FAILURE, RUNNING, SUCCESS
+from btlab.trees.status import FAILURE, RUNNING, SUCCESS, is_true
 from btlab.trees.trace import Change
 
 Function = Callable[..., Any]
@@ -26,7 +26,7 @@ class Callback:
         self.fn, self.owner, self.also, self._may_yield = fn, owner, also, may_yield
         self.wants_event = self._check(fn)
         self.name = label(fn)
-        self._by_class: dict[type, tuple[Function, bool]] = {}
+        self._by_class: dict[type, tuple[Function, Function, bool]] = {}
 
     def __call__(self, run: Run, *more: object) -> Any:
         return self.bind(run)(run.agent, *more)
@@ -34,13 +34,14 @@ class Callback:
     def bind(self, run: Run) -> Function:
         """Return what to call with this run's agent."""
         cls = type(run.agent)
-        if cls not in self._by_class:
+        # While a recording ticks, `self.fn` may be that recording's own copy.
+        if cls not in self._by_class or self._by_class[cls][0] is not self.fn:
             fn = override(self.fn, cls)
             if inspect.ismethod(fn) and fn.__self__ is run.agent:
                 raise self._wrong_parameters(fn, ["agent"])
             wants_event = self.wants_event if fn is self.fn else self._check(fn)
-            self._by_class[cls] = fn, wants_event
-        fn, wants_event = self._by_class[cls]
+            self._by_class[cls] = self.fn, fn, wants_event
+        _, fn, wants_event = self._by_class[cls]
         return partial(_with_event, fn, run) if wants_event else fn
 
     def holds(self, run: Run, *more: object) -> bool:
@@ -65,7 +66,7 @@ class Callback:
         elif inspect.isgenerator(answer):
             problem = "a generator. Conditions cannot `yield`; return True or False, or any(...)."
         else:
-            return bool(answer)
+            return is_true(answer, lambda: f"The condition {self.owner_and_name}")
         raise TreeError(f"The condition {self.owner_and_name} returned {problem}")
 
     @property

@@ -117,7 +117,8 @@ def renamed(node: Node, name: str) -> Node:
 
 def outline_once(node: Node, make: Callable[[Node], T]) -> T:
     """Return `make(node)`, and keep it if the node is frozen and so cannot change."""
-    made: T = node._outline or make(node)
+    # A node that has come through a pickle brings an outline that no longer points at it.
+    made: T = node._outline if node._outline and node._outline.node is node else make(node)
     if node._frozen:
         vars(node)["_outline"] = made
     return made

@@ -4,17 +4,32 @@ A watcher thread raises an exception in the stuck one. That cannot interrupt a s
 into C or a loop with a bare `except:`. Where there are no threads, there is no watchdog.
 """
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache
+from traceback import walk_stack
 
 from btlab.trees.errors import TreeError
 
 LIMIT = 5.0
+INTERVAL = 0.2
+PAUSED = "interaction", "do_wait_suspend"
+"""The functions in which pdb and Jupyter's debugger wait for a person."""
 
-_deadlines: dict[int, float] = {}
+
+@dataclass
+class _Watch:
+    left: float
+    """How many more seconds the tick may take."""
+    has_fired: bool = False
+
+
+_watches: dict[int, _Watch] = {}
 _lock = threading.Lock()
 
 
@@ -26,18 +41,20 @@ class _Stuck(BaseException):
 def watched() -> Iterator[None]:
     """Raise TreeError inside the block if it goes for too long without a call to `feed`."""
     thread = threading.get_ident()
-    if thread in _deadlines:
+    if thread in _watches:
         yield
         return
     _start_watcher()
     try:
         try:
-            _deadlines[thread] = time.monotonic() + LIMIT
+            _watches[thread] = _Watch(LIMIT)
             yield
+            feed()
         finally:
             with _lock:
-                del _deadlines[thread]
+                del _watches[thread]
     except _Stuck as stuck:
+        _watches.pop(thread, None)  # It may have been raised just as the block was ending.
         where = "".join(f" {note}" for note in getattr(stuck, "__notes__", [])[:1])
         error = TreeError(
             f"Stopped after {LIMIT:g} s, the limit for one tick{where}. If a `while` loop is "
@@ -48,9 +65,11 @@ def watched() -> Iterator[None]:
 
 
 def feed() -> None:
-    """Tell the watchdog, if it is watching, that a new tick has begun."""
-    if _deadlines and (thread := threading.get_ident()) in _deadlines:
-        _deadlines[thread] = time.monotonic() + LIMIT
+    """Tell the watchdog, if it is watching, that a tick has begun or ended."""
+    if _watches and (watch := _watches.get(threading.get_ident())):
+        if watch.has_fired:  # A bare `except:` caught it, so the tick did not do its real work.
+            raise _Stuck
+        watch.left = LIMIT
 
 
 @cache
@@ -63,11 +82,42 @@ def _watch() -> None:
     import ctypes
 
     while True:
-        time.sleep(0.2)
+        before = time.process_time()
+        time.sleep(INTERVAL)
+        seconds = _counted(time.process_time() - before)
         with _lock:
-            for thread, deadline in list(_deadlines.items()):
-                if time.monotonic() > deadline:
-                    # Halt hooks run next, and one of them may be stuck too.
-                    _deadlines[thread] = time.monotonic() + 1
+            for thread, watch in list(_watches.items()):
+                watch.left -= seconds
+                if watch.left > -seconds:  # The tick may have begun only just now.
+                    continue
+                if _is_being_debugged(thread):
+                    watch.left = LIMIT
+                else:
+                    watch.left, watch.has_fired = 1, True  # A halt hook may be stuck too.
                     raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
                     raise_in(ctypes.c_ulong(thread), ctypes.py_object(_Stuck))
+
+
+def _counted(used: float) -> float:
+    """Return how much of an interval to count against a tick, from the processor time it used.
+
+    Time that a busy machine gave to other programs, or spent suspended, is not the tick's fault.
+    A loop that mostly sleeps uses hardly any processor time, and so is timed by the clock.
+    """
+    return min(used, INTERVAL) if used > INTERVAL / 10 else INTERVAL
+
+
+def _is_being_debugged(thread: int) -> bool:
+    top = sys._current_frames().get(thread)
+    return top is not None and any(frame.f_code.co_name in PAUSED for frame, _ in walk_stack(top))
+
+
+def _start_afresh() -> None:
+    """A forked process has no watcher, and its lock may be held for ever."""
+    global _lock
+    _lock = threading.Lock()
+    _start_watcher.cache_clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_afresh)

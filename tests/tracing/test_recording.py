@@ -222,5 +222,6 @@ def test_an_attribute_with_the_name_of_a_global_is_not_mistaken_for_it():
 
 def test_an_agent_that_cannot_be_copied_is_used_as_it_is():
     agent = Blackboard(lock=threading.Lock())
-    record(Action(lambda _: setattr(agent, "seen", True) or SUCCESS), agent, ticks=1)
+    with pytest.warns(UserWarning, match="runs the original"):
+        record(Action(lambda _: setattr(agent, "seen", True) or SUCCESS), agent, ticks=1)
     assert agent.seen

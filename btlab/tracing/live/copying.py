@@ -1,81 +1,197 @@
-"""A recording works on a copy of the agent or world, so a cell can be run again."""
+"""`deepcopy`, made to work on the agents on which it fails or gives a wrong copy."""
 
-import dis
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import lru_cache, partial
-from types import CodeType, FunctionType, MethodType
-from typing import Any
+import copyreg
+import gc
+import re
+from collections import defaultdict, deque
+from copy import deepcopy
+from enum import Enum
+from functools import partial
+from types import BuiltinMethodType, CodeType, MethodType, MethodWrapperType, NoneType
+from typing import Any, NamedTuple, TypeVar
+from weakref import CallableProxyType, ProxyType, ReferenceType, proxy, ref
 
-from btlab.trees import TreeError, label, taps
-from btlab.trees.brain import Brain, walk
-from btlab.trees.code import functions_of
+from btlab.motion import Sprite, Vector, World
+from btlab.trees import Run
+from btlab.trees.blackboard import Blackboard
 from btlab.trees.labels import is_built_in
 
+T = TypeVar("T")
 Memo = dict[int, Any]
+"""What stands for each object in a copy, by the object's id."""
+
+ATOMS = frozenset({NoneType, bool, int, float, complex, str, bytes, range, CodeType, Vector})
+"""The types of values that never change and hold nothing."""
+PROXIES = ProxyType, CallableProxyType
+LINKS = frozenset({BuiltinMethodType, MethodWrapperType, ReferenceType, *PROXIES})
+"""`deepcopy` leaves these pointing at the original: `items.append`, or a weak reference."""
+_WRAPPERS = tuple, set, frozenset, deque, defaultdict, MethodType, partial
 
 
-def check_trees(brains: Iterable[Brain], memo: Memo) -> None:
-    """Refuse trees whose functions would go on using something that has just been copied."""
-    trees = {id(tree): tree for brain in brains for tree in taps.trees_of(brain).values()}
-    for tree in trees.values():
-        for node in walk(tree):
-            cls = type(node)
-            for fn in (cls.start, cls.tick, cls.halt, *functions_of(node)):
-                check_function(fn, repr(node.name), memo)
+class CannotCopy(Exception):
+    """Its text says which field is in the way, and why."""
 
 
-def check_function(fn: object, owner: str, memo: Memo) -> None:
-    """Refuse a function that holds an original whose copy is in `memo`."""
-    for name, value in _held_by(fn, set()):
-        if memo.get(id(value), value) is not value:
-            raise TreeError(
-                f"{owner} uses `{name}` from outside, but btlab works on a copy of it, so it "
-                "would see stale values. Reach it through the function's own parameter: "
-                'agent.hunger, or agent.world["fox"].'
-            )
+def copied(thing: T, memo: Memo) -> T:
+    """Return a deep copy, however long its chains of objects are. A failure leaves `memo` alone."""
+    known = len(memo)
+    try:
+        result = _copied_at_once(thing, memo)
+    except Exception:
+        _forget(memo, known)
+        try:
+            result = _copied_in_steps(thing, memo)
+        except Exception as error:
+            _forget(memo, known)
+            raise error if isinstance(error, CannotCopy) else _cannot_copy("it", error) from None
+    for each in originals(memo):
+        # `self.__dict__ = self` makes a dict whose keys are attributes, and `deepcopy` parts them.
+        if issubclass(cls := type(each), dict) and cls.__dictoffset__ and vars(each) is each:
+            object.__setattr__(memo[id(each)], "__dict__", memo[id(each)])
+    return result
 
 
-def _held_by(fn: object, seen: set[int]) -> Iterator[tuple[str, object]]:
-    """Yield what a function can reach other than through its parameters, helpers included."""
-    if id(fn) in seen:
-        return
-    seen.add(id(fn))
-    held: dict[str, object] = {}
-    if isinstance(fn, partial):
-        held = {label(value): value for value in (fn.func, *fn.args)} | fn.keywords
-    elif isinstance(fn, FunctionType):
-        if not is_built_in(fn):
-            held = _variables(fn)
-    elif callable(fn) and hasattr(fn, "__self__"):
-        held = {label(fn): fn.__self__}
-        if isinstance(fn, MethodType):
-            yield from _held_by(fn.__func__, seen)
-    for name, value in held.items():
-        yield name, value
-        if _same_module(fn, value):
-            yield from _held_by(value, seen)
+def _copied_at_once(thing: T, memo: Memo) -> T:
+    result = deepcopy(thing, memo)
+    held = [thing, *gc.get_referents(*originals(memo))]
+    if any(_is_copied(target_of(each), memo) for each in held if type(each) in LINKS):
+        raise CannotCopy("a link still points at the original")
+    return result
 
 
-def _same_module(fn: object, helper: object) -> bool:
-    both_plain = isinstance(fn, FunctionType) and isinstance(helper, FunctionType)
-    return not both_plain or fn.__module__ == helper.__module__
+def is_fixed(value: object) -> bool:
+    """Say whether a value can never change, and so is its own copy."""
+    if type(value) is tuple:
+        return all(map(is_fixed, value))
+    return type(value) in ATOMS or issubclass(type(value), Enum)
 
 
-def _variables(fn: FunctionType) -> dict[str, object]:
-    code = fn.__code__
-    found = {name: fn.__globals__[name] for name in _globals(code) if name in fn.__globals__}
-    for name, cell in zip(code.co_freevars, fn.__closure__ or (), strict=True):
-        with suppress(ValueError):  # The variable has no value yet.
-            found[name] = cell.cell_contents
-    parameters = reversed(code.co_varnames[: code.co_argcount])
-    found.update(zip(parameters, reversed(fn.__defaults__ or ()), strict=False))
-    return found | (fn.__kwdefaults__ or {})
+def originals(memo: Memo) -> list[Any]:
+    """Return the objects that have been copied with a memo."""
+    kept: list[Any] = memo.get(id(memo), [])  # This is where `deepcopy` keeps them alive.
+    return kept
 
 
-@lru_cache(maxsize=1024)
-def _globals(code: CodeType) -> frozenset[str]:
-    # co_names will not do: it lists attributes too, and would take `duck.world` for `world`.
-    names = {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}
-    inner = [_globals(value) for value in code.co_consts if isinstance(value, CodeType)]
-    return frozenset(names.union(*inner))
+def target_of(link: Any) -> object:
+    """Return the object that one of the LINKS points at, or None."""
+    if type(link) is ReferenceType:
+        return link()
+    try:
+        # A proxy has no way to ask for its object, but a method got through it is bound to that.
+        return (link.__repr__ if type(link) in PROXIES else link).__self__
+    except (ReferenceError, AttributeError):
+        return None
+
+
+def _is_copied(thing: object, memo: Memo) -> bool:
+    return memo.get(id(thing), thing) is not thing
+
+
+def _forget(memo: Memo, known: int) -> None:
+    while len(memo) > known:
+        memo.popitem()
+    originals(memo)[:] = [each for each in originals(memo) if id(each) in memo]
+
+
+class _Field(NamedTuple):
+    """A value that goes into an empty copy, as an "attribute", an "item" or an "entry"."""
+
+    owner: Any
+    kind: str
+    key: Any
+    value: object
+    where: str
+
+
+def _copied_in_steps(thing: T, memo: Memo) -> T:
+    """Make every object empty first, and then fill each, so that `deepcopy` never goes deep."""
+    fields: list[_Field] = []
+    found: Memo = {}
+    waiting: list[tuple[Any, str]] = [(thing, "it")]
+    while waiting:
+        each, where = waiting.pop()
+        if type(each) in ATOMS or id(each) in memo or id(each) in found:
+            continue
+        found[id(each)] = each
+        if (emptied := _emptied(each, where)) is not None:
+            memo[id(each)], its_own = emptied
+            memo.setdefault(id(memo), []).append(each)
+            fields += its_own
+            waiting += [(part, f.where) for f in its_own for part in (f.key, f.value)]
+        elif issubclass(type(each), _WRAPPERS):
+            waiting += [(part, where) for part in gc.get_referents(each)]
+    for link in found.values():
+        target = target_of(link) if type(link) in LINKS else None
+        if id(target) in found or _is_copied(target, memo):
+            memo[id(link)] = _relinked(link, deepcopy(target, memo))
+    # An object must have the fields that it is hashed by before it goes into a set or a dict.
+    for field in sorted(fields, key=lambda field: not _is_simple(field, memo)):
+        _fill(field, memo)
+    return _copied_part(thing, memo, "it")
+
+
+def _emptied(thing: Any, where: str) -> tuple[object, list[_Field]] | None:
+    """Return an empty copy and what belongs in it, or None if it has its own way to be copied."""
+    cls: Any = type(thing)
+    if cls in LINKS or hasattr(cls, "__deepcopy__") or hasattr(cls, "__setstate__"):
+        return None
+    try:
+        make, arguments, state, items, entries = cls.__reduce_ex__(thing, 4)
+    except Exception:  # `deepcopy` will either share it or say what is wrong.
+        return None
+    if make is not vars(copyreg)["__newobj__"] or len(arguments) > 1:
+        return None
+    empty = cls.__new__(cls)
+    fields = [
+        _Field(empty, "attribute", key, value, _place(thing, key, where))
+        for attributes in (state if isinstance(state, tuple) else [state])
+        for key, value in (attributes or {}).items()
+    ]
+    fields += [_Field(empty, "item", None, item, where) for item in items or ()]
+    return empty, fields + [_Field(empty, "entry", k, v, where) for k, v in entries or ()]
+
+
+def _place(owner: object, key: str, outer: str) -> str:
+    """Name a field for an error. The engine's own fields would mean nothing to the reader."""
+    if isinstance(owner, Run):
+        return f"the run of `{owner.node.name}`"
+    is_engine = is_built_in(type(owner)) and not isinstance(owner, Blackboard | Sprite | World)
+    return outer if is_engine else f"`{type(owner).__name__}.{key}`"
+
+
+def _relinked(link: Any, target: Any) -> object:
+    if type(link) in PROXIES:
+        return proxy(target)
+    return ref(target) if type(link) is ReferenceType else getattr(target, link.__name__)
+
+
+def _is_simple(field: _Field, memo: Memo) -> bool:
+    value = field.value
+    is_ready = type(value) in ATOMS or type(value) is tuple or id(value) in memo
+    return field.kind == "attribute" and is_ready
+
+
+def _fill(field: _Field, memo: Memo) -> None:
+    owner, kind, key, value, where = field
+    key, value = _copied_part(key, memo, where), _copied_part(value, memo, where)
+    if kind == "item":
+        owner.append(value)
+    elif kind == "entry":
+        owner[key] = value
+    elif hasattr(getattr(type(owner), key, None), "__objclass__"):  # It is a slot.
+        object.__setattr__(owner, key, value)
+    else:
+        vars(owner)[key] = value
+
+
+def _copied_part(part: T, memo: Memo, where: str) -> T:
+    try:
+        return deepcopy(part, memo)
+    except Exception as error:
+        raise _cannot_copy(where, error) from error
+
+
+def _cannot_copy(where: str, error: Exception) -> CannotCopy:
+    if kind := re.search(r"cannot pickle '(?:.*\.)?(.+)'", str(error)):
+        return CannotCopy(f"{where} holds a {kind[1]}")
+    return CannotCopy(f"copying {where} raised {error!r}")

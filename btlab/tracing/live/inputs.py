@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,7 +60,7 @@ class Assign:
 
     def __call__(self, simulation: Simulation) -> None:
         owner, key = locate(simulation.target, self.field)
-        value: Any = deepcopy(self.value)
+        value: Any = simulation.own(self.value)
         if isinstance(read(owner, key), Vector) and isinstance(value, list | tuple):
             value = Vector(*value)
         write(owner, key, value)
@@ -100,4 +99,4 @@ class Send:
     key = ("event",)
 
     def __call__(self, simulation: Simulation) -> None:
-        simulation.sent_event = deepcopy(self.event)
+        simulation.sent_event = simulation.own(self.event)

@@ -2,123 +2,120 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from copy import deepcopy
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, nullcontext
+from copy import copy
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any, TypeVar
 
 from btlab.motion.world import World, named_sprites
 from btlab.tracing.live.camera import Camera, layers_of
-from btlab.tracing.live.copying import Memo, check_function, check_trees
+from btlab.tracing.live.copying import CannotCopy
+from btlab.tracing.live.replica import Replica
+from btlab.tracing.live.setup import Setup
 from btlab.tracing.model.stored import SOLE_AGENT, StoredFrame
-from btlab.trees import Brain, TreeError, Trees, finite, watchdog, whole
+from btlab.trees import Brain, TreeError, watchdog
 
-Subject = Trees | World
-Script = Mapping[int, Callable[[Any], object]]
+T = TypeVar("T")
 Input = Callable[["Simulation"], object]
-
-
-class Setup:
-    """How a simulation begins, and what is planned for it. Every replay starts from here."""
-
-    def __init__(
-        self,
-        subject: Subject,
-        agent: object = None,
-        *,
-        events: Iterable[object] = (),
-        script: Script | None = None,
-        seed: int = 0,
-        dt: float = 1.0,
-        loop: bool = True,
-    ) -> None:
-        self.dt = finite("The recording", "dt", dt)
-        self.script = _checked(script)
-        if not isinstance(events, Iterable):
-            raise TreeError(
-                f"The recording has events={events!r}. Give a list, with one for each tick."
-            )
-        self._coming_events, self._events = iter(events), list[object]()
-        original: Brain | World
-        if isinstance(subject, World):
-            _no_options_for_worlds(
-                subject, agent=agent is not None, seed=seed != 0, dt=dt != 1, loop=not loop
-            )
-            original = subject
-        elif isinstance(subject, type) and issubclass(subject, World):
-            raise TreeError(
-                f"{subject.__name__} is a class. Add the brackets: {subject.__name__}()."
-            )
-        else:
-            original = Brain(subject, agent, seed=seed, loop=loop)
-        self.memo: Memo = {}
-        self.why_no_replay = ""
-        try:
-            self.start = deepcopy(original, self.memo)
-        except Exception as error:
-            self.start, self.memo = original, {}
-            what = "world" if isinstance(original, World) else "agent"
-            self.why_no_replay = (
-                f"the {what} cannot be copied ({error}), so there is no first state to go back to. "
-                "Keep what cannot be copied outside it, or run the cell again."
-            )
-        check_trees([copy for copy in self.memo.values() if isinstance(copy, Brain)], self.memo)
-        for tick, change in self.script.items():
-            check_function(change, f"The script for tick {tick}", self.memo)
-
-    def event(self, tick: int) -> object:
-        """Return the event for a tick. They are drawn only as needed, so may be endless."""
-        if tick > len(self._events):
-            self._events += islice(self._coming_events, tick - len(self._events))
-        return self._events[tick - 1] if tick <= len(self._events) else None
 
 
 class Simulation:
     """A live copy of a subject, and the inputs that it has been given by hand."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, replica: Replica | None = None) -> None:
         self.setup = setup
-        self.subject = setup.start if setup.why_no_replay else deepcopy(setup.start)
-        self.camera = Camera(self.subject)
+        self.replica = replica or (setup.replica and setup.replica.again())
+        """None if the subject cannot be copied, and so is the original."""
+        self.subject = self.replica.subject if self.replica else setup.start
+        with self.installed():
+            self.camera = Camera(self.subject, following=replica is None)
         self.tick = 0
         self.inputs: dict[int, dict[Hashable, Input]] = {}
         """What happens after each tick. A later input with the same key replaces the earlier."""
         self.sent_event: object = None
+        self._planned_event: object = None
+        self._planned_until = 0
         self._prepared = False
+        watchdog.feed()
 
     @property
     def target(self) -> Any:
         """What scripts and changes are given: the world, or else the agent."""
         return self.subject.agent if isinstance(self.subject, Brain) else self.subject
 
+    def installed(self) -> AbstractContextManager[None]:
+        """Return the block in which to call the user's code, so that it reaches only this copy."""
+        return self.replica.installed() if self.replica else nullcontext()
+
+    def own(self, value: T) -> T:
+        """Return this simulation's own copy of a value from outside, such as one set by hand."""
+        return self.replica.own(value) if self.replica else value
+
     def step(self) -> StoredFrame:
         """Run one more tick."""
         watchdog.feed()
-        self.prepare()
-        self.tick += 1
-        event = self.setup.event(self.tick) if self.sent_event is None else self.sent_event
-        self.sent_event, self._prepared = None, False
-        if isinstance(self.subject, Brain):
-            self.subject.tick(event, dt=self.setup.dt)
-        elif event is None:
-            self.subject.step()
-        else:
-            self.subject.step(event)
-        return self.camera.take(self.tick, event)
+        with self.installed():
+            self.prepare()
+            event = self.coming_event()
+            self.tick += 1
+            self.sent_event, self._prepared = None, False
+            if isinstance(self.subject, Brain):
+                self.subject.tick(event, dt=self.setup.dt)
+            elif event is None:
+                self.subject.step()
+            else:
+                self.subject.step(event)
+            watchdog.feed()
+            return self.camera.take(self.tick, event)
+
+    def retake(self) -> StoredFrame:
+        """Return the last frame as it looks now, after changes by hand."""
+        with self.installed():
+            return self.camera.retake()
+
+    def coming_event(self) -> object:
+        """Return the event that the next tick will get."""
+        if self.sent_event is not None:
+            return self.sent_event
+        if self._planned_until <= self.tick:
+            self._planned_event, self._planned_until = self._draw(self.tick), self.tick + 1
+        return self._planned_event
+
+    def _draw(self, index: int) -> object:
+        replica, drawn = self.replica, self.setup.drawn_events
+        if replica and index < len(replica.events):
+            return replica.events[index]
+        if index < len(drawn):
+            return self.own(drawn[index])
+        for event in self.setup.coming_events:
+            drawn.append(replica.kept(event) if replica else event)
+            if index < len(drawn):
+                return replica.own(event, anew=False) if replica else event
+        return None
 
     def prepare(self) -> None:
         """Do, once, what the script and the recorded inputs have for after this tick."""
-        if not self._prepared:
-            self._prepared = True
-            if self.tick in self.setup.script:
-                self.setup.script[self.tick](self.target)
-            for action in self.inputs.get(self.tick, {}).values():
-                action(self)
+        if self._prepared:
+            return
+        self._prepared = True
+        if self.tick in self.setup.script or self.tick in self.inputs:
+            with self.installed():
+                if self.tick in self.setup.script:
+                    self.setup.script[self.tick](self.target)
+                for action in self.inputs.get(self.tick, {}).values():
+                    action(self)
 
     def apply(self, key: Hashable, action: Input) -> None:
         """Do something by hand, and remember it for replays."""
-        self.prepare()
-        action(self)
+        with watchdog.watched():
+            self.prepare()
+        if self.replica and type(action) is not FunctionType:
+            action = copy(action)  # The user may go on to change a value that it holds.
+            vars(action).update({k: self.replica.kept(v) for k, v in vars(action).items()})
+        with self.installed():
+            action(self)
         inputs = self.inputs.setdefault(self.tick, {})
         inputs.pop(key, None)
         inputs[key] = action
@@ -130,6 +127,30 @@ class Simulation:
         twin = Simulation(self.setup)
         twin.inputs = {tick: dict(inputs) for tick, inputs in self.inputs.items() if tick <= until}
         return twin
+
+    def stand_in(self) -> Simulation:
+        """Return a copy as things stand, good for one tick with no traces. May raise CannotCopy."""
+        assert self.replica is not None
+        self.prepare()
+        with self.installed():
+            events = [self.coming_event()]
+            replica = Replica(self.subject, events, variables=self.replica.values)
+        if not replica.events:
+            raise CannotCopy("the event cannot be copied")
+        other = Simulation(self.setup, replica)
+        other.tick, other._prepared = self.tick, True
+        other._planned_event, other._planned_until = replica.events[0], self.tick + 1
+        return other
+
+
+@dataclass(frozen=True)
+class Change:
+    """Call a function of the agent or the world."""
+
+    fn: Callable[[Any], object]
+
+    def __call__(self, simulation: Simulation) -> None:
+        simulation.own(self.fn)(simulation.target)
 
 
 def agent_of(subject: Brain | World, name: str) -> Any:
@@ -144,23 +165,3 @@ def brains_of(subject: Brain | World) -> dict[str, Brain]:
         return {SOLE_AGENT: subject}
     sprites = named_sprites(subject).items()
     return {name: sprite.brain for name, sprite in sprites if sprite.brain} | layers_of(subject)
-
-
-def _checked(script: Script | None) -> Script:
-    example = "such as script={50: shove}, where shove takes the agent or the world"
-    if script is not None and not isinstance(script, Mapping):
-        raise TreeError(f"A script is a dict of ticks and functions, {example}.")
-    for tick, change in (script or {}).items():
-        whole("The script", "tick", tick)
-        if not callable(change):
-            raise TreeError(
-                f"The script has {change!r} for tick {tick}. Use a function, {example}."
-            )
-    return dict(script or {})
-
-
-def _no_options_for_worlds(world: World, **given: bool) -> None:
-    for option in (option for option in given if given[option]):
-        fixes = {"agent": "world.add(sprite, tree)", "loop": "world.add(sprite, tree, loop=False)"}
-        fix = fixes.get(option, f"{world}({option}=...)")
-        raise TreeError(f"A world has its own {option}, so it cannot be given here. Use {fix}.")

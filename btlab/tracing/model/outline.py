@@ -67,6 +67,10 @@ class Outline:
         leaves = ((path, it.node) for path, it in self.walk() if it.node and not it.children)
         return {path: ask for path, leaf in leaves if (ask := described(leaf).next_answer)}
 
+    def __getstate__(self) -> dict[str, object]:
+        # The node's functions may not pickle.
+        return {**vars(self), "source": self.source, "node": None, "stubs": {}}
+
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, Outline]]:
         """Yield every node with its path, parents first."""
         waiting = [(path, self)]

@@ -185,6 +185,11 @@ class Trace:
         parents = {path[:-1] for path in running if path}
         return [path for path in running if path not in parents]
 
+    def __getstate__(self) -> dict[str, object]:
+        # The raw trace leads to the brain and the agent, so a pickle takes only its reading.
+        kept = "plans", "tree", "status", "entries", "spawned"
+        return {"raw": [], "top": None, **{key: getattr(self, key) for key in kept}}
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Trace) and self._facts() == other._facts()
 

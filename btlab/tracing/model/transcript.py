@@ -92,7 +92,7 @@ class Transcript:
         if isinstance(value, objects.REFERENCES):
             text = self._own_text(value) or f"{type(value).__name__}({CUT})"
             return text if len(text) <= MAX_REFERENCE else text[:MAX_REFERENCE] + CUT
-        is_container = isinstance(value, (*_LISTS, Mapping)) and not hasattr(value, "_asdict")
+        is_container = isinstance(value, (*_LISTS, Mapping)) and not hasattr(type(value), "_asdict")
         return str(self._enter(value, self._container if is_container else self._object))
 
     def keys(self, keys: list[Any]) -> list[str]:

@@ -22,7 +22,7 @@ def live_fields(agent: Any) -> dict[str, Any]:
     """Return the public fields of any object by name, without copying them."""
     if not _is_data(agent.__class__):
         return public_fields(agent)
-    agent = agent._asdict() if hasattr(agent, "_asdict") else agent
+    agent = agent._asdict() if hasattr(type(agent), "_asdict") else agent
     if isinstance(agent, Mapping):
         fields = dict(zip(Transcript().keys(list(agent)), agent.values(), strict=False))
         return fields | dict.fromkeys(rest_of(agent, fields), CUT)

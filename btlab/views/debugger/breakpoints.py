@@ -1,7 +1,7 @@
 """The things that a debugger can be told to stop at. Each stays with the agent it was made for."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from btlab.motion import Vector
@@ -14,6 +14,7 @@ from btlab.tracing.model.trace import Identity
 from btlab.tracing.revisit import CannotRevisit, Revisit
 from btlab.trees import Node, Path, TreeError, label, suggest, watchdog
 from btlab.trees.blackboard import Blackboard
+from btlab.trees.status import is_true
 from btlab.views.debugger.expression import Expression
 
 WHEN = {
@@ -97,12 +98,13 @@ class OnAgent:
         if recorded is None:
             return False
         try:
-            agent = agent_of(revisit.after(tick).subject, self.agent)
+            simulation = revisit.after(tick)
+            agent, surroundings = agent_of(simulation.subject, self.agent), simulation.installed()
         except CannotRevisit as why:
-            agent, only_fields = _stand_in(recorded), str(why)
+            agent, surroundings, only_fields = _stand_in(recorded), nullcontext(), str(why)
         try:
-            with watchdog.watched():
-                return bool(test(agent))
+            with watchdog.watched(), surroundings:
+                return is_true(test(agent), lambda: f"`{label(self.subject)}`")
         except Exception as error:
             if only_fields:
                 raise TreeError(

@@ -174,7 +174,7 @@ class DebuggerState(PlaybackState):
                 self.fork()
             simulation = self.recording.live.simulation
             simulation.apply(change.key, change)
-            self._changed_by_hand = simulation.camera.retake()
+            self._changed_by_hand = simulation.retake()
 
     def hold(self, thing: Handle | None, at: Point = (0, 0)) -> None:
         """Keep something under the pointer, tick after tick, until None is held."""
@@ -222,7 +222,7 @@ class DebuggerState(PlaybackState):
         self.go_to(min(max(self.at if tick is None else tick, other.store.oldest), other.ticks))
         ours = other.is_live and other is not self.given
         if ours and other.live.simulation.inputs.get(other.ticks) and not other.live.failure:
-            self._changed_by_hand = other.live.simulation.camera.retake()
+            self._changed_by_hand = other.live.simulation.retake()
 
     def go_back(self) -> None:
         """Show again what was shown when this recording was made."""

@@ -9,7 +9,7 @@ from btlab.tracing.difference import PAST
 from btlab.tracing.frame import NodeKey
 from btlab.tracing.model import parse_path
 from btlab.trees import Path, Status, TreeError, suggest, watchdog
-from btlab.views.prediction.state import PredictionState, copied
+from btlab.views.prediction.state import PredictionState
 from btlab.views.view import View
 
 EXPECTED = {"idle": "not to run", "success": "to succeed", "failure": "to fail"}
@@ -59,7 +59,7 @@ class Prediction(View[PredictionState]):
             self._still_open(marking=False)
             chosen = self._index_of(option, "The choice")
             with watchdog.watched():
-                truth = state.answer(copied(state.subject)) if state.answer else None
+                truth = state.right_answer()
             if isinstance(truth, Mapping) and truth not in state.options:
                 truth = _highest(truth)
             outcome = state.outcome()

@@ -1,14 +1,14 @@
 """What a prediction shows: the question, the guess so far, and afterwards the outcome."""
 
 from collections.abc import Callable, Mapping
-from copy import deepcopy
 from typing import Any, NamedTuple
 
 from btlab.motion import World
 from btlab.tracing import Recording, Setup
 from btlab.tracing.frame import Frame, NodeKey, no_such_node
+from btlab.tracing.live.simulation import Simulation
 from btlab.tracing.model import path_text
-from btlab.trees import Node, Path
+from btlab.trees import Node, Path, TreeError
 from btlab.views.comparison.comparison import Comparison, ComparisonState
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.playback.playback import Playback
@@ -31,7 +31,10 @@ class PredictionState(ViewState):
     ) -> None:
         super().__init__()
         self.question, self.tick, self.options, self.answer = question, tick, options, answer
-        self.subject, self.labels = copied(subject), list(map(str, options))
+        self.subject, self.labels = subject, list(map(str, options))
+        self._setup = Setup(subject) if isinstance(subject, Node | World) else None
+        if self._setup and self._setup.why_no_replay:
+            raise TreeError(f"A prediction runs its world twice, but {self._setup.why_no_replay}")
         if isinstance(subject, Recording):
             subject.store[tick]  # A recording that lacks the tick is refused before anyone guesses.
         self.required: list[Path] = []
@@ -47,8 +50,8 @@ class PredictionState(ViewState):
         self.debugger: Debugger | None = None
         if isinstance(self.subject, Recording):
             self.debugger = Debugger(self.subject)
-        elif isinstance(self.subject, Node | World):
-            self.debugger = Debugger(Setup(self.subject, None))
+        elif self._setup:
+            self.debugger = Debugger(self._setup)
         self.marks: dict[Path, str] = {}
         self.chosen: int | None = None
         self.right: int | None = None
@@ -106,6 +109,10 @@ class PredictionState(ViewState):
             view.step(max(0, self.tick - view.at))
         return view
 
-
-def copied(subject: Any) -> Any:
-    return deepcopy(subject) if isinstance(subject, World) else subject
+    def right_answer(self) -> object:
+        """Return what the `answer` function says, if there is one. It gets a copy of a world."""
+        if self.answer is None or not (self._setup and isinstance(self.subject, World)):
+            return self.answer and self.answer(self.subject)
+        simulation = Simulation(self._setup)
+        with simulation.installed():
+            return self.answer(simulation.subject)

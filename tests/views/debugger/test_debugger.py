@@ -65,7 +65,8 @@ def test_reset_starts_again_and_gives_the_same_run():
 
 def test_an_agent_that_cannot_be_copied_is_used_and_reset_and_fork_say_why_they_are_off():
     agent = Blackboard(n=0, lock=threading.Lock())
-    view = debug(Action(count), agent, ticks=2)
+    with pytest.warns(UserWarning, match="runs the original"):
+        view = debug(Action(count), agent, ticks=2)
     assert view.agent is agent
     with pytest.raises(TreeError, match=r"Reset is off: the agent cannot be copied .*lock"):
         view.reset()

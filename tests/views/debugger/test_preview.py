@@ -119,6 +119,7 @@ def row_by_a_global(boat, numbers=count()):  # noqa: B008
     ],
     ids=["no copy", "an error", "a replay that departs"],
 )
+@pytest.mark.filterwarnings("ignore:btlab runs the original")
 def test_where_the_next_tick_is_unknown_the_caption_says_that_the_arrows_are_old(world):
     view = debug(world, ticks=3)
     view.set("boat.power", 0)

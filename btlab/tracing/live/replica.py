@@ -1,0 +1,219 @@
+"""A copy of an agent or a world that shares nothing with its original.
+
+`deepcopy` copies data but not code, and code can reach the original through a global list, a
+closure, a class or a node's setting. So a replica has its own value for each such variable, and
+lends it to the variable while it ticks.
+"""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from copy import copy
+from types import FunctionType
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+from btlab.motion.sprite import Sprite, world_of
+from btlab.motion.world import World
+from btlab.tracing.live.copying import CannotCopy, Memo, copied, is_fixed, originals
+from btlab.tracing.live.reach import contents, is_users, leading_to, reached
+from btlab.tracing.live.variables import Variable, class_variables
+from btlab.trees import Brain, Node, TreeError
+
+T = TypeVar("T")
+
+
+class Replica:
+    """A copy of a subject, of its events, and of the variables that lead to either.
+
+    Args:
+        subject: The brain or the world to copy. CannotCopy is raised if that is impossible.
+        events: Values to copy with it. If that is impossible, the replica has none.
+        script: Functions that will be called with it.
+        variables: Variables to copy, whatever they lead to.
+    """
+
+    def __init__(
+        self,
+        subject: Brain | World,
+        events: list[object],
+        script: Iterable[object] = (),
+        variables: Iterable[Variable] = (),
+    ) -> None:
+        memo: Memo = {}
+        self.subject, self.events = copied(subject, memo), list[object]()
+        _check_copied(subject, memo)
+        self.actors = [x for x in originals(memo) if issubclass(type(x), Brain | World | Sprite)]
+        """The original world, sprites and brains."""
+        with suppress(CannotCopy):
+            self.events = copied(events, memo)
+        self.values = {each: copied(each.get(), memo) for each in variables}
+        self._replaced: dict[Variable, object] | None = None
+        """What the variables held before, while they have this replica's values."""
+        self._shared: Memo = {}
+        """What the values hold that is not the replica's own."""
+        self._copy_classes(memo)
+        self._outside = self._take_in(list(script), memo)
+        self._first_memo = memo
+        """The way from the original's objects to the first replica's."""
+        self._memo: Memo | None = None
+        """The way from the first replica's objects to ours. The first itself has none."""
+        self._family: WeakSet[Replica] = WeakSet()
+        self._lenders: set[Replica] = set()
+        """Those of the family whose objects may have been given to another, and so must live."""
+
+    def again(self) -> Replica:
+        """Return another replica like this first one, without looking for variables again."""
+        other = copy(self)
+        other._memo, other._shared = dict(self._shared), {}
+        parts = self.subject, self.events, list(self.values.values())
+        other.subject, other.events, values = copied(parts, other._memo)
+        other.values = dict(zip(self.values, values, strict=True))
+        self._family.add(other)
+        return other
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        """Have the variables lead to this replica during the block."""
+        if self._replaced is not None:
+            yield
+            return
+        self._replaced = {}
+        try:
+            self._install()
+            yield
+        finally:
+            replaced, self._replaced = self._replaced, None
+            for variable, original in replaced.items():
+                self.values[variable] = variable.swap(original)
+
+    def _install(self) -> None:
+        for variable, value in self.values.items():
+            if self._replaced is not None and variable not in self._replaced:
+                self._replaced[variable] = variable.swap(value)
+
+    def adopt(self, *code: object) -> None:
+        """From now on, have new functions reach this replica where they would reach another."""
+        self._take_in(list(code), self._counterparts(code))
+        self._install()
+
+    def kept(self, value: T) -> T:
+        """Return a value as it is now, for `own` to read later. Parts of replicas stay in it."""
+        return value if is_fixed(value) else self._copy_of(value, self._parts_of(value)[0])
+
+    def own(self, value: T, *, anew: bool = True) -> T:
+        """Return a copy of a value, in which this replica's parts stand for any other's.
+
+        With `anew=False`, a value that holds no such part is returned as it is.
+        """
+        if is_fixed(value):
+            return value
+        parts, counterparts, code = self._parts_of(value)
+        if code:
+            self.adopt(*code)
+        return self._copy_of(value, parts | counterparts) if anew or counterparts else value
+
+    def _parts_of(self, value: object) -> tuple[Memo, Memo, list[object]]:
+        """Return what in a value must not be copied, our counterparts for that, and new code."""
+        counterparts = self._counterparts(value)
+        found = reached([value], counterparts)
+        ours = {key: counterparts[key] for key in found if key in counterparts}
+        # What the program can reach for itself must stay itself, or `mode is IDLE` would fail.
+        known = {key for key in found if key in self._outside and _has_identity(found[key])}
+        code = [found[key] for key in found.keys() - known if _is_code(found[key])]
+        return {key: found[key] for key in (*known, *ours)}, ours, code
+
+    def _copy_of(self, value: T, memo: Memo) -> T:
+        try:
+            return copied(value, memo)
+        except CannotCopy:
+            return value
+
+    def _counterparts(self, thing: object) -> Memo:
+        """Return this replica's object for each of the original's and the family's."""
+        mine, first = self._memo or {}, self._first_memo
+        ours = {id(x): mine.get(id(first[id(x)]), first[id(x)]) for x in originals(first)}
+        theirs = {
+            id(each): mine[key]
+            for replica in self._family
+            for key, each in (replica._memo or {}).items()
+            if key in mine and key != id(each)
+        }
+        found = reached([thing], stop := ours | theirs)
+        if not theirs.keys().isdisjoint(found):
+            self._lenders.update(self._family)
+        # A sprite that was added during a run is known only by its name.
+        for key, each in found.items():
+            if key not in stop and issubclass(type(each), Sprite):
+                world = stop.get(id(world_of(each)))
+                if world is not None and each.name in world:
+                    stop[key] = world[each.name]
+        return stop
+
+    def _copy_classes(self, memo: Memo) -> None:
+        """Copy the data that the user's classes hold for their objects, such as `seen = []`."""
+        classes = {base for cls in set(map(type, originals(memo))) for base in cls.__mro__}
+        for variable in [
+            each for cls in filter(is_users, classes) for each in class_variables(cls)
+        ]:
+            value = variable.get()
+            is_code = callable(value) or hasattr(type(value), "__get__")
+            if not (is_code or variable.key.startswith(("__", "_abc_")) or variable in self.values):
+                with suppress(CannotCopy):
+                    self.values[variable] = copied(value, memo)
+
+    def _take_in(self, script: list[object], memo: Memo) -> Memo:
+        """Copy the variables by which code reaches what is in `memo`. Return all it reaches.
+
+        The code is the script, and whatever the copies hold that was not copied with them.
+        """
+        for each in reached(script, memo).values():
+            if issubclass(type(each), Sprite) and world_of(each) is None:
+                with suppress(CannotCopy):
+                    copied(each, memo)  # A script that adds it to the world would change it.
+        copies = [memo[id(each)] for each in originals(memo)]
+        ours = set(map(id, copies))
+        held = [each for each in gc.get_referents(*copies) if id(each) not in ours]
+        found = reached(script + held, ours | memo.keys())
+        found = {key: each for key, each in found.items() if key not in ours}
+        variables, leading = leading_to(memo, found)
+        holders = [found[key] for key in leading if key not in memo]
+        shared = {id(x): x for each in holders for x in contents(each) if id(x) not in leading}
+        shared = {key: each for key, each in shared.items() if key in found}
+        self._shared |= shared
+        memo |= shared
+        for variable in variables:
+            if variable not in self.values:
+                self.values[variable] = _copied_value(variable, memo)
+        return found
+
+
+def _has_identity(thing: object) -> bool:
+    return type(thing).__eq__ is object.__eq__
+
+
+def _is_code(thing: object) -> bool:
+    return issubclass(type(thing), FunctionType | type | Node)
+
+
+def _copied_value(variable: Variable, memo: Memo) -> Any:
+    try:
+        return copied(variable.get(), memo)
+    except CannotCopy as error:
+        raise TreeError(
+            f"The program uses `{variable.name}`, which leads to the agent or the world. btlab "
+            f"works on a copy of that, and cannot copy `{variable.name}` with it: {error}. "
+            "Use a list there, or reach things through the function's own parameter: "
+            'agent.hunger, or agent.world["fox"].'
+        ) from error
+
+
+def _check_copied(subject: Brain | World, memo: Memo) -> None:
+    """Raise if an agent that can change has come through a copy as itself."""
+    for agent in [subject.agent] if isinstance(subject, Brain) else [subject, *subject.sprites]:
+        can_change = not is_fixed(agent) and type(agent) is not tuple
+        if can_change and memo.get(id(agent), agent) is agent:
+            what = "a class" if isinstance(agent, type) else f"a {type(agent).__name__}"
+            raise CannotCopy(f"a deep copy of {what} is the same object")
