@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from base64 import b64encode
 from functools import cache
 from importlib.resources import files
+from urllib.parse import quote
 
 SCRIPT_IMPORT = re.compile(r'(?<=from ")\.\.?/[^"]+(?=";$)', re.MULTILINE)
 STYLE_IMPORT = re.compile(r'^@import "([^"]+)";$', re.MULTILINE)
@@ -30,4 +30,5 @@ def asset(name: str) -> str:
 
 
 def _data_url(script: str) -> str:
-    return f"data:text/javascript;base64,{b64encode(script.encode()).decode()}"
+    # Base64 would make a module a third longer at each level of imports.
+    return f"data:text/javascript,{quote(script, safe=' !$&()*+,/:;=>?@[]^`{|}')}"

@@ -1,8 +1,8 @@
 """A script or a style sheet reaches the browser as one text, with all that it imports."""
 
 import re
-from base64 import b64decode
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
@@ -21,16 +21,16 @@ def imports(script):
     """Return the text of each module that a script imports, failing on any other address."""
     addresses = re.findall(r"""\b(?:from|import)[\s(]*["']([^"']*/[^"']*)["']""", script)
     parts = [address.partition(",") for address in addresses]
-    assert {kind for kind, _, _ in parts} <= {"data:text/javascript;base64"}
-    return [b64decode(data).decode() for _, _, data in parts]
+    assert {kind for kind, _, _ in parts} <= {"data:text/javascript"}
+    return [unquote(data) for _, _, data in parts]
 
 
 def test_a_module_is_the_same_text_by_every_route_so_the_browser_runs_it_once():
     dom, _, tree = imports(asset("views/tree/pane.js"))
-    from_tree, *others = imports(tree)
-    assert {from_tree, *(imports(other)[0] for other in others)} == {dom}
+    from_tree, compact, *_ = imports(tree)
+    assert from_tree == imports(compact)[0] == dom
     assert dom.startswith((PACKAGE / "views/widgets/dom.js").read_text(encoding="utf-8"))
-    assert "□" in tree
+    assert "…" in "".join(imports(asset("views/export/player.js")))
 
 
 @pytest.mark.parametrize("name", names("*.js"))
@@ -38,7 +38,7 @@ def test_a_script_needs_no_other_file_and_fits_in_a_page(name):
     script = asset(name)
     imports(script)
     assert "</script" not in script.lower()
-    # Each level of imports makes what is below it a third longer.
+    # A module is there once for each route to it.
     assert len(script) < 100_000
 
 

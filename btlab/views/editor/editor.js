@@ -44,7 +44,7 @@ class EditorPage {
     this.keeping = make("div", { class: "btlab-keeping" }, this.kept, ...this.fileButtons);
 
     const drawing = make("div");
-    this.tree = new TreeView(drawing, {}, { click: (path) => tell("select", { path }) });
+    this.tree = new TreeView(drawing, {}, { click: (path) => tell("select", { path }) }, { fixed: true });
     this.canvas = make("div", { class: "btlab-canvas", tabindex: 0, role: "application", "aria-label": "Tree" },
       drawing, make("p", {}, "Click a node above, or drag it here."));
     this.spoken = make("div", { class: "btlab-spoken", "aria-live": "polite" });
@@ -168,7 +168,7 @@ class EditorPage {
     this.tree.setSvg(svg);
     this.tree.paint({ rings: { [state.selected]: "chosen" }, follow: state.selected });
     for (const [path, node] of this.tree.nodes) {
-      set(node, { tabindex: -1, "aria-label": `${node.dataset.name} in the tree` });
+      set(node, { "aria-label": `${node.dataset.name} in the tree` });
       node.classList.toggle("btlab-unfinished", state.unfinished.includes(path));
       node.classList.toggle("btlab-slot", state.gaps.includes(path));
     }

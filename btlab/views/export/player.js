@@ -117,7 +117,7 @@ class Player extends HTMLElement {
     for (const side of ["width", "height"]) {
       if (column.tree[side] > this.style.getPropertyValue(`--tree-${side}`)) this.style.setProperty(`--tree-${side}`, column.tree[side]);
     }
-    column.tree.paint({ ...paint, tick: this.at, rings: asked ? { [asked[1]]: "blamed", [column.ringed]: "chosen" } : {} });
+    column.tree.paint({ ...paint, tick: this.at, playing: this.timer !== null, rings: asked ? { [asked[1]]: "blamed", [column.ringed]: "chosen" } : {} });
     return chosen && shared[asked ? asked[0] : column.absent[chosen.node].findLast(([from]) => from <= this.at)[1]];
   }
 

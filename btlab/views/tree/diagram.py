@@ -1,5 +1,6 @@
 """A tree as a Graphviz diagram: laid out once, and then coloured for any tick."""
 
+import html
 import re
 import textwrap
 from collections import deque
@@ -19,9 +20,11 @@ from btlab.views.theme import EDGE, FONT, INK, STYLES
 from btlab.views.tree.layout import render
 
 MAX_DRAWN = 1_000
-MAX_UNFOLDED = 50
 MAX_LINE = 60
+MAX_LABEL = 40
+MAX_DETAILS = 24
 PAD = 10
+FAINT = "#747f8c"
 NEXT_WIDTH = 96
 """The width of what marks.js writes under a leaf about its next answer."""
 
@@ -56,12 +59,6 @@ def boxes_of(trace: Trace, collapsed: Collection[Path] = (), opened: Path = ()) 
     return sorted(boxes, key=lambda box: box.path)
 
 
-def folded_at_first(plan: Outline) -> set[Path]:
-    """Return the subtrees of a large tree, except any that is most of it."""
-    nodes = plan.walk() if plan.size > MAX_UNFOLDED else ()
-    return {path for path, node in nodes if node.is_subtree and node.size < plan.size / 2}
-
-
 def paint_data(trace: Trace, **paint: object) -> dict[str, object]:
     """Return what tree.js needs to colour a trace, with every path as text."""
     paint = {"states": trace.states, "follow": next(iter(trace.running_leaves), None), **paint}
@@ -78,22 +75,27 @@ class Diagram:
 
     def __init__(self, boxes: list[Box], roomy: Collection[Path] = ()) -> None:
         self.boxes, self.roomy = boxes, roomy
+        self._planned = {box.path: len(box.node.children) for box in boxes}
+
+    def _is_spawned(self, box: Box) -> bool:
+        return bool(box.path) and box.path[-1] >= self._planned[box.path[:-1]]
 
     def dot(self, states: Mapping[Path, str] | None = None, **attributes: str) -> str:
         """Return the DOT source, with nodes coloured by `states`, and `attributes` on the graph."""
-        graph = new_graph(ordering="out", nodesep="0.14", ranksep="0.38", splines="line")
+        # A straight line goes through whatever label is in its way.
+        splines = "spline" if any(box.role for box in self.boxes) else "line"
+        graph = new_graph(ordering="out", nodesep="0.14", ranksep="0.38", splines=splines)
         graph.attr(**attributes)
         graph.attr("edge", dir="none")
         ids = {box.path: f"n{index}" for index, box in enumerate(self.boxes)}
-        planned = {box.path: len(box.node.children) for box in self.boxes}
         for box in self.boxes:
             state = (states or {}).get(box.path, "idle")
             name, label = ids[box.path], dot_text(_lines(box))
             graph.node(name, label, id=name, **_shape(box), **node_colors(state, box.node.shape))
             if box.path:
                 line = {"color": STYLES[state].color, "penwidth": "2"} if state in STYLES else {}
-                line |= {"style": "dashed"} if box.path[-1] >= planned[box.path[:-1]] else {}
-                line |= {"label": dot_text([f" {box.role} "])} if box.role else {}
+                line |= {"style": "dashed"} if self._is_spawned(box) else {}
+                line |= {"label": edge_label(box.role)} if box.role else {}
                 graph.edge(ids[box.path[:-1]], name, id=f"e{name}", headport="n", **line)
             if box.path in self.roomy:
                 # Its width keeps tall neighbours away, and a child that is not drawn their edges.
@@ -106,10 +108,19 @@ class Diagram:
     @cached_property
     def _document(self) -> XML.Element:
         document, groups = parse_svg(self.dot())
+        parents = {box.path[:-1] for box in self.boxes if box.path}
         for index, box in enumerate(self.boxes):
             _annotate(groups[f"n{index}"], box)
+            facts = _for_compact_layout(box)
+            flags = {"parent": box.path in parents, "roomy": box.path in self.roomy}
+            flags |= {"spawned": self._is_spawned(box), "subtree": box.node.is_subtree}
+            facts |= {flag: "1" for flag, is_set in flags.items() if is_set}
+            groups[f"n{index}"].attrib.update({f"data-{key}": facts[key] for key in facts})
             if box.path:
                 groups[f"en{index}"].set("data-edge", path_text(box.path))
+        # Graphviz writes nodes in an order of its own, and the Tab key follows the document's.
+        nodes = [groups[f"n{index}"] for index in range(len(self.boxes))]
+        document[0][:] = nodes + [part for part in document[0] if "data-path" not in part.attrib]
         return document
 
     @cached_property
@@ -141,9 +152,7 @@ def new_graph(**attributes: str) -> graphviz.Digraph:
     graph = graphviz.Digraph()
     graph.attr(bgcolor="transparent", pad=f"{PAD / 72:.6f}", **attributes)
     graph.attr("node", fontname=FONT, fontsize="13", fontcolor=INK, height="0.42", width="0.5")
-    graph.attr(
-        "edge", fontname=FONT, fontsize="11", fontcolor="#747f8c", color=EDGE, penwidth="1.2"
-    )
+    graph.attr("edge", fontname=FONT, fontsize="11", fontcolor=FAINT, color=EDGE, penwidth="1.2")
     return graph
 
 
@@ -167,6 +176,12 @@ def dot_text(lines: list[str]) -> str:
     """Return a DOT label that shows exactly these lines."""
     escaped = [_printable(line).replace("&", "&amp;").replace("\\", "&#92;&#92;") for line in lines]
     return cast(str, graphviz.nohtml(r"\n".join(line or " " for line in escaped)))
+
+
+def edge_label(text: str) -> str:
+    """Return a DOT label with a margin, which keeps edges from grazing its letters."""
+    shown = html.escape(_printable(text), quote=False).replace("\\", "&#92;&#92;") or " "
+    return f'<<table border="0" cellspacing="0" cellpadding="4"><tr><td>{shown}</td></tr></table>>'
 
 
 def _printable(line: str) -> str:
@@ -210,6 +225,18 @@ def _wrapped(line: str, width: int = 18) -> list[str]:
         return [line]
     breaks = {"break_long_words": False, "break_on_hyphens": False}
     return textwrap.wrap(line, width, max_lines=4, placeholder=" …", **breaks) or [""]  # type: ignore[arg-type]
+
+
+def _for_compact_layout(box: Box) -> dict[str, str]:
+    """Return the texts that compact.js draws: one line for the node, and its details on demand."""
+    node = box.node
+    has_ports = any(key.startswith("port ") for key in node.settings)
+    label = node.name if has_ports or len(node.title) > MAX_LABEL else node.title
+    lines = node.detail.split("\n") if label == node.name else []
+    lines = lines if len(lines) <= MAX_DETAILS else [*lines[: MAX_DETAILS - 1], "…"]
+    texts = {"detail": "\n".join(map(_printable, lines)), "role": _printable(box.role)}
+    texts["symbol"] = _printable(node.symbol)
+    return {"label": _printable(" ".join(label.split()))} | {k: v for k, v in texts.items() if v}
 
 
 def _annotate(group: XML.Element, box: Box) -> None:

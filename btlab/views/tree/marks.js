@@ -1,12 +1,27 @@
-// What is drawn on and round a node for one tick: its status, number, breakpoint, and next answer.
+// What is drawn on and round a node: its status, number, breakpoint, fold handle and next answer.
 
 import { make, set } from "../widgets/dom.js";
 
 // The same as NEXT_WIDTH in diagram.py, which keeps this much room under the node.
 const NEXT_WIDTH = 96;
+const SHORT_NEXT_WIDTH = 44;
 const CYCLE = "M-3,-1.5L0,-4.5L3,-1.5M-3,1.5L0,4.5L3,1.5";
 
-const at = (x, y) => ({ transform: `translate(${x} ${y})` });
+// The room that a next answer needs beside its node in the compact layout.
+export const nextWidth = (isTag) => 9 + (isTag ? 78 : SHORT_NEXT_WIDTH);
+
+const at = (x, y, scale = 1) => ({ transform: `translate(${x} ${y}) scale(${scale})` });
+
+// Only a node of the compact layout has a `middle`. Rows are close there, so its marks go on its ends.
+function placesOn(node) {
+  const [left, right, top, bottom, middle] = ["left", "right", "top", "bottom", "middle"].map((side) => Number(node.dataset[side]));
+  const centre = (left + right) / 2;
+  if (Number.isNaN(middle)) {
+    return { badge: at(right, top), number: at(left, bottom - 2), breakpoint: at(left, top), fold: at(centre, bottom + 2), next: at(centre, bottom + 13) };
+  }
+  const ends = { badge: at(right, middle, 0.8), number: at(left, middle, 0.85), breakpoint: at(left - 10, middle + 1, 0.85) };
+  return { ...ends, fold: at(right + 12, middle, 0.9), next: at(right + 9, middle), half: middle - top };
+}
 
 function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
@@ -15,49 +30,57 @@ function write(element, text) {
 // Adding and removing elements makes a notebook check all its styles, so each mark is made once.
 function mark(node, kind, value, create, update) {
   node.marks ??= {};
-  if (value) node.marks[kind] ??= create();
-  node.marks[kind]?.setAttribute("display", value ? "inline" : "none");
-  if (value) update(node.marks[kind], `${value}`);
+  const [made, was] = node.marks[kind] ?? [];
+  if ((value || null) === (was || null)) return;
+  const element = made ?? create(placesOn(node));
+  node.marks[kind] = [element, value];
+  if (made && !(value && was)) element.setAttribute("display", value ? "inline" : "none");
+  if (value) update?.(element, `${value}`);
 }
 
 // It is beside the node and not in it, since one button cannot hold another.
-function makeSwitch(node, place) {
-  const left = -NEXT_WIDTH / 2;
-  const button = make("g", { class: "switch", role: "button", tabindex: 0, "data-switch": node.dataset.path, ...place },
-    make("title"),
-    make("rect", { class: "reach", x: left, y: -12, width: NEXT_WIDTH, height: 26 }),
-    make("rect", { x: left, y: -9, width: NEXT_WIDTH, height: 19, rx: 9.5 }),
-    make("path", { d: CYCLE, ...at(-left - 9, 0.5) }),
-    make("text", { x: -4, y: 4 }));
+function makeSwitch(node, { next, half }) {
+  const [x, width, height] = half ? [0, SHORT_NEXT_WIDTH, 2 * half] : [-NEXT_WIDTH / 2, NEXT_WIDTH, 19];
+  const parts = half
+    ? [make("path", at(width - 10, 0, 0.9)), make("text", { x: 16, y: 3.3 }, "next")]
+    : [make("path", { d: CYCLE, ...at(width / 2 - 9, 0) }), make("text", { x: -4, y: 3.5 })];
+  const reach = half ? [] : [make("rect", { class: "reach", x, y: -12, width, height: 26 })];
+  const button = make("g", { class: "switch", role: "button", tabindex: 0, "data-switch": node.dataset.path, ...next },
+    make("title"), ...reach, make("rect", { x, y: -height / 2, width, height, rx: height / 2 }), ...parts);
   node.after(button);
   return button;
 }
 
+export function addFoldHandle(node) {
+  const sign = make("path", { d: `M-3,0H3${node.dataset.hidden ? "M0,-3V3" : ""}` });
+  // The wider disc keeps the node hovered on the way to its handle.
+  node.append(make("g", { class: "fold", ...placesOn(node).fold }, make("ellipse", { class: "reach", rx: 15, ry: 8 }), make("circle", { r: 6 }), sign));
+}
+
 // `badges` has each status's mark, as path data.
 export function decorate(node, badges, { state, number, ring, breakpoint, tag, next }) {
-  const [left, right, top, bottom] = ["left", "right", "top", "bottom"].map((side) => Number(node.dataset[side]));
-  const under = at((left + right) / 2, bottom + 13);
-  const label = [node.dataset.name, state, tag, breakpoint && `breakpoint: ${breakpoint}`];
-  set(node, { "data-state": state, "aria-label": label.filter(Boolean).join(", ") });
-  for (const [key, value] of Object.entries({ ring, breakpoint })) {
-    if (value) node.dataset[key] = value;
-    else delete node.dataset[key];
+  const { name, detail, middle } = node.dataset;
+  const label = [name, state, tag, breakpoint && `breakpoint: ${breakpoint}`].filter(Boolean).join(", ");
+  for (const [key, value] of Object.entries({ "data-state": state, "aria-label": label, "data-ring": ring, "data-breakpoint": breakpoint })) {
+    if (!value) node.removeAttribute(key);
+    else if (node.getAttribute(key) !== value) node.setAttribute(key, value);
   }
-  const group = (name, place, ...parts) => node.appendChild(make("g", { class: name, ...place }, ...parts));
+  const group = (kind, place, ...parts) => node.appendChild(make("g", { class: kind, ...place }, ...parts));
   const disc = () => make("circle", { r: 8 });
   const rewrite = (made, text) => write(made.lastChild, text);
 
-  mark(node, "badge", badges[state], () => group("btlab-badge", at(right, top), disc(), make("path")),
+  mark(node, "badge", badges[state], (places) => group("btlab-badge", places.badge, disc(), make("path")),
     (made, shape) => made.lastChild.setAttribute("d", shape));
-  mark(node, "number", number, () => group("number", at(left, bottom - 2), disc(), make("text", { y: 3.5 })), rewrite);
-  mark(node, "tag", !next && tag, () => group("tag", under, make("text", { y: 2 })), rewrite);
-  mark(node, "breakpoint", breakpoint, () => group("breakpoint", at(left, top), make("path", { d: "M-3,-7H10L16,-1L10,5H-3Z" })), () => {});
-  if (breakpoint) write((node.tip ??= node.appendChild(make("title"))), `Breakpoint: ${breakpoint}`);
-  else if (node.tip) write(node.tip, "");
-  mark(node, "switch", next?.toUpperCase(), () => makeSwitch(node, under), (made, answer) => {
-    const tip = `Next answer: ${answer}. Click to change it`;
-    set(made, { "aria-label": `${node.dataset.name}. ${tip}`, "data-next": next });
+  mark(node, "breakpoint", breakpoint, (places) => group("breakpoint", places.breakpoint, make("path", { d: "M-3,-7H10L16,-1L10,5H-3Z" })));
+  mark(node, "number", number, (places) => group("number", places.number, disc(), make("text", { y: 3.5 })), rewrite);
+  mark(node, "tag", !next && tag, (places) => group("tag", places.next, make("text", { y: 3 })), rewrite);
+  mark(node, "switch", next, (places) => makeSwitch(node, places), (made) => {
+    const tip = `Next answer: ${next.toUpperCase()}. Click to change it`;
+    set(made, { "aria-label": `${name}. ${tip}`, "data-next": next });
     write(made.firstChild, tip);
-    rewrite(made, `next: ${answer}`);
+    if (middle) made.querySelector("path").setAttribute("d", badges[next]);
+    else rewrite(made, `next: ${next.toUpperCase()}`);
   });
+  const tip = [middle && detail && `${name}\n${detail}`, breakpoint && `Breakpoint: ${breakpoint}`].filter(Boolean).join("\n");
+  if (tip || node.tip) write((node.tip ??= node.appendChild(make("title"))), tip);
 }

@@ -12,9 +12,9 @@ from PIL import Image
 from btlab.templates import render
 from btlab.tracing.model import AgentState, Outline
 from btlab.trees import Path
-from btlab.views.theme import INK, STYLES
+from btlab.views.theme import INK
 from btlab.views.tree import layout
-from btlab.views.tree.diagram import dot_text, new_graph, node_colors, parse_svg
+from btlab.views.tree.diagram import FAINT, dot_text, edge_label, new_graph, node_colors, parse_svg
 
 MAX_MACHINES = 6
 
@@ -62,7 +62,8 @@ def _graph(machine: Machine, painted: bool) -> graphviz.Digraph:
     """Unless it is `painted`, the live state and the last move are left for a style sheet."""
     states, transitions = (loads(machine.settings)[key] for key in ("states", "transitions"))
     ids = {state: f"s{index}" for index, state in enumerate(states)}
-    graph = new_graph(rankdir="LR", nodesep="0.25", ranksep="0.25")
+    order = {name: place for place, name in enumerate(["any", *ids.values()])}
+    graph = new_graph(rankdir="LR", nodesep="0.12", ranksep="0.22")
     graph.attr("edge", arrowsize="0.7")
     graph.node("start", "", shape="point", width="0.1", height="0.1", color="#8a94a0")
     graph.edge("start", "s0")
@@ -71,17 +72,23 @@ def _graph(machine: Machine, painted: bool) -> graphviz.Digraph:
         look = {"shape": "box", "style": "rounded,filled", "peripheries": "2" if final else "1"}
         look |= node_colors("idle", "action")
         if painted and state == machine.live:
-            look |= node_colors("running", "action") | {"penwidth": "3"}
+            look |= {"color": INK, "fillcolor": INK, "fontcolor": "#ffffff"}
         graph.node(ids[state], label, id=ids[state], **look)
     for index, (source, target, cause, is_test) in enumerate(transitions):
         if source not in states:
-            graph.node("any", "any state", shape="plain")
-        label = dot_text([cause if is_test else f"on {cause}"])
+            graph.node("any", edge_label("any state"), shape="plain")
+        label = edge_label(cause if is_test else f"on {cause}")
         is_last = painted and str(index) == machine.last_move
-        line = {"color": STYLES["running"].color, "fontcolor": INK, "penwidth": "2"}
-        graph.edge(
-            ids.get(source, "any"), ids[target], label, id=f"t{index}", **(line if is_last else {})
-        )
+        line = {"color": INK, "penwidth": "2"} if is_last else {}
+        # Edges keep clear of a node, but not always of a label. So each label is a node on its way.
+        text = {"shape": "plain", "fontsize": "11", "fontcolor": INK if is_last else FAINT}
+        graph.node(f"t{index}", label, id=f"t{index}", **text)
+        start, end = ids.get(source, "any"), ids[target]
+        halves = {"from": (start, f"t{index}", "none"), "to": (f"t{index}", end, "forward")}
+        if order[end] < order[start]:  # Laid out forwards, the label falls between its states.
+            halves = {"from": (f"t{index}", start, "none"), "to": (end, f"t{index}", "back")}
+        for half, (left, right, arrow) in halves.items():
+            graph.edge(left, right, id=f"{half}_t{index}", dir=arrow, **line)
     return graph
 
 
@@ -94,7 +101,13 @@ def _svg(machine: Machine) -> str:
         for outline in groups[name].findall("path"):
             outline.set("class", "outline")
         if state == live:
-            groups[name].attrib.update({"data-is": "running", "aria-current": "true"})
-    if f"t{last_move}" in groups:
-        groups[f"t{last_move}"].attrib.update({"data-is": "running", "data-last": "true"})
+            groups[name].set("aria-current", "true")
+    for index in range(len(loads(settings)["transitions"])):
+        move = groups[f"t{index}"]
+        move.set("class", "edge")
+        for half in groups[f"from_t{index}"], groups[f"to_t{index}"]:
+            move.extend(half)
+            document[0].remove(half)
+        if str(index) == last_move:
+            move.set("data-last", "true")
     return XML.tostring(document, encoding="unicode")

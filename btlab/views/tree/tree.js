@@ -1,128 +1,189 @@
-// A laid-out tree that can be recoloured, zoomed, panned and folded.
+// A laid-out tree that can be recoloured, zoomed, panned, folded and searched.
 
 import { make, parentOf, set } from "../widgets/dom.js";
-import { decorate } from "./marks.js";
+import { compactSvg } from "./compact.js";
+import { listen } from "./gestures.js";
+import { addFoldHandle, decorate, nextWidth } from "./marks.js";
+import { Search } from "./search.js";
+import { Tools } from "./tools.js";
 
 const SMALLEST_FIT = 0.55;
+const READABLE_FIT = 0.75;
 const LARGEST_FIT = 1.3;
+// A picture of up to about fifteen plain nodes, whose shape says more than large names would.
+const SMALL_AREA = 300_000;
+const SCROLLBAR = 18;
+const CORNER = { width: 216, height: 30 };
+const LOOKS = { states: "state", numbers: "number", rings: "ring", breakpoints: "breakpoint", tags: "tag", switches: "next" };
+
+const indexOf = (svg, key) => new Map([...svg.querySelectorAll(`[data-${key}]`)].map((g) => [g.dataset[key], g]));
+const sizeOf = (svg) => ["width", "height"].map((side) => Number(svg.getAttribute(side)));
 
 export class TreeView {
-  // `on` may have click(path), fold(path) and switch(path).
-  constructor(element, marks, on) {
-    Object.assign(this, { element, marks, on, nodes: new Map(), edges: new Map() });
-    Object.assign(this, { zoom: null, following: true, painted: {}, decorated: new Set() });
+  // `on` may have click, fold, switch and reveal, which take a path, find(text) and follow(isOn).
+  // A `fixed` tree keeps to the usual layout and to its place on the page.
+  constructor(element, marks, on, { fixed = false } = {}) {
+    Object.assign(this, { element, marks, on, fixed, nodes: new Map(), edges: new Map(), painted: {} });
+    Object.assign(this, { zoom: null, following: true, ports: false, isCompact: false, isLarge: false, chosen: false });
     this.title = make("div", { class: "btlab-tree-title" });
     this.scroller = make("div", { class: "btlab-scroller" });
+    this.search = new Search(this);
+    this.tools = new Tools(this);
     element.classList.add("btlab-tree");
-    element.append(this.title, this.scroller, this.tools());
-    this.listen();
-    new ResizeObserver(() => requestAnimationFrame(() => this.resize())).observe(element);
+    element.append(this.title, this.tools.element, this.scroller);
+    listen(this);
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => this.arrange()));
+    // A short tree keeps its size when the window gets taller, but this takes the height of its room.
+    observer.observe(element.appendChild(make("div", { class: "btlab-tree-gauge" })));
+    observer.observe(element);
   }
 
-  tools() {
-    const tool = (label, text, onclick) => make("button", { "aria-label": label, title: label, onclick }, text);
-    const follow = tool("Follow the running node", "◎", () => {
-      follow.setAttribute("aria-pressed", (this.following = !this.following));
-      this.follow();
-    });
-    return make("div", { class: "btlab-tree-tools" },
-      tool("Zoom in", "+", () => this.zoomBy(1.25)),
-      tool("Zoom out", "−", () => this.zoomBy(0.8)),
-      tool("Fit the tree", "□", () => this.zoomBy(this.fit() / this.scale)),
-      set(follow, { "aria-pressed": true }));
-  }
-
-  listen() {
-    const { scroller, on } = this;
-    const switchOf = (event) => event.target.closest(".switch")?.dataset.switch;
-    const pathOf = (event) => switchOf(event) ?? event.target.closest("[data-path]")?.dataset.path;
-    let panned = 0;
-    scroller.addEventListener("pointerdown", () => (panned = 0));
-    scroller.addEventListener("pointermove", (event) => {
-      if (event.buttons !== 1 || event.pointerType === "touch") return;
-      panned += Math.hypot(event.movementX, event.movementY);
-      scroller.scrollBy(-event.movementX, -event.movementY);
-    });
-    scroller.addEventListener("click", (event) => {
-      const path = pathOf(event);
-      if (path === undefined || (panned > 5 && event.isTrusted)) return;
-      (switchOf(event) !== undefined ? on.switch : event.target.closest(".fold") ? on.fold : on.click)?.(path);
-    });
-    scroller.addEventListener("keydown", (event) => {
-      const onNode = { Enter: on.click, "-": on.fold, "+": on.fold };
-      const action = (switchOf(event) === undefined ? onNode : { Enter: on.switch, " ": on.switch })[event.key];
-      if (!action || event.shiftKey && event.key === "Enter" || pathOf(event) === undefined) return;
-      event.preventDefault();
-      event.stopPropagation();
-      action(pathOf(event));
-    });
-    scroller.addEventListener("wheel", (event) => {
-      if (!event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      this.zoomBy(Math.exp(-event.deltaY / 400));
-    }, { passive: false });
-  }
-
+  // `text` is the usual layout. It is shown by the paint that follows.
   setSvg(text) {
     if (text === this.text) return;
-    this.text = text;
+    [this.text, this.drawn] = [text, null];
+    this.usual = text && new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
     if (!text) return this.scroller.replaceChildren();
-    const focused = this.scroller.querySelector(":focus")?.dataset.path;
-    const parsed = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
-    this.svg = set(document.adoptNode(parsed), { role: "group" });
-    [this.width, this.height] = ["width", "height"].map((side) => Number(this.svg.getAttribute(side)));
-    const index = (key) => new Map([...this.svg.querySelectorAll(`[data-${key}]`)].map((g) => [g.dataset[key], g]));
-    [this.nodes, this.edges] = [index("path"), index("edge")];
-    for (const [path, node] of this.nodes) {
-      set(node, { tabindex: 0, role: "button", "aria-label": `${node.dataset.name}, idle` });
-      const { left, right, bottom, hidden } = node.dataset;
-      if (this.on.fold && (hidden || this.nodes.has(path ? `${path}.0` : "0"))) {
-        const at = { class: "fold", transform: `translate(${(+left + +right) / 2} ${+bottom + 2})` };
-        node.append(make("g", at, make("circle", { r: 6 }), make("path", { d: `M-3,0H3${hidden ? "M0,-3V3" : ""}` })));
-      }
-    }
-    this.decorated.clear();
-    this.scroller.replaceChildren(this.svg);
-    this.element.style.setProperty("--natural-width", `${this.width}px`);
-    this.nodes.get(focused)?.focus({ preventScroll: true });
-    this.resize();
+    [this.width, this.height] = sizeOf(this.usual);
+    this.hasHidden = this.usual.querySelector("[data-hidden]") !== null;
   }
 
-  // Only the nodes that are coloured now, or were before, are touched.
   paint(paint) {
-    const { states = {}, tags = {}, numbers = {}, rings = {}, breakpoints = {}, switches = {}, title = "" } = (this.painted = paint);
-    if (this.title.textContent !== title) this.title.textContent = title;
+    const before = this.painted;
+    this.painted = paint;
+    if (this.title.textContent !== (paint.title ?? "")) this.title.textContent = paint.title ?? "";
     this.element.dataset.tick = paint.tick;
-    const marked = new Set([states, tags, numbers, rings, breakpoints, switches].flatMap(Object.keys));
-    for (const path of new Set([...this.decorated, ...marked])) {
-      const node = this.nodes.get(path);
-      const look = { state: states[path] ?? "idle", number: numbers[path], ring: rings[path], breakpoint: breakpoints[path], tag: tags[path], next: switches[path] };
-      if (!node || node.look === JSON.stringify(look)) continue;
-      node.look = JSON.stringify(look);
-      decorate(node, this.marks, look);
-      this.edges.get(path)?.setAttribute("data-is", look.state);
-    }
-    this.decorated = marked;
+    const wasPlaying = this.isPlaying;
+    this.isPlaying = paint.playing ?? paint.tick === null;
+    this.colour(before);
+    // Arranging measures the page, which is too slow for every tick.
+    if (!this.drawn || wasPlaying !== this.isPlaying || this.tagged !== Object.keys(paint.tags ?? {}).join()) this.arrange();
     this.follow();
   }
 
-  fit() {
-    const tallest = parseFloat(getComputedStyle(this.scroller).maxHeight);
-    return Math.min(LARGEST_FIT, (this.element.clientWidth - 2) / this.width, (tallest - 2) / this.height);
+  // Only the nodes that differ from `before` are touched.
+  colour(before) {
+    const changed = new Set();
+    for (const key of Object.keys(LOOKS)) {
+      const [old, now] = [before[key] ?? {}, this.painted[key] ?? {}];
+      for (const path in old) if (old[path] !== now[path]) changed.add(path);
+      for (const path in now) if (!(path in old)) changed.add(path);
+    }
+    if (this.drawn) for (const path of changed) this.decorate(path);
+  }
+
+  decorate(path) {
+    const look = Object.fromEntries(Object.entries(LOOKS).map(([key, name]) => [name, this.painted[key]?.[path]]));
+    look.state ??= "idle";
+    if (this.nodes.has(path)) decorate(this.nodes.get(path), this.marks, look);
+    this.edges.get(path)?.setAttribute("data-is", look.state);
+  }
+
+  room() {
+    return [this.element.clientWidth - 2, parseFloat(getComputedStyle(this.scroller).maxHeight) - 2];
+  }
+
+  fit([width, height] = sizeOf(this.svg)) {
+    const room = this.room();
+    return Math.min(LARGEST_FIT, room[0] / width, room[1] / height);
+  }
+
+  useCompact(isCompact) {
+    this.isCompact = isCompact;
+    this.element.classList.toggle("btlab-compact", isCompact);
+    this.element.style.setProperty("--natural-width", `${(isCompact && this.narrowest) || this.width}px`);
+  }
+
+  // A tree that grows and shrinks must not flip between layouts. So it turns compact only while it
+  // is not playing, and turns back only when the page gives it other room.
+  pickLayout() {
+    const { clientWidth = 0, childElementCount } = this.element.parentElement ?? {};
+    const page = `${childElementCount} ${innerHeight} ${Boolean(document.fullscreenElement)}`;
+    const isNewRoom = page !== this.page || Math.abs(clientWidth - this.pageWidth) > 2 * SCROLLBAR;
+    const mayChange = !this.chosen && !this.fixed && (isNewRoom || !this.isPlaying);
+    this.useCompact(this.isCompact && !(mayChange && isNewRoom));
+    if (!this.room().every((side) => side > 0)) return;
+    if (isNewRoom) [this.page, this.pageWidth] = [page, clientWidth];
+    const least = this.width * this.height < SMALL_AREA ? SMALLEST_FIT : READABLE_FIT;
+    if (mayChange && !this.isCompact) this.useCompact(this.fit([this.width, this.height]) < least);
+  }
+
+  arrange() {
+    if (!this.usual) return;
+    const wasCompact = this.isCompact;
+    this.pickLayout();
+    this.tagged = Object.keys(this.painted.tags ?? {}).join();
+    const [width, height] = this.room();
+    if (this.isCompact && this.drawn && !(width > 0)) return;
+    const wanted = this.isCompact ? [width, height, this.ports, this.tagged].join() : "usual";
+    if (wanted !== this.drawn) this.draw(this.isCompact ? this.compact(width, height) : document.importNode(this.usual, true), wanted);
+    if (wasCompact !== this.isCompact) [this.zoom, this.scale] = [null, undefined];
+    this.resize();
+  }
+
+  compact(width, height) {
+    const options = { width, height, corner: CORNER, ports: this.ports, nextWidth: (path) => nextWidth(this.painted.tags?.[path]) };
+    const lay = (changes) => compactSvg(indexOf(this.usual, "path"), { ...options, ...changes });
+    const whole = lay();
+    const { svg, narrowest } = sizeOf(whole.svg)[1] > height ? lay({ width: width - SCROLLBAR }) : whole;
+    // The widest so far, or a stage beside the tree would change its size with each spawn.
+    this.narrowest = Math.max(this.narrowest ?? 0, narrowest + SCROLLBAR);
+    this.useCompact(true);
+    return svg;
+  }
+
+  draw(svg, drawn) {
+    const focused = this.scroller.querySelector(":focus")?.dataset;
+    Object.assign(this, { drawn, svg: set(svg, { role: "group" }), nodes: indexOf(svg, "path"), edges: indexOf(svg, "edge") });
+    for (const [path, node] of this.nodes) {
+      set(node, { tabindex: this.fixed ? -1 : 0, role: "button" });
+      if (this.on.fold && (node.dataset.hidden || node.dataset.parent)) addFoldHandle(node);
+      this.decorate(path);
+    }
+    this.setScale(this.scale ?? 1);
+    this.scroller.replaceChildren(svg);
+    (indexOf(svg, "switch").get(focused?.switch) ?? this.nodes.get(focused?.path))?.focus({ preventScroll: true });
+    this.isFresh = true;
+  }
+
+  setScale(scale) {
+    const [width, height] = sizeOf(this.svg).map((side) => `${side * scale}px`);
+    Object.assign(this.svg.style, { width, height });
   }
 
   resize() {
-    if (!this.svg || !this.element.clientWidth) return;
+    const fit = this.fit();
+    if (!(fit > 0)) return;
     const first = this.scale === undefined;
-    this.scale = this.zoom ?? Math.max(SMALLEST_FIT, this.fit());
-    this.svg.style.width = `${this.width * this.scale}px`;
-    this.svg.style.height = `${this.height * this.scale}px`;
-    this.element.classList.toggle("btlab-large", this.zoom !== null || this.scale > this.fit());
-    if (first) this.centre(this.nodes.get(""));
-    if (first) this.follow();
+    this.setScale((this.scale = this.zoom ?? Math.max(this.isCompact ? 1 : SMALLEST_FIT, fit)));
+    this.isLarge = this.element.classList.toggle("btlab-large", this.zoom !== null || this.scale > fit);
+    this.tools.update();
+    if (first) this.bringIntoView(this.search.current ?? "");
+    if (first) this.follow(true);
+    if (this.isFresh) this.search.update();
+    this.isFresh = false;
+  }
+
+  choose(isCompact) {
+    Object.assign(this, { chosen: true, zoom: null, scale: undefined });
+    this.useCompact(isCompact);
+    this.arrange();
+  }
+
+  showPorts(ports) {
+    Object.assign(this, { ports, scale: undefined });
+    this.arrange();
+  }
+
+  setFollowing(following) {
+    this.following = following;
+    this.on.follow?.(following);
+    this.tools.update();
+    this.follow(true);
   }
 
   zoomBy(factor) {
+    if (!this.scale) return;
     const { scroller } = this;
     const [x, y] = [scroller.clientWidth / 2, scroller.clientHeight / 2];
     const middle = [(scroller.scrollLeft + x) / this.scale, (scroller.scrollTop + y) / this.scale];
@@ -131,17 +192,27 @@ export class TreeView {
     scroller.scrollTo(middle[0] * this.scale - x, middle[1] * this.scale - y);
   }
 
-  follow() {
+  // It moves only when the node changes, so that a person can look elsewhere meanwhile.
+  follow(evenIfSame = false) {
     let path = this.painted.follow;
-    if (!this.following || path == null || !this.element.classList.contains("btlab-large")) return;
+    if (!this.following || path == null || !this.isLarge || this.search.text) return;
     while (path && !this.nodes.has(path)) path = parentOf(path);
-    if (path !== this.followed) this.centre(this.nodes.get((this.followed = path)));
+    if (evenIfSame || path !== this.followed) this.bringIntoView((this.followed = path));
   }
 
-  centre(node) {
-    if (!node) return;
-    const [box, frame] = [node, this.scroller].map((element) => element.getBoundingClientRect());
-    if (box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom) return;
-    this.scroller.scrollBy((box.left + box.right - frame.left - frame.right) / 2, (box.top + box.bottom - frame.top - frame.bottom) / 2);
+  // With the node come as many of its ancestors as there is room for.
+  bringIntoView(path) {
+    if (!this.nodes.has(path) || !this.isLarge) return;
+    const frame = this.scroller.getBoundingClientRect();
+    const boxOf = (each) => this.nodes.get(each).getBoundingClientRect();
+    let { left, top, right, bottom } = boxOf(path);
+    if (left >= frame.left && right <= frame.right - SCROLLBAR && top >= frame.top && bottom <= frame.bottom - SCROLLBAR) return;
+    for (let above = path; above; ) {
+      const box = boxOf((above = parentOf(above)));
+      const both = [Math.min(left, box.left), Math.min(top, box.top), Math.max(right, box.right), Math.max(bottom, box.bottom)];
+      if (both[2] - both[0] > frame.width - 3 * SCROLLBAR || both[3] - both[1] > frame.height - 3 * SCROLLBAR) break;
+      [left, top, right, bottom] = both;
+    }
+    this.scroller.scrollBy((left + right - frame.left - frame.right) / 2, (top + bottom - frame.top - frame.bottom) / 2);
   }
 }

@@ -1,6 +1,6 @@
 // Helpers that the scripts share. Text only ever goes in as text.
 
-const SVG_TAGS = new Set(["svg", "g", "circle", "path", "rect", "text", "line", "title"]);
+const SVG_TAGS = new Set(["svg", "g", "circle", "ellipse", "path", "rect", "text", "tspan", "line", "title"]);
 
 export function make(tag, attributes = {}, ...children) {
   const element = SVG_TAGS.has(tag)

@@ -8,7 +8,7 @@ from btlab import FAILURE, Recording, Stub, debug, draw, record
 from btlab.formats import load_xml
 from btlab.tracing.model.outline import outline
 from btlab.views.debugger.answers import switch
-from btlab.views.tree.diagram import folded_at_first
+from btlab.views.tree.folds import folded_at_first
 from tests.formats.xml.xml_trees import NAV2, file, quietly, random_file, trace
 
 PIPELINE = "<PipelineSequence><A/><B/></PipelineSequence>"

@@ -167,6 +167,8 @@ def test_a_large_tree_zooms_pans_folds_and_follows_the_running_node(lab):
     view = lab.run(SETUP, f"debug(Sequence(*{jobs}, memory=True), ticks=1)")
     scroller = view.root.locator(".btlab-scroller")
     expect(view.node("0.11")).to_be_in_viewport()
+    view.press("Compact layout")
+    expect(view.node("0.11")).to_be_in_viewport()
     view.step(6)
     expect(view.node("6.11")).to_be_in_viewport()
     expect(view.node("0.11")).not_to_be_in_viewport()

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from PIL import Image, ImageChops, ImageColor, ImageSequence
+from PIL import Image, ImageChops, ImageColor, ImageFilter, ImageSequence
 
 from btlab import SUCCESS, Sprite, StateMachine, Stub, Transition, World, export, record
-from btlab.views.theme import STYLES
+from btlab.views.theme import INK
 from btlab.worlds import Patrol, Pond
 from tests.views.export.players import Player
 
@@ -66,10 +66,10 @@ def frames_of(recording, path):
 
 def test_a_gif_marks_the_live_state_on_each_tick(tmp_path):
     def live_side(frame):
-        """The diagram is the lowest thing with a running node, and has `shut` on its left."""
-        tint = ImageColor.getrgb(STYLES["running"].tint)
-        ys, xs = np.nonzero(abs(np.array(frame, int) - tint).max(axis=2) < 3)
-        return "shut" if xs[ys > ys.max() - 20].mean() < frame.width / 2 else "open"
+        """Only the live state is a block of ink, and the diagram has `shut` on its left."""
+        blocks = np.array(frame.filter(ImageFilter.MaxFilter(5)), int)
+        _, xs = np.nonzero(abs(blocks - ImageColor.getrgb(INK)).max(axis=2) < 8)
+        return "shut" if xs.mean() < frame.width / 2 else "open"
 
     frames = frames_of(record(DOOR, ticks=4), tmp_path / "door.gif")
     assert [live_side(frame) for frame in frames[1:]] == ["shut", "open", "open", "shut"]

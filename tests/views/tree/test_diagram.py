@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from random import Random
 from xml.etree import ElementTree as XML
 
 import pytest
@@ -9,8 +10,13 @@ from PIL import Image
 
 import btlab
 from btlab import Action, Condition, Selector, Sequence, Stub, TreeError, draw
+from btlab.tracing.model import path_text
+from btlab.tracing.model.outline import outline
+from btlab.views.theme import INK, STYLES
 from btlab.views.tree import layout
+from btlab.views.tree.state_diagram import machines_of, state_diagram_image, state_diagrams_html
 from btlab.worlds import Duck
+from tests.views.tree.samples import labelled_tree
 
 SVG = "{http://www.w3.org/2000/svg}"
 TREE = Selector(
@@ -131,3 +137,29 @@ def test_drawing_prints_nothing():
     code = "from btlab import *; draw(Stub('é中'))._repr_mimebundle_()"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     assert (done.stdout, done.stderr) == (b"", b"")
+
+
+@settings(max_examples=60)
+@given(st.text(st.sampled_from("aNGE\\&;#9<>\"'{}|:é%[]"), min_size=1, max_size=12))
+@example("</td>")
+@example("\\E&amp;")
+def test_a_role_is_drawn_as_exactly_that_text(role):
+    svg = XML.fromstring(draw(btlab.StateMachine({role: Stub("a")})).svg)
+    assert lines(svg.find(f".//{SVG}g[@data-edge]")) == [role]
+
+
+def test_nodes_come_in_the_order_of_a_tick_so_that_tab_follows_it():
+    tree = labelled_tree(Random(3))
+    assert list(nodes(tree)) == [path_text(path) for path, _ in outline(tree).walk()]
+
+
+def test_a_state_diagram_borrows_no_colour_from_a_status():
+    go = btlab.Transition("out", "home", on=btlab.SUCCESS)
+    machine = btlab.StateMachine({"out": Stub("a"), "home": Stub("b", "R")}, go)
+    agent = btlab.record(machine, ticks=2)[-1].agent_state
+    html = state_diagrams_html(agent)
+    assert ("aria-current" in html, "data-last" in html, "data-is" in html) == (True, True, False)
+    picture = state_diagram_image(machines_of(agent)[0], 2)
+    colors = {"#{:02x}{:02x}{:02x}".format(*color) for _, color in picture.getcolors(1 << 24)}
+    assert INK in colors
+    assert not colors & {color for style in STYLES.values() for color in style[:2]}
