@@ -4,14 +4,17 @@ import copyreg
 import gc
 import re
 from collections import defaultdict, deque
+from contextlib import suppress
 from copy import deepcopy
 from enum import Enum
 from functools import partial
-from types import BuiltinMethodType, CodeType, MethodType, MethodWrapperType, NoneType
+from types import CodeType, MethodType, ModuleType, NoneType
 from typing import Any, NamedTuple, TypeVar
-from weakref import CallableProxyType, ProxyType, ReferenceType, proxy, ref
 
 from btlab.motion import Sprite, Vector, World
+from btlab.tracing.live.authorship import is_users
+from btlab.tracing.live.links import LINKS, is_link, is_view, relinked, target_of
+from btlab.tracing.live.variables import Variable, attributes
 from btlab.trees import Run
 from btlab.trees.blackboard import Blackboard
 from btlab.trees.labels import is_built_in
@@ -22,9 +25,6 @@ Memo = dict[int, Any]
 
 ATOMS = frozenset({NoneType, bool, int, float, complex, str, bytes, range, CodeType, Vector})
 """The types of values that never change and hold nothing."""
-PROXIES = ProxyType, CallableProxyType
-LINKS = frozenset({BuiltinMethodType, MethodWrapperType, ReferenceType, *PROXIES})
-"""`deepcopy` leaves these pointing at the original: `items.append`, or a weak reference."""
 _WRAPPERS = tuple, set, frozenset, deque, defaultdict, MethodType, partial
 
 
@@ -34,7 +34,7 @@ class CannotCopy(Exception):
 
 def copied(thing: T, memo: Memo) -> T:
     """Return a deep copy, however long its chains of objects are. A failure leaves `memo` alone."""
-    known = len(memo)
+    known, first = len(memo), len(originals(memo))
     try:
         result = _copied_at_once(thing, memo)
     except Exception:
@@ -44,19 +44,42 @@ def copied(thing: T, memo: Memo) -> T:
         except Exception as error:
             _forget(memo, known)
             raise error if isinstance(error, CannotCopy) else _cannot_copy("it", error) from None
-    for each in originals(memo):
-        # `self.__dict__ = self` makes a dict whose keys are attributes, and `deepcopy` parts them.
-        if issubclass(cls := type(each), dict) and cls.__dictoffset__ and vars(each) is each:
-            object.__setattr__(memo[id(each)], "__dict__", memo[id(each)])
+    new = originals(memo)[first:]
+    doubtful = set(filter(_may_copy_wrongly, set(map(type, new))))
+    for each in new:
+        if type(each) in doubtful:
+            _mend(each, memo)
     return result
 
 
 def _copied_at_once(thing: T, memo: Memo) -> T:
-    result = deepcopy(thing, memo)
-    held = [thing, *gc.get_referents(*originals(memo))]
-    if any(_is_copied(target_of(each), memo) for each in held if type(each) in LINKS):
-        raise CannotCopy("a link still points at the original")
+    first = len(originals(memo))
+    result, new = deepcopy(thing, memo), originals(memo)[first:]
+    links = [each for each in (thing, *gc.get_referents(*new)) if type(each) in LINKS]
+    if any(_is_copied(target_of(link), memo) for link in links) or any(map(is_view, new)):
+        raise CannotCopy("a link has not been followed")
+    for each in new:
+        # A `__getattr__` that has an answer for every name has one for `__deepcopy__` too.
+        if type(memo[id(each)]) is not type(each) and hasattr(type(each), "__getattr__"):
+            raise CannotCopy("an object has become something else")
     return result
+
+
+def _may_copy_wrongly(cls: type) -> bool:
+    has_hook = any("__deepcopy__" in vars(base) and is_users(base) for base in cls.__mro__)
+    return has_hook or (issubclass(cls, dict) and cls.__dictoffset__ != 0)
+
+
+def _mend(original: object, memo: Memo) -> None:
+    """Give a copy each field that can be copied, as a `__deepcopy__` may drop or share some."""
+    made = memo[id(original)]
+    if getattr(original, "__dict__", None) is original:  # Its keys are its attributes.
+        object.__setattr__(made, "__dict__", made)
+    elif type(made) is type(original):
+        for field in attributes(original):
+            owner = made if field.owner is original else vars(made)
+            with suppress(CannotCopy):
+                Variable(owner, field.key, field.name).swap(copied(field.get(), memo))
 
 
 def is_fixed(value: object) -> bool:
@@ -70,17 +93,6 @@ def originals(memo: Memo) -> list[Any]:
     """Return the objects that have been copied with a memo."""
     kept: list[Any] = memo.get(id(memo), [])  # This is where `deepcopy` keeps them alive.
     return kept
-
-
-def target_of(link: Any) -> object:
-    """Return the object that one of the LINKS points at, or None."""
-    if type(link) is ReferenceType:
-        return link()
-    try:
-        # A proxy has no way to ask for its object, but a method got through it is bound to that.
-        return (link.__repr__ if type(link) in PROXIES else link).__self__
-    except (ReferenceError, AttributeError):
-        return None
 
 
 def _is_copied(thing: object, memo: Memo) -> bool:
@@ -118,22 +130,29 @@ def _copied_in_steps(thing: T, memo: Memo) -> T:
             memo.setdefault(id(memo), []).append(each)
             fields += its_own
             waiting += [(part, f.where) for f in its_own for part in (f.key, f.value)]
+        elif is_view(each):
+            waiting.append((each.base, where))
         elif issubclass(type(each), _WRAPPERS):
             waiting += [(part, where) for part in gc.get_referents(each)]
-    for link in found.values():
-        target = target_of(link) if type(link) in LINKS else None
-        if id(target) in found or _is_copied(target, memo):
-            memo[id(link)] = _relinked(link, deepcopy(target, memo))
+    modules = {key: each for key, each in found.items() if type(each) is ModuleType}
+    memo |= modules
+    for link in filter(is_link, found.values()):
+        target = target_of(link)
+        if id(target) not in modules and (id(target) in found or _is_copied(target, memo)):
+            memo[id(link)] = relinked(link, deepcopy(target, memo))
     # An object must have the fields that it is hashed by before it goes into a set or a dict.
     for field in sorted(fields, key=lambda field: not _is_simple(field, memo)):
         _fill(field, memo)
-    return _copied_part(thing, memo, "it")
+    result = _copied_part(thing, memo, "it")
+    for key in modules:
+        del memo[key]
+    return result
 
 
 def _emptied(thing: Any, where: str) -> tuple[object, list[_Field]] | None:
     """Return an empty copy and what belongs in it, or None if it has its own way to be copied."""
     cls: Any = type(thing)
-    if cls in LINKS or hasattr(cls, "__deepcopy__") or hasattr(cls, "__setstate__"):
+    if is_link(thing) or hasattr(cls, "__deepcopy__") or hasattr(cls, "__setstate__"):
         return None
     try:
         make, arguments, state, items, entries = cls.__reduce_ex__(thing, 4)
@@ -144,8 +163,8 @@ def _emptied(thing: Any, where: str) -> tuple[object, list[_Field]] | None:
     empty = cls.__new__(cls)
     fields = [
         _Field(empty, "attribute", key, value, _place(thing, key, where))
-        for attributes in (state if isinstance(state, tuple) else [state])
-        for key, value in (attributes or {}).items()
+        for names in (state if isinstance(state, tuple) else [state])
+        for key, value in (names or {}).items()
     ]
     fields += [_Field(empty, "item", None, item, where) for item in items or ()]
     return empty, fields + [_Field(empty, "entry", k, v, where) for k, v in entries or ()]
@@ -157,12 +176,6 @@ def _place(owner: object, key: str, outer: str) -> str:
         return f"the run of `{owner.node.name}`"
     is_engine = is_built_in(type(owner)) and not isinstance(owner, Blackboard | Sprite | World)
     return outer if is_engine else f"`{type(owner).__name__}.{key}`"
-
-
-def _relinked(link: Any, target: Any) -> object:
-    if type(link) in PROXIES:
-        return proxy(target)
-    return ref(target) if type(link) is ReferenceType else getattr(target, link.__name__)
 
 
 def _is_simple(field: _Field, memo: Memo) -> bool:

@@ -5,7 +5,6 @@ enters only what holds things for the user, such as a deque, a graph or a decora
 """
 
 import gc
-import sys
 from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator
 from enum import Enum
@@ -16,7 +15,9 @@ from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from btlab.tracing.live import variables
-from btlab.tracing.live.copying import ATOMS, LINKS, Memo, target_of
+from btlab.tracing.live.authorship import is_library, is_users, is_users_function
+from btlab.tracing.live.copying import ATOMS, Memo
+from btlab.tracing.live.links import LINKS, is_link, target_of
 from btlab.tracing.live.variables import Variable
 from btlab.tracing.model.objects import is_array
 from btlab.trees import Node, described, taps
@@ -70,10 +71,9 @@ def leading_to(targets: Container[int], found: Memo) -> tuple[list[Variable], se
 def contents(thing: Any) -> list[object]:
     """Return what a container holds. For anything else the list is empty."""
     cls: Any = type(thing)
-    if cls in LINKS:
-        return [target_of(thing)]
-    if _kind(cls) is _Kind.SPECIAL and is_array(cls):
-        return list(thing.flat) if thing.dtype == object else []
+    if _kind(cls) is _Kind.SPECIAL:
+        items = list(thing.flat) if is_array(cls) and thing.dtype == object else []
+        return [*items, target_of(thing)] if is_link(thing) else items
     return gc.get_referents(thing) if _kind(cls) is _Kind.CONTAINER else []
 
 
@@ -96,17 +96,11 @@ def _suspects(things: list[object], held: set[int]) -> Iterator[object]:
             yield from batch
 
 
-def is_users(cls: type) -> bool:
-    # In Python 3.11, `make_dataclass` says that its classes come from the module `types`.
-    is_made = cls.__module__ == "types" and cls.__name__ not in vars(sys.modules["types"])
-    return is_made or not _is_library(cls.__module__)
-
-
 def _code_of(thing: Any) -> list[object]:
     """Return the code that a function, a class or a node leads to, besides by its variables."""
     cls: type = type(thing)
     if cls is FunctionType:
-        return variables.imported_by(thing) if _is_users_function(thing) else []
+        return variables.imported_by(thing) if is_users_function(thing) else []
     if issubclass(cls, type):
         return list(thing.__bases__) if is_users(thing) else []
     if issubclass(cls, Node):
@@ -121,14 +115,14 @@ def _variables(thing: Any) -> list[Variable]:
         if str(thing.__globals__.get("__name__")).startswith(_TOOLS):
             return []
         held = variables.closure_of(thing)
-        if _is_users_function(thing):
+        if is_users_function(thing):
             held += variables.defaults_of(thing) + variables.globals_of(thing)
             held += variables.unnamed_globals_of(thing)
         return held + variables.attributes(thing)
     if issubclass(cls, type):
         return variables.class_variables(thing) if is_users(thing) else []
     if issubclass(cls, ModuleType):
-        return [] if _is_library(thing.__name__) else variables.entries(vars(thing))
+        return [] if is_library(thing.__name__) else variables.entries(vars(thing))
     if issubclass(cls, Node):
         # A node that ships with btlab sees to its own private state.
         names = [key for key in taps.attributes_of(thing) if key[0] != "_" or not is_built_in(cls)]
@@ -149,16 +143,3 @@ def _kind(cls: Any) -> _Kind:
         if inherited.isdisjoint(("__iter__", "__call__", "__get__")):
             return _Kind.CLOSED
     return _Kind.OBJECT if cls.__dictoffset__ or variables.slots_of(cls) else _Kind.CONTAINER
-
-
-def _is_users_function(fn: FunctionType) -> bool:
-    return not _is_library(fn.__globals__.get("__name__"))  # A wrapper may borrow its __module__.
-
-
-def _is_library(name: Any) -> bool:
-    """Say whether a module is btlab's, Python's or an installed package's."""
-    if name == "__main__" or name not in sys.modules:
-        return False
-    package = name.partition(".")[0]
-    file = str(getattr(sys.modules.get(package), "__file__", ""))
-    return package == "btlab" or package in sys.stdlib_module_names or "-packages" in file

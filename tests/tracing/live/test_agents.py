@@ -113,6 +113,28 @@ AGENTS = {
             def __init__(self, seen, lock): self.seen, self.lock = seen, lock
             def __deepcopy__(self, memo): return A(self.seen, self.lock)
         tree, agent = Set("seen", lambda a: a.seen + 1), A(0, threading.Lock())""",
+    "own __deepcopy__ that is shallow": """
+        class A:
+            def __deepcopy__(self, memo): return __import__("copy").copy(self)
+        tree, agent = Effect(lambda a: a.seen.append(1)), A()
+        agent.seen = []""",
+    "own __deepcopy__ that loses a field": """
+        class A:
+            __slots__ = "seen"
+            def __deepcopy__(self, memo): return A()
+        tree, agent = Set("seen", lambda a: a.seen + 1), A()
+        agent.seen = 5""",
+    "__getattr__ that answers anything": """
+        class A:
+            def __getattr__(self, key): return lambda *arguments: True
+        tree, agent = Set("seen", lambda a: a.seen + a.drive()), A()
+        agent.seen = 0""",
+    "module in a field": COUNT + "agent = Blackboard(seen=0, dice=random, root=np.sqrt)",
+    "views of one array": """
+        grid = np.arange(12.0).reshape(3, 4)
+        corner = grid.T[::-1, 1:]
+        def add(a): a.row += 1; return [a.grid.sum(), corner[0, 0]]
+        tree, agent = Set("seen", add), Blackboard(grid=grid, row=grid[1])""",
     "list on the class": """
         class Base: trail = []
         class A(Base):
