@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from copy import copy
 from os import PathLike
 from typing import Any, overload
@@ -15,10 +15,10 @@ from btlab.tracing.analysis.timeline import Lane, lanes
 from btlab.tracing.frame import Frame, NodeKey, elsewhere
 from btlab.tracing.live.camera import Camera
 from btlab.tracing.live.forcing import ForcedAnswer
-from btlab.tracing.live.recorder import DEPARTURE, Recorder
+from btlab.tracing.live.recorder import Recorder
 from btlab.tracing.live.refusals import check_function
 from btlab.tracing.live.setup import Script, Setup, Subject
-from btlab.tracing.live.simulation import Change, Simulation
+from btlab.tracing.live.simulation import Change, Input, Simulation
 from btlab.tracing.model import StoredFrame
 from btlab.tracing.model.store import Store
 from btlab.tracing.storage import saving
@@ -215,18 +215,8 @@ class Recording:
             if replica := self.live.simulation.setup.replica:
                 check_function(change, "The change", replica.actors)
         fork = replay(self, frame.tick, inputs_until=math.inf)
-        # What differs after the fork must come from the change, so those ticks are checked too.
-        if (change is not None or forced) and not fork.live.departure:
-            fork.live.departure = self.live.departure_until(end)
-        if change is not None:
-            fork.live.simulation.apply(object(), Change(change))
-        for each in forced:
-            fork.live.simulation.apply(each.key, each)
-        for now in range(frame.tick + 1, end + 1):
-            fork.live.advance(1)
-            if not (change or forced or fork.live.departure or self.live.has(fork.store[now])):
-                fork.live.departure = DEPARTURE.format(now)
-        fork.live.advance(0)
+        changes: dict[Hashable, Input] = {} if change is None else {object(): Change(change)}
+        fork.live.branch_off(self.live, changes | {each.key: each for each in forced}, end)
         if fork.live.departure:
             warn(fork.live.departure, stacklevel=2)
         return fork

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from io import StringIO
 
-from btlab.tracing.live.simulation import Simulation
+from btlab.tracing.live.simulation import Input, Simulation
 from btlab.tracing.model.store import Store
 from btlab.tracing.model.stored import StoredFrame
 from btlab.trees import TreeError, watchdog
 
-DEPARTURE = (
+_DEPARTURE = (
     "The replay departs from the record on tick {}, so something outside the agent or world "
     "matters, such as a global, the clock or the random module. "
     "Keep state on the agent, and draw numbers from brain.random or world.random."
@@ -71,25 +71,37 @@ class Recorder:
             for now in range(tick + 1):
                 if now:
                     self.advance(1)
-                if not self.departure and not original.has(self.store[-1]):
-                    self.departure = DEPARTURE.format(now)
+                if not self.departure and not original._has(self.store[-1]):
+                    self.departure = _DEPARTURE.format(now)
 
-    def has(self, frame: StoredFrame) -> bool:
+    def branch_off(self, original: Recorder, changes: dict[Hashable, Input], end: int) -> None:
+        """Make changes to a replay, and run on. What then differs must come from the changes."""
+        if changes and not self.departure:
+            self.departure = original._departure_until(end)
+        for key, change in changes.items():
+            self.simulation.apply(key, change)
+        self.simulation.prepare()
+        while self.store.newest < end:
+            self.advance(1)
+            if not (changes or self.departure or original._has(self.store[-1])):
+                self.departure = _DEPARTURE.format(self.store.newest)
+
+    def _has(self, frame: StoredFrame) -> bool:
         """Say whether a replay's frame is as it was recorded, as far as is still known."""
         is_kept = self.store.oldest <= frame.tick <= self.store.newest
         return not is_kept or frame == self.store[frame.tick]
 
-    def departure_until(self, tick: int) -> str:
+    def _departure_until(self, tick: int) -> str:
         """Try a replay with no change, and return a warning if it departs by this tick."""
         tick, (tried, departs) = min(tick, self.store.newest), self._tried
         if departs is None and tried < tick:
             twin, now = self.simulation.twin(self.store.newest), 1
             with suppress(Exception), quietly():  # The recording had no error up to here.
-                while now <= self.store.newest and self.has(twin.step()):
+                while now <= self.store.newest and self._has(twin.step()):
                     now += 1
             departs = now if now <= self.store.newest else None
             self._tried = self.store.newest, departs
-        return DEPARTURE.format(departs) if departs is not None and departs <= tick else ""
+        return _DEPARTURE.format(departs) if departs is not None and departs <= tick else ""
 
 
 @contextmanager
