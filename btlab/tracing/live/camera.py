@@ -88,7 +88,7 @@ class Camera:
             steers = {"sprite": brain.agent.name} if isinstance(brain.agent, Sprite) else None
             own = steers or isinstance(brain.agent, World)
             agent = steers if own else brain.agent
-            agents[name] = self._agent_state(name, agent, brain, ticked, seen)
+            agents[name] = self._agent_state(name, agent, brain, ticked)
         for gone in self.followers.keys() - agents.keys():
             del self.followers[gone]
         blackboard = last.blackboard.after(
