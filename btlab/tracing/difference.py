@@ -1,104 +1,194 @@
 """Where recordings first part ways.
 
-Trees of different shapes ask different questions without behaving differently. So we look first at
-what the agents do and what becomes of them, and at conditions only if all of that is the same.
+Trees of different shapes ask different questions without behaving differently, and the setting that
+is being compared differs from the start. So all the ticks are searched for a difference in
+behaviour first. Only if there is none do lesser differences count, down to anything that is stored.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from btlab.tracing.analysis.causes import VERBS
-from btlab.tracing.analysis.explain import explain
-from btlab.tracing.frame import Frame
-from btlab.tracing.model import show
+from btlab.tracing.analysis.contrasts import traces
+from btlab.tracing.analysis.contrasts.contrast import Contrast
+from btlab.tracing.analysis.contrasts.values import field_contrasts
+from btlab.tracing.model import AgentState, StoredFrame, Trace
 from btlab.tracing.recording import Recording
 
-PAST = VERBS | {"running": "was running", "halted": "was halted", "idle": "did not run"}
+Data = Mapping[str, Any]
+Fields = tuple[str, Data, Data]
+"""Whose fields they are, and their values in two recordings."""
+Search = Callable[["Pair", int], Iterator[Contrast]]
 
 
 class Difference(NamedTuple):
     tick: int
     text: str
+    until_then: str = "No difference so far."
+    """What is true of the ticks before it."""
 
 
-class Side(NamedTuple):
-    label: str
-    frame: Frame
-    start: Frame
+class Twins(NamedTuple):
+    """One agent in two recordings. It has no `name` if it is the one whose tree is shown."""
+
+    name: str
+    ours: AgentState
+    theirs: AgentState
+
+    @property
+    def alike(self) -> bool:
+        """A quick test, which spares most of a crowd the search. Equal traces go by paths alone."""
+        one, other = self.ours.trace, self.theirs.trace
+        return self.ours == self.theirs and not (
+            one and other and not traces.same_trees(one, other)
+        )
+
+    def in_trees(self, *tests: Callable[[Trace, Trace], Contrast | None]) -> Iterator[Contrast]:
+        if self.ours.trace and self.theirs.trace:
+            whose = f"for `{self.name}`, " if self.name else ""
+            for found in filter(None, (test(self.ours.trace, self.theirs.trace) for test in tests)):
+                yield found._replace(here=whose + found.here)
+
+
+class Pair:
+    """Two recordings. Each search yields how they differ on a tick."""
+
+    def __init__(self, ours: Recording, theirs: Recording, first: int) -> None:
+        self.ours, self.theirs = ours, theirs
+        self.settings = {
+            (owner, key)
+            for owner, *fields in self._fields(first)
+            for key, _ in field_contrasts(*fields, exact=False)
+        }
+        """The fields that differ from the start, and so are what is being compared."""
+        one, other = self._frames(first)
+        self.unmatched = one.agents.keys() ^ other.agents.keys()
+
+    def behaviour(self, tick: int) -> Iterator[Contrast]:
+        """What the agents do, and what becomes of whatever began alike."""
+        # In a world, two leaves may go by different names and yet do just the same.
+        actions = partial(traces.leaves, shape="action", shared=bool(self.ours.store[tick].terrain))
+        for twins in self._twins(tick):
+            if not twins.alike:
+                yield from twins.in_trees(actions, traces.answers)
+                yield from self._changed(twins.name, twins.ours.values, twins.theirs.values)
+        yield from self._absent(tick, besides=self.unmatched)
+        for owner, ours, theirs in self._shared_fields(tick):
+            yield from self._changed(owner, ours, theirs)
+
+    def leaves_and_fields(self, tick: int) -> Iterator[Contrast]:
+        tests = [partial(traces.leaves, shape=shape) for shape in ("action", "condition")]
+        for twins in self._twins(tick):
+            if bool(twins.ours.trace) != bool(twins.theirs.trace):
+                has = ["a tree" if each.trace else "no tree" for each in (twins.ours, twins.theirs)]
+                yield Contrast(f"`{twins.name or self.ours.focus}` has {has[0]}", has[1])
+            if not twins.alike:
+                yield from twins.in_trees(*tests)
+        yield from self._absent(tick, besides=set())
+        for owner, ours, theirs in self._fields(tick):
+            yield from (found for _, found in field_contrasts(ours, theirs, owner))
+
+    def anything(self, tick: int) -> Iterator[Contrast]:
+        one, other = self._frames(tick)
+        facts: list[Fields] = [("", _setting(one), _setting(other))]
+        for twins in self._twins(tick):
+            yield from twins.in_trees(traces.plans, traces.steps)
+            facts.append((twins.name, _motion(twins.ours), _motion(twins.theirs)))
+        for owner, ours, theirs in facts:
+            yield from (found for _, found in field_contrasts(ours, theirs, owner))
+
+    def _frames(self, tick: int) -> tuple[StoredFrame, StoredFrame]:
+        return self.ours.store[tick], self.theirs.store[tick]
+
+    def _twins(self, tick: int) -> Iterator[Twins]:
+        """Yield the two agents that are shown, whatever their names, and then the rest by name."""
+        (one, other), shown = self._frames(tick), (self.ours.focus, self.theirs.focus)
+        if shown[0] in one.agents and shown[1] in other.agents:
+            yield Twins("", one.agents[shown[0]], other.agents[shown[1]])
+        for name, agent in one.agents.items():
+            if name in other.agents and (name, name) != shown:
+                yield Twins(name, agent, other.agents[name])
+
+    def _shared_fields(self, tick: int) -> Iterator[Fields]:
+        one, other = self._frames(tick)
+        yield "blackboard", one.blackboard, other.blackboard
+        yield "world", one.world, other.world
+
+    def _fields(self, tick: int) -> Iterator[Fields]:
+        yield from ((it.name, it.ours.values, it.theirs.values) for it in self._twins(tick))
+        yield from self._shared_fields(tick)
+
+    def _changed(self, owner: str, ours: Data, theirs: Data) -> Iterator[Contrast]:
+        # A field that only one has is that tree's own way of keeping notes.
+        keys = [key for key in ours if key in theirs and (owner, key) not in self.settings]
+        both = ({key: each[key] for key in keys} for each in (ours, theirs))
+        return (found for _, found in field_contrasts(*both, owner=owner, exact=False))
+
+    def _absent(self, tick: int, besides: set[str]) -> Iterator[Contrast]:
+        one, other = self._frames(tick)
+        for name in sorted((one.agents.keys() ^ other.agents.keys()) - besides):
+            if name in one.agents:
+                yield Contrast(f"`{name}` exists", "not")
+            else:
+                yield Contrast(f"`{name}` does not exist", "does")
 
 
 def first_difference(recordings: Mapping[str, Recording]) -> Difference | None:
-    """Return the first tick on which any two recordings differ, and a sentence on how."""
+    """Return the tick on which any two recordings differ, and how. None means in nothing at all."""
     first = max(each.store.oldest for each in recordings.values())
     last = min(each.ticks for each in recordings.values())
-    searches: list[list[Callable[[Side, Side], str | None]]] = [
-        [_actions, _status, _changed_values],
-        [_any_leaves, _values],
-    ]
-    for tests in searches:
-        for tick in range(first, last + 1):
-            sides = [Side(label, each[tick], each[first]) for label, each in recordings.items()]
-            for test in tests:
-                for one, other in combinations(sides, 2):
-                    if text := test(one, other):
-                        return Difference(tick, f"On tick {tick}, {text}")
-    return None
+    pairs = {
+        (one, other): Pair(recordings[one], recordings[other], first)
+        for one, other in combinations(recordings, 2)
+    }
 
-
-def _leaves(side: Side, shape: str) -> dict[str, str]:
-    trace = side.frame.agent_state.trace
-    if trace is None:
-        return {}
-    states = [(trace.node(path), state) for path, state in trace.states.items()]
-    return {node.title: state for node, state in states if node.shape == shape and state in PAST}
-
-
-def _actions(one: Side, other: Side, shape: str = "action", strict: bool = False) -> str | None:
-    ours, theirs = _leaves(one, shape), _leaves(other, shape)
-    if not strict and one.frame.stored.terrain and ours and theirs:
-        # In a world, two leaves may go by different names and yet do just the same.
-        shared = one.frame.trace.named.keys() & other.frame.trace.named.keys()
-        ours, theirs = ({k: v for k, v in it.items() if k in shared} for it in (ours, theirs))
-    for leaf in {**ours, **theirs}:
-        states = ours.get(leaf, "idle"), theirs.get(leaf, "idle")
-        if states[0] != states[1]:
-            here, there = (PAST[state] for state in states)
-            text = f"`{leaf}` {here} in “{one.label}” but {there} in “{other.label}”."
-            for side, state in zip((one, other), states, strict=True):
-                trace = side.frame.agent_state.trace
-                if state in ("idle", "halted") and trace and leaf in trace.named:
-                    reason = explain(trace, trace.named[leaf][0]).removeprefix(f"`{leaf}` ")
-                    return f"{text} In “{side.label}” it {reason}"
-            return text
-    if list(ours) != list(theirs) and "halted" not in ours.values():
-        first, second = next(pair for pair in zip(ours, theirs, strict=True) if pair[0] != pair[1])
-        return f"`{first}` came before `{second}` in “{one.label}” but after it in “{other.label}”."
-    return None
-
-
-def _any_leaves(one: Side, other: Side) -> str | None:
-    return _actions(one, other, strict=True) or _actions(one, other, "condition", strict=True)
-
-
-def _status(one: Side, other: Side) -> str | None:
-    ours, theirs = one.frame.status, other.frame.status
-    if ours is theirs:
+    def search(test: Search, until: int) -> Difference | None:
+        for tick in range(first, until + 1):
+            for labels, pair in pairs.items():
+                for found in test(pair, tick):
+                    return Difference(tick, f"On tick {tick}, {found.told(*labels)}")
         return None
-    return f"the tree answered {ours} in “{one.label}” but {theirs} in “{other.label}”."
+
+    searches: list[Search] = [Pair.behaviour, Pair.leaves_and_fields, Pair.anything]
+    for place, test in enumerate(searches, 1):
+        if found := search(test, last):
+            if test is Pair.anything:
+                return found._replace(
+                    text=f"{found.text} No leaf or field differs up to tick {last}."
+                )
+            if any(search(lesser, found.tick - 1) for lesser in searches[place:]):
+                return found._replace(until_then="They have behaved alike so far.")
+            return found
+    return _of_spans(recordings, first, last)
 
 
-def _changed_values(one: Side, other: Side) -> str | None:
-    """Look only at fields that began alike. The rest are the settings that are being compared."""
-    ours, theirs = one.start.values, other.start.values
-    return _values(one, other, {key for key in ours if ours[key] != theirs.get(key)})
-
-
-def _values(one: Side, other: Side, ignored: set[str] | None = None) -> str | None:
-    ours, theirs = one.frame.values, other.frame.values
-    for key in ours:
-        if key in theirs and ours[key] != theirs[key] and key not in (ignored or ()):
-            shown = show(ours[key]), show(theirs[key])
-            if shown[0] != shown[1]:
-                return f"`{key}` is {shown[0]} in “{one.label}” but {shown[1]} in “{other.label}”."
+def _of_spans(recordings: Mapping[str, Recording], first: int, last: int) -> Difference | None:
+    """Say if recordings that agree on every tick that they share do not share them all."""
+    ends = sorted(recordings, key=lambda label: recordings[label].ticks)
+    starts = sorted(recordings, key=lambda label: recordings[label].store.oldest)
+    newest, oldest = recordings[ends[-1]].ticks, recordings[starts[0]].store.oldest
+    if oldest < first:
+        text = f"“{starts[0]}” begins on tick {oldest}, but “{starts[-1]}” on tick {first}."
+        return Difference(oldest, f"{text} From there to tick {last} nothing differs.")
+    if newest > last:
+        text = f"There “{ends[0]}” ends, but “{ends[-1]}” goes on to tick {newest}."
+        return Difference(last + 1, f"Nothing differs up to tick {last}. {text}")
     return None
+
+
+def _setting(stored: StoredFrame) -> Data:
+    """Return what a frame holds besides agents and fields."""
+    return {"event": stored.event} | (stored.terrain._asdict() if stored.terrain else {})
+
+
+def _motion(agent: AgentState) -> Data:
+    """Return what the stage draws of a sprite, besides its fields."""
+    if (body := agent.body) is None:
+        return {}
+    return {
+        "requests": [[kind, label, list(vector)] for kind, label, vector in body.requests],
+        "route": [list(corner) for corner in body.route],
+        "sensing_range": body.sensing_range,
+        "velocity_before": list(body.velocity_before),
+    }

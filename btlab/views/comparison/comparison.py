@@ -32,7 +32,9 @@ class ComparisonState(PlaybackState):
                 "These recordings have no tick in common. Record them over the same ticks."
             )
         self.plot, found = checked_plot(plot, recordings.values()), first_difference(recordings)
-        self.differs_at = found.tick if found else None
+        self.found = found
+        self.differs_at = min(max(found.tick, self.span[0]), self.span[1]) if found else None
+        """The tick that shows the difference: the nearest, if not all the recordings have it."""
         same = f"The recordings are the same up to tick {self.span[1]}."
         self.difference = found.text if found else same
         self.selected: tuple[str, Selection] | None = None
@@ -70,8 +72,8 @@ class ComparisonState(PlaybackState):
 
     @property
     def caption(self) -> str:
-        same = self.differs_at is not None and self.at < self.differs_at
-        return self._why or ("No difference so far." if same else self.difference)
+        early = self.differs_at is not None and self.at < self.differs_at
+        return self._why or (self.found.until_then if self.found and early else self.difference)
 
     @property
     def _why(self) -> Explanation | None:
@@ -95,8 +97,11 @@ class Comparison(Playback[ComparisonState]):
 
     @property
     def first_difference(self) -> int | None:
-        """The first tick on which two of the recordings differ, or None."""
-        return self.state.differs_at
+        """The first tick on which two of the recordings differ, or None if nothing does.
+
+        A difference in behaviour counts before an earlier one in settings or conditions.
+        """
+        return self.state.found.tick if self.state.found else None
 
     @property
     def difference(self) -> str:
@@ -106,7 +111,7 @@ class Comparison(Playback[ComparisonState]):
     def jump(self) -> None:
         """Show the first difference."""
         self.state.selected = None
-        self.seek(self.at if self.first_difference is None else self.first_difference)
+        self.seek(self.at if self.state.differs_at is None else self.state.differs_at)
 
     def __repr__(self) -> str:
         return self.difference

@@ -27,7 +27,7 @@ class ComparisonPanel(PlaybackPanel[Comparison]):
 
     @staticmethod
     def picture(view: Comparison, scale: float) -> Image:
-        tick = view.at or view.first_difference or 0
+        tick = view.at or view.state.differs_at or 0
         shown = {label: view.state.shown(label, tick) for label in view.recordings}
         return stills.columns(shown, scale)
 

@@ -123,7 +123,7 @@ class Player extends HTMLElement {
 
   summary() {
     const { shared, difference } = this.data;
-    if (difference) return this.at < difference[0] ? "No difference so far." : difference[1];
+    if (difference) return difference[this.at < difference[0] ? 2 : 1];
     const { tree } = this.frameOf(this.columns[0]);
     return tree === null ? "" : `${shared[shared[tree].why[""][0]]} Click any node to ask why.`;
   }

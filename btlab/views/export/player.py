@@ -30,7 +30,7 @@ def player_html(
     plot: Sequence[str] = (),
     lanes: bool = False,
     machines: bool = True,
-    difference: tuple[int | None, str] | None = None,
+    difference: tuple[int | None, str, str] | None = None,
     dark_too: bool = False,
 ) -> Markup:
     """Return an element for player.js. A user's text is only in its packed data, and stays text.
@@ -43,7 +43,8 @@ def player_html(
         plot: The fields to chart.
         lanes: Whether the timeline's lanes are open at first.
         machines: Whether the state diagrams are open at first. Only one recording can have them.
-        difference: The tick on which several recordings first differ, and a sentence about that.
+        difference: The tick on which several recordings first differ, a sentence about that, and
+            one for the ticks before it.
         dark_too: Whether to include the stages of the dark theme.
     """
     leader = next(iter(recordings.values()))

@@ -29,7 +29,9 @@ def stand_ins(view: View[Any]) -> list[Markup]:
     if isinstance(view, Debugger):
         return [player_html({"": _carried_on(view)}, view.layers, **_opening(view))]
     if isinstance(view, Comparison):
-        span, found = view.state.span, (view.first_difference, view.difference)
+        state = view.state
+        until_then = state.found.until_then if state.found else ""
+        span, found = state.span, (state.differs_at, view.difference, until_then)
         return [player_html(view.recordings, USUAL, span=span, difference=found, **_opening(view))]
     if isinstance(view, Prediction):
         return _asked_and_answered(view)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from btlab.tracing.difference import PAST
+from btlab.tracing.analysis.contrasts.traces import PAST
 from btlab.tracing.frame import NodeKey
 from btlab.tracing.model import parse_path
 from btlab.trees import Path, Status, TreeError, suggest, watchdog

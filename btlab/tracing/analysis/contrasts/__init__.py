@@ -1,0 +1,1 @@
+"""How two values, or two ticks of two trees, differ. `tracing.difference` searches with these."""
