@@ -7,10 +7,10 @@ most of them work it out as the desired velocity minus the current one.
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from math import hypot
+from math import hypot, sqrt
 
 from btlab.motion.obstacles import as_polygons, contains, is_near, nearest_on_outline
-from btlab.motion.sprite import Sprite
+from btlab.motion.sprite import Sprite, world_of
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector, nearest_on_segment
 from btlab.trees import TreeError, finite
 
@@ -69,19 +69,40 @@ def flee(sprite: Sprite, threat: Point) -> Vector:
 
 
 def arrive(sprite: Sprite, target: Point, slowing_radius: float = 100) -> Vector:
-    """Return the force that brings `sprite` to rest at `target`.
+    """Return the force that brings `sprite` to rest at `target`, whatever its mass and the `dt`.
 
     Args:
         sprite: The sprite to steer.
         target: The point to stop at.
-        slowing_radius: How far from the target it begins to slow down.
+        slowing_radius: How far from the target it begins to slow down. It begins sooner if it
+            could not stop in that distance.
 
     >>> arrive(Sprite(max_speed=10), (50, 0))
     Vector(5, 0)
     """
     offset = target - sprite.position
     share = offset.length / slowing_radius if offset.length < slowing_radius else 1
-    return offset.with_length(sprite.max_speed * share) - sprite.velocity
+    lag = _lag(sprite, slowing_radius)
+    speed = min(sprite.max_speed * share, _safe_speed(sprite, offset.length, lag))
+    return (offset.with_length(speed) - sprite.velocity) * (sprite.mass / lag)
+
+
+def _lag(sprite: Sprite, slowing_radius: float) -> float:
+    """Return the time in which `sprite` should take up a desired velocity.
+
+    Under a force of just desired minus current, that time is its mass. But in less than one step it
+    would shake, and in over a quarter of the time to cross the radius it would swing to and fro.
+    """
+    world = world_of(sprite)
+    longest = slowing_radius / sprite.max_speed / 4 if sprite.max_speed else sprite.mass
+    return max(1 if world is None else world.dt, min(sprite.mass, longest))
+
+
+def _safe_speed(sprite: Sprite, distance: float, lag: float) -> float:
+    """Return the top speed from which `sprite` can stop in `distance`, if it brakes after `lag`."""
+    # This solves distance = speed * lag + speed ** 2 / (2 * braking).
+    braking = sprite.max_force / sprite.mass
+    return 2 * distance / (lag + sqrt(lag * lag + 2 * distance / braking)) if braking else 0
 
 
 def pursue(sprite: Sprite, quarry: Sprite) -> Vector:
