@@ -2,7 +2,7 @@
 
 Trees of different shapes ask different questions without behaving differently, and the setting that
 is being compared differs from the start. So all the ticks are searched for a difference in
-behaviour first. Only if there is none do lesser differences count, down to anything that is stored.
+behaviour first. Only if there is none do lesser differences count, down to all else that happened.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -16,6 +16,8 @@ from btlab.tracing.analysis.contrasts.values import field_contrasts
 from btlab.tracing.model import AgentState, StoredFrame, Trace
 from btlab.tracing.recording import Recording
 
+NONE_YET, BEHAVED_ALIKE = "No difference so far.", "They have behaved alike so far."
+
 Data = Mapping[str, Any]
 Fields = tuple[str, Data, Data]
 """Whose fields they are, and their values in two recordings."""
@@ -23,9 +25,10 @@ Search = Callable[["Pair", int], Iterator[Contrast]]
 
 
 class Difference(NamedTuple):
-    tick: int
+    tick: int | None
+    """None if the same things happen in all the recordings."""
     text: str
-    until_then: str = "No difference so far."
+    until_then: str = NONE_YET
     """What is true of the ticks before it."""
 
 
@@ -37,12 +40,14 @@ class Twins(NamedTuple):
     theirs: AgentState
 
     @property
+    def same_trees(self) -> bool:
+        one, other = self.ours.trace, self.theirs.trace
+        return one is None or other is None or traces.same_trees(one, other)
+
+    @property
     def alike(self) -> bool:
         """A quick test, which spares most of a crowd the search. Equal traces go by paths alone."""
-        one, other = self.ours.trace, self.theirs.trace
-        return self.ours == self.theirs and not (
-            one and other and not traces.same_trees(one, other)
-        )
+        return self.ours == self.theirs and self.same_trees
 
     def in_trees(self, *tests: Callable[[Trace, Trace], Contrast | None]) -> Iterator[Contrast]:
         if self.ours.trace and self.theirs.trace:
@@ -58,12 +63,11 @@ class Pair:
         self.ours, self.theirs = ours, theirs
         self.settings = {
             (owner, key)
-            for owner, *fields in self._fields(first)
-            for key, _ in field_contrasts(*fields, exact=False)
+            for owner, one, other in self._fields(first)
+            for key, _ in field_contrasts(one, other, exact=False)
         }
         """The fields that differ from the start, and so are what is being compared."""
-        one, other = self._frames(first)
-        self.unmatched = one.agents.keys() ^ other.agents.keys()
+        self.unmatched = ours.store[first].agents.keys() ^ theirs.store[first].agents.keys()
 
     def behaviour(self, tick: int) -> Iterator[Contrast]:
         """What the agents do, and what becomes of whatever began alike."""
@@ -71,7 +75,9 @@ class Pair:
         actions = partial(traces.leaves, shape="action", shared=bool(self.ours.store[tick].terrain))
         for twins in self._twins(tick):
             if not twins.alike:
-                yield from twins.in_trees(actions, traces.answers)
+                # If another sprite was given another tree, that is a setting: its effects count.
+                if not twins.name or twins.same_trees:
+                    yield from twins.in_trees(actions, traces.answers)
                 yield from self._changed(twins.name, twins.ours.values, twins.theirs.values)
         yield from self._absent(tick, besides=self.unmatched)
         for owner, ours, theirs in self._shared_fields(tick):
@@ -84,7 +90,7 @@ class Pair:
                 has = ["a tree" if each.trace else "no tree" for each in (twins.ours, twins.theirs)]
                 yield Contrast(f"`{twins.name or self.ours.focus}` has {has[0]}", has[1])
             if not twins.alike:
-                yield from twins.in_trees(*tests)
+                yield from twins.in_trees(*tests, traces.answers)
         yield from self._absent(tick, besides=set())
         for owner, ours, theirs in self._fields(tick):
             yield from (found for _, found in field_contrasts(ours, theirs, owner))
@@ -93,10 +99,14 @@ class Pair:
         one, other = self._frames(tick)
         facts: list[Fields] = [("", _setting(one), _setting(other))]
         for twins in self._twins(tick):
-            yield from twins.in_trees(traces.plans, traces.steps)
+            yield from twins.in_trees(traces.steps)
             facts.append((twins.name, _motion(twins.ours), _motion(twins.theirs)))
         for owner, ours, theirs in facts:
             yield from (found for _, found in field_contrasts(ours, theirs, owner))
+
+    def build(self, tick: int) -> Iterator[Contrast]:
+        for twins in self._twins(tick):
+            yield from twins.in_trees(traces.plans)
 
     def _frames(self, tick: int) -> tuple[StoredFrame, StoredFrame]:
         return self.ours.store[tick], self.theirs.store[tick]
@@ -122,8 +132,8 @@ class Pair:
     def _changed(self, owner: str, ours: Data, theirs: Data) -> Iterator[Contrast]:
         # A field that only one has is that tree's own way of keeping notes.
         keys = [key for key in ours if key in theirs and (owner, key) not in self.settings]
-        both = ({key: each[key] for key in keys} for each in (ours, theirs))
-        return (found for _, found in field_contrasts(*both, owner=owner, exact=False))
+        one, other = ({key: each[key] for key in keys} for each in (ours, theirs))
+        return (found for _, found in field_contrasts(one, other, owner, exact=False))
 
     def _absent(self, tick: int, besides: set[str]) -> Iterator[Contrast]:
         one, other = self._frames(tick)
@@ -134,8 +144,8 @@ class Pair:
                 yield Contrast(f"`{name}` does not exist", "does")
 
 
-def first_difference(recordings: Mapping[str, Recording]) -> Difference | None:
-    """Return the tick on which any two recordings differ, and how. None means in nothing at all."""
+def first_difference(recordings: Mapping[str, Recording]) -> Difference:
+    """Return the tick on which any two recordings differ, and a sentence on how."""
     first = max(each.store.oldest for each in recordings.values())
     last = min(each.ticks for each in recordings.values())
     pairs = {
@@ -143,24 +153,27 @@ def first_difference(recordings: Mapping[str, Recording]) -> Difference | None:
         for one, other in combinations(recordings, 2)
     }
 
-    def search(test: Search, until: int) -> Difference | None:
+    def search(test: Search, until: int) -> tuple[int, str] | None:
         for tick in range(first, until + 1):
             for labels, pair in pairs.items():
                 for found in test(pair, tick):
-                    return Difference(tick, f"On tick {tick}, {found.told(*labels)}")
+                    return tick, found.told(*labels)
         return None
 
     searches: list[Search] = [Pair.behaviour, Pair.leaves_and_fields, Pair.anything]
     for place, test in enumerate(searches, 1):
         if found := search(test, last):
-            if test is Pair.anything:
-                return found._replace(
-                    text=f"{found.text} No leaf or field differs up to tick {last}."
-                )
-            if any(search(lesser, found.tick - 1) for lesser in searches[place:]):
-                return found._replace(until_then="They have behaved alike so far.")
-            return found
-    return _of_spans(recordings, first, last)
+            tick, text = found
+            lesser = any(search(each, tick - 1) for each in searches[place:])
+            return Difference(
+                tick, f"On tick {tick}, {text}", BEHAVED_ALIKE if lesser else NONE_YET
+            )
+    if uneven := _of_spans(recordings, first, last):
+        return uneven
+    if found := search(Pair.build, last):
+        text = f"The same things happen up to tick {last}, though the trees are built differently"
+        return Difference(None, f"{text}: {found[1]}")
+    return Difference(None, f"The recordings are the same up to tick {last}.")
 
 
 def _of_spans(recordings: Mapping[str, Recording], first: int, last: int) -> Difference | None:
@@ -170,10 +183,10 @@ def _of_spans(recordings: Mapping[str, Recording], first: int, last: int) -> Dif
     newest, oldest = recordings[ends[-1]].ticks, recordings[starts[0]].store.oldest
     if oldest < first:
         text = f"“{starts[0]}” begins on tick {oldest}, but “{starts[-1]}” on tick {first}."
-        return Difference(oldest, f"{text} From there to tick {last} nothing differs.")
+        return Difference(oldest, f"{text} From there to tick {last} the same things happen.")
     if newest > last:
         text = f"There “{ends[0]}” ends, but “{ends[-1]}” goes on to tick {newest}."
-        return Difference(last + 1, f"Nothing differs up to tick {last}. {text}")
+        return Difference(last + 1, f"The same things happen up to tick {last}. {text}")
     return None
 
 

@@ -31,12 +31,11 @@ class ComparisonState(PlaybackState):
             raise TreeError(
                 "These recordings have no tick in common. Record them over the same ticks."
             )
-        self.plot, found = checked_plot(plot, recordings.values()), first_difference(recordings)
-        self.found = found
-        self.differs_at = min(max(found.tick, self.span[0]), self.span[1]) if found else None
+        self.plot = checked_plot(plot, recordings.values())
+        self.difference = first_difference(recordings)
+        tick, (first, last) = self.difference.tick, self.span
+        self.differs_at = None if tick is None else min(max(tick, first), last)
         """The tick that shows the difference: the nearest, if not all the recordings have it."""
-        same = f"The recordings are the same up to tick {self.span[1]}."
-        self.difference = found.text if found else same
         self.selected: tuple[str, Selection] | None = None
 
     @cached_property
@@ -73,7 +72,7 @@ class ComparisonState(PlaybackState):
     @property
     def caption(self) -> str:
         early = self.differs_at is not None and self.at < self.differs_at
-        return self._why or (self.found.until_then if self.found and early else self.difference)
+        return self._why or (self.difference.until_then if early else self.difference.text)
 
     @property
     def _why(self) -> Explanation | None:
@@ -97,16 +96,16 @@ class Comparison(Playback[ComparisonState]):
 
     @property
     def first_difference(self) -> int | None:
-        """The first tick on which two of the recordings differ, or None if nothing does.
+        """The first tick on which two of the recordings differ, or None if they never do.
 
         A difference in behaviour counts before an earlier one in settings or conditions.
         """
-        return self.state.found.tick if self.state.found else None
+        return self.state.difference.tick
 
     @property
     def difference(self) -> str:
         """A sentence that describes the first difference."""
-        return self.state.difference
+        return self.state.difference.text
 
     def jump(self) -> None:
         """Show the first difference."""

@@ -30,8 +30,7 @@ def stand_ins(view: View[Any]) -> list[Markup]:
         return [player_html({"": _carried_on(view)}, view.layers, **_opening(view))]
     if isinstance(view, Comparison):
         state = view.state
-        until_then = state.found.until_then if state.found else ""
-        span, found = state.span, (state.differs_at, view.difference, until_then)
+        span, found = state.span, (state.differs_at, view.difference, state.difference.until_then)
         return [player_html(view.recordings, USUAL, span=span, difference=found, **_opening(view))]
     if isinstance(view, Prediction):
         return _asked_and_answered(view)

@@ -1,16 +1,21 @@
 """`compare` finds every kind of difference, and says where it is."""
 
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given
 
 from btlab import (
+    FAILURE,
     RUNNING,
+    SUCCESS,
     Action,
     Blackboard,
     Condition,
+    Decorator,
+    Force,
     Invert,
     Log,
     Recording,
@@ -23,6 +28,7 @@ from btlab import (
     debug,
     record,
 )
+from btlab.tracing.analysis.contrasts.traces import PAST
 from btlab.worlds import Pond
 from tests.random_trees import forests, trees
 
@@ -31,6 +37,17 @@ IDLE = Stub("idle", "R")
 
 def difference(one, other):
     return compare({"a": one, "b": other}, ticks=6).difference
+
+
+class Mood(Decorator):
+    def tick(self, run):
+        run.children[0].tick()
+        return run.agent._mood
+
+
+def moody(mood):
+    tree = Force(Mood(Stub("a"), name="mood"), SUCCESS)
+    return record(tree, SimpleNamespace(_mood=mood), ticks=6)
 
 
 def says(word):
@@ -57,6 +74,13 @@ def test_the_same_action_under_another_guard_is_a_difference():
 def test_an_action_that_one_tree_has_twice_is_matched_by_what_it_does():
     twice = Selector(Sequence(Condition(lambda _: False), Stub("go")), Stub("go", "RRS"))
     assert difference(twice, Stub("go", "RRF")).startswith("On tick 3, `go` (after `Sequence`) su")
+
+
+def test_an_action_that_ran_twice_is_not_said_not_to_have_run_in_a_tree_that_has_it_once():
+    go, stop = Stub("go"), Stub("stop", "RRS")
+    assert difference(Sequence(go, go, stop), Sequence(go, Stub("stop", "R"))).startswith(
+        "On tick 3, `stop` succeeded"
+    )
 
 
 def test_actions_in_another_order_differ():
@@ -147,7 +171,10 @@ def test_a_change_to_anything_in_a_world_is_found(words):
     [
         (Stub("idle", "RRS"), "On tick 3, for `wasp`, `idle` was running in “a” but succeeded"),
         (None, "On tick 0, `wasp` has a tree in “a” but no tree"),
-        (Sequence(IDLE), "On tick 0, for `wasp`, the tree has `idle` in “a” but `Sequence`"),
+        (
+            Invert(Stub("idle", "RRS")),
+            "On tick 3, for `wasp`, `idle` was running in “a” but succeeded",
+        ),
     ],
 )
 def test_another_sprites_tree_is_compared(tree, words):
@@ -166,13 +193,31 @@ def test_a_fox_that_does_not_hunt_makes_a_difference():
         (Selector(IDLE, Stub("x")), Selector(IDLE), "`Selector` has 2 children in “a” but 1"),
         (Invert(Stub("x", "R" * 9)), Invert(Stub("x", "R")), "for `x`, `script` is 'RRRRRRRRR'"),
         ({"day": IDLE}, {"day": IDLE, "night": IDLE}, "`trees` is ['day'] in “a” but ['day', 'ni"),
+    ],
+)
+def test_trees_that_do_the_same_are_not_called_the_same_if_they_are_built_differently(
+    one, other, words
+):
+    view = compare({"a": one, "b": other}, ticks=6)
+    assert view.first_difference is None
+    assert view.difference.startswith(
+        f"The same things happen up to tick 6, though the trees are built differently: {words}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "words"),
+    [
+        (Sequence(Stub("a"), Stub("a")), Stub("a"), "leaf 2 of the tick is ‘`a` succeeded’ in “a”"),
+        ({"day": IDLE}, {"night": IDLE}, "the brain is in `day` in “a” but in `night`"),
+        (moody(FAILURE), moody(SUCCESS), "step 4 of the tick is ‘`mood` answers FAILURE’ in “a”"),
         (record(IDLE, events=[1], ticks=6), record(IDLE, ticks=6), "`event` is 1 in “a” but None"),
         (says("hi"), says("ho"), "On tick 1, `log` is ['hi'] in “a” but ['ho']"),
     ],
 )
 def test_a_difference_that_no_leaf_or_field_shows_is_still_found(one, other, words):
     assert words in (text := difference(one, other))
-    assert text.endswith("No leaf or field differs up to tick 6.")
+    assert text.startswith("On tick ")
 
 
 def test_a_shorter_recording_is_not_the_same_as_a_longer():
@@ -180,7 +225,7 @@ def test_a_shorter_recording_is_not_the_same_as_a_longer():
     view.jump()
     assert (view.first_difference, view.at) == (5, 4)
     assert view.state.caption == (
-        "Nothing differs up to tick 4. There “b” ends, but “a” goes on to tick 9."
+        "The same things happen up to tick 4. There “b” ends, but “a” goes on to tick 9."
     )
 
 
@@ -195,12 +240,24 @@ def test_a_saved_recording_is_the_same_as_its_original(tmp_path):
     assert compare({"a": rec, "b": loaded}).first_difference is None
 
 
+def story(rec):
+    """Return what happened on each tick, whichever way the tree was built."""
+
+    def leaves(trace):
+        nodes = ((trace.node(path), what) for path, what, *_ in trace.entries if what in PAST)
+        return [(node.title, what) for node, what in nodes if node.shape != "control"]
+
+    return [(it.tree, it.status, it.values, it.log, leaves(it.trace)) for it in rec]
+
+
 @given(trees() | forests(), trees() | forests())
 def test_random_trees_are_the_same_only_if_all_that_they_record_is(one, other):
     ours, again, theirs = (record(tree, ticks=5) for tree in (one, one, other))
     same = ours == theirs and ours[0].trace.plans == theirs[0].trace.plans
     assert compare({"a": ours, "b": again}).first_difference is None
-    assert (compare({"a": ours, "b": theirs}).first_difference is None) == same
+    view = compare({"a": ours, "b": theirs})
+    assert view.difference.startswith("The recordings are the same") == same
+    assert (view.first_difference is None) == (story(ours) == story(theirs))
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -209,7 +266,7 @@ def test_random_worlds_are_the_same_only_if_all_that_they_record_is(seed):
     choices = [
         [lambda world: None, *CHANGES.values()],
         range(8),
-        [IDLE, None, Stub("idle", "RRRS"), Sequence(IDLE)],
+        [IDLE, None, Stub("idle", "SRRS"), Sequence(Stub("rest"), IDLE)],
         [(600, 400), (600, 401)],
     ]
     ours = [dice.choice(each) for each in choices]

@@ -1,10 +1,10 @@
 """How two trees differ, and what they did differently on one tick."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, pairwise, zip_longest
 
-from btlab.tracing.analysis.causes import VERBS, mention, topic
+from btlab.tracing.analysis.causes import VERBS, mention, name, topic
 from btlab.tracing.analysis.contrasts.contrast import Contrast
 from btlab.tracing.analysis.contrasts.values import contrast, field_contrasts
 from btlab.tracing.analysis.explain import explain
@@ -32,7 +32,10 @@ def leaves(ours: Trace, theirs: Trace, shape: str, *, shared: bool = False) -> C
     for pair in pairs:
         if _fared(ours, pair[0]) != _fared(theirs, pair[1]):
             return _fared_differently((ours, theirs), pair)
-    ran = [(a, b) for a, b in pairs if a is not None and b is not None and _fared(ours, a) in VERBS]
+    # Only leaves that are matched one to one have an order that can be compared.
+    uses = Counter(each for pair in set(pairs) for each in enumerate(pair))
+    matched = [(a, b) for a, b in pairs if uses[0, a] == uses[1, b] == 1]
+    ran = [(a, b) for a, b in matched if a is not None and _fared(ours, a) in VERBS]
     for (first, its_twin), (second, twin) in pairwise(ran):
         if turns[1][its_twin] > turns[1][twin]:
             order = f"{mention(ours, first)} came before {mention(ours, second)}"
@@ -48,10 +51,21 @@ def _counterparts(ours: Trace, theirs: Trace, shape: str) -> Iterator[Pair]:
             if node.shape == shape:
                 titled[node.title][side].append(path)
     for here, there in titled.values():
-        if len(here) != len(there):  # Their places cannot be matched, so match what they did.
-            here = [path for path in here if _fared(ours, path) != "idle"] or here[:1]
-            there = [path for path in there if _fared(theirs, path) != "idle"] or there[:1]
-        yield from zip_longest(here, there)
+        if len(here) == len(there):
+            yield from zip(here, there, strict=True)
+            continue
+        # Their places cannot be matched, so each that ran is matched with one that did the same.
+        for path in (path for path in here if _fared(ours, path) != "idle"):
+            yield path, _most_like(_fared(ours, path), theirs, there)
+        for path in (path for path in there if _fared(theirs, path) != "idle"):
+            yield _most_like(_fared(theirs, path), ours, here), path
+
+
+def _most_like(state: str, trace: Trace, paths: list[Path]) -> Path | None:
+    def likeness(path: Path) -> tuple[bool, bool]:
+        return _fared(trace, path) == state, _fared(trace, path) != "idle"
+
+    return max(paths, key=likeness, default=None)
 
 
 def _acts(trace: Trace, shape: str) -> bool:
@@ -89,29 +103,37 @@ def answers(ours: Trace, theirs: Trace) -> Contrast | None:
 
 
 def steps(ours: Trace, theirs: Trace) -> Contrast | None:
-    """Find any difference at all in what happened inside two ticks."""
+    """Find any difference inside two ticks. Of trees that are built differently, in the leaves."""
     if ours.tree != theirs.tree:
-        here, there = (
-            f"`{each.tree}`" if each.tree else "its only tree" for each in (ours, theirs)
-        )
+        here, there = (f"`{it.tree}`" if it.tree else "its only tree" for it in (ours, theirs))
         return Contrast(f"the brain is in {here}", f"in {there}")
-    if ours.entries == theirs.entries:
-        return None
     if found := contrast("log", ours.notes("logged"), theirs.notes("logged")):
         return found
-    for number, told in enumerate(zip_longest(narrate(ours), narrate(theirs)), 1):
-        here, there = (f"‘{step.text[:-1]}’" if step else "the end" for step in told)
-        if here != there:
-            return Contrast(f"step {number} of the tick is {here}", there)
-    one, other = next(p for p in zip_longest(ours.entries, theirs.entries) if p[0] != p[1])
-    return Contrast(f"the trace has {_entry(ours, one)}", _entry(theirs, other))
+    if not same_trees(ours, theirs):
+        return _first_apart("leaf {} of the tick is", _leaf_steps(ours), _leaf_steps(theirs))
+    if ours.entries == theirs.entries:
+        return None
+    told = ([step.text[:-1] for step in narrate(it)] for it in (ours, theirs))
+    noted = ([_entry(it, entry) for entry in it.entries] for it in (ours, theirs))
+    return _first_apart("step {} of the tick is", *told) or _first_apart("entry {} is", *noted)
 
 
-def _entry(trace: Trace, entry: Entry | None) -> str:
-    if entry is None:
-        return "nothing more"
-    note = " ".join(filter(None, [entry.what, entry.detail, "afresh" * entry.fresh]))
-    return f"‘{note}’ for {mention(trace, entry.path)} at {entry.path}"
+def _first_apart(opening: str, ours: list[str], theirs: list[str]) -> Contrast | None:
+    for number, pair in enumerate(zip_longest(ours, theirs), 1):
+        if pair[0] != pair[1]:
+            here, there = (f"‘{text}’" if text else "missing" for text in pair)
+            return Contrast(f"{opening.format(number)} {here}", there)
+    return None
+
+
+def _leaf_steps(trace: Trace) -> list[str]:
+    steps = ((trace.node(entry.path), entry.what) for entry in trace.entries if entry.what in PAST)
+    return [f"{name(node)} {PAST[what]}" for node, what in steps if node.shape != "control"]
+
+
+def _entry(trace: Trace, entry: Entry) -> str:
+    words = [mention(trace, entry.path), entry.what, entry.detail, "afresh" * entry.fresh]
+    return " ".join(filter(None, words))
 
 
 def same_trees(ours: Trace, theirs: Trace) -> bool:
@@ -125,7 +147,7 @@ def plans(ours: Trace, theirs: Trace) -> Contrast | None:
     names = [sorted(filter(None, each.plans)) for each in (ours, theirs)]
     if found := contrast("trees", *names):
         return found
-    unused = ((Trace(ours.plans, name), Trace(theirs.plans, name)) for name in names[0])
+    unused = ((Trace(ours.plans, tree), Trace(theirs.plans, tree)) for tree in names[0])
     for here, there in [(ours, theirs), *unused]:
         for (path, node), (_, other) in zip(here.walk(), there.walk(), strict=False):
             counts = len(here.children(path, node)), len(there.children(path, other))
@@ -134,14 +156,14 @@ def plans(ours: Trace, theirs: Trace) -> Contrast | None:
     return None
 
 
-def _built(name: str, ours: Outline, theirs: Outline, counts: tuple[int, int]) -> Contrast | None:
+def _built(who: str, ours: Outline, theirs: Outline, counts: tuple[int, int]) -> Contrast | None:
     if ours.title != theirs.title:
-        return Contrast(f"the tree has {name}", f"`{theirs.title}`")
+        return Contrast(f"the tree has {who}", f"`{theirs.title}`")
     if counts[0] != counts[1]:
-        return Contrast(f"{name} has {counts[0]} child{'ren' * (counts[0] != 1)}", str(counts[1]))
-    described = ({key: getattr(node, key) for key in STORED} for node in (ours, theirs))
+        return Contrast(f"{who} has {counts[0]} child{'ren' * (counts[0] != 1)}", str(counts[1]))
+    here, there = ({key: getattr(node, key) for key in STORED} for node in (ours, theirs))
     for _, found in chain(
-        field_contrasts(ours.settings, theirs.settings), field_contrasts(*described)
+        field_contrasts(ours.settings, theirs.settings), field_contrasts(here, there)
     ):
-        return found._replace(here=f"for {name}, {found.here}")
+        return found._replace(here=f"for {who}, {found.here}")
     return None
