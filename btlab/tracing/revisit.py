@@ -48,7 +48,8 @@ class Revisit:
         brain = brains_of(twin.subject).get(agent)
         if brain is None:
             raise CannotRevisit("this tree was added during the tick")
-        camera, seen = Camera(twin.subject, following=False), []
+        with twin.installed():
+            camera, seen = Camera(twin.subject, following=False), []
 
         def look(run: Run | None) -> None:
             before, after = camera.last, camera.take(tick)

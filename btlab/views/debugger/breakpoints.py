@@ -1,14 +1,15 @@
 """The things that a debugger can be told to stop at. Each stays with the agent it was made for."""
 
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Any
+from weakref import WeakSet
 
 from btlab.motion import Vector
 from btlab.tracing import Recording
 from btlab.tracing.analysis.causes import mention
 from btlab.tracing.frame import Frame, NodeKey, Place, elsewhere, find, place_of
-from btlab.tracing.live.simulation import agent_of
+from btlab.tracing.live.simulation import Simulation, agent_of
 from btlab.tracing.model import ANSWERS, AgentState, Trace, flatten
 from btlab.tracing.model.trace import Identity
 from btlab.tracing.revisit import CannotRevisit, Revisit
@@ -74,6 +75,7 @@ class OnAgent:
         self.text = f"`{label(test)}` holds"
         self._last: tuple[Recording, int, bool] | None = None
         self._held_before = False
+        self._adopted_by: WeakSet[Simulation] = WeakSet()
         if isinstance(test, Expression):
             who = f"`{self.agent}`" if frame.stored.terrain else "The agent"
             self._ask(revisit, frame.tick, lambda it: test.check(it, who, _fields_to_come(frame)))
@@ -94,26 +96,33 @@ class OnAgent:
         return self.holds(revisit, tick) and not self._held_before
 
     def _ask(self, revisit: Revisit, tick: int, test: Callable[[Any], object]) -> bool:
-        recorded, only_fields = revisit.recording.store[tick].agents.get(self.agent), ""
+        recorded = revisit.recording.store[tick].agents.get(self.agent)
         if recorded is None:
             return False
         try:
             simulation = revisit.after(tick)
-            agent, surroundings = agent_of(simulation.subject, self.agent), simulation.installed()
         except CannotRevisit as why:
-            agent, surroundings, only_fields = _stand_in(recorded), nullcontext(), str(why)
-        try:
-            with watchdog.watched(), surroundings:
-                return is_true(test(agent), lambda: f"`{label(self.subject)}`")
-        except Exception as error:
-            if only_fields:
+            try:
+                return self._answer(test, _stand_in(recorded))
+            except Exception as error:
                 raise TreeError(
                     f"`{label(self.subject)}` cannot be asked of tick {tick}: {error} Only the "
-                    f"recorded fields are known, and no methods, because {only_fields}. "
+                    f"recorded fields are known, and no methods, because {why}. "
                     "Use a breakpoint that tests a field."
                 ) from None
+        if simulation.replica and simulation not in self._adopted_by:
+            self._adopted_by.add(simulation)
+            simulation.replica.adopt(self.subject)
+        try:
+            with simulation.installed():
+                return self._answer(test, agent_of(simulation.subject, self.agent))
+        except Exception as error:
             error.add_note(f"(in the breakpoint `{label(self.subject)}` on tick {tick})")
             raise
+
+    def _answer(self, test: Callable[[Any], object], agent: object) -> bool:
+        with watchdog.watched():
+            return is_true(test(agent), lambda: "The test")
 
 
 Breakpoint = OnNode | OnAgent

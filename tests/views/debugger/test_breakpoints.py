@@ -198,3 +198,12 @@ def test_a_loaded_recording_answers_from_its_fields_or_says_that_it_cannot(tmp_p
     assert stops(view, 5) == [3]
     with pytest.raises(TreeError, match=r"cannot be asked of tick 5.*cannot be run again"):
         break_on_typed(view.state, "is_hungry()")
+
+
+@pytest.mark.parametrize("rewound", [False, True])
+def test_a_function_that_names_the_original_world_asks_the_views_own(rewound):
+    pond = Pond()
+    view = debug(pond, ticks=9 * rewound)
+    view.seek(0)
+    view.break_on(lambda duck: pond.duck.hunger > 2)
+    assert (stops(view, 9), pond.duck.hunger) == ([5], 0)
