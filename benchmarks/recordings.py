@@ -1,17 +1,20 @@
 """How crowds and long runs scale, with no browser: python -m benchmarks.recordings"""
 
 import gc
-import math
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from importlib.metadata import version
+from importlib.util import find_spec
 from itertools import cycle
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.timing import best_times
-from btlab import debug
-from btlab.motion import grid
+from btlab import Blackboard, Effect, debug, record
+from btlab.motion import crowd
 from btlab.worlds import Flock, Pond
 
 
@@ -24,16 +27,62 @@ def crowds() -> None:
     for count, flock in flocks.items():
         for _ in range(100):
             flock.step()
-        with patch.object(grid, "dist", wraps=math.dist) as dist:
+        with patch.object(crowd, "close_pairs", wraps=crowd.close_pairs) as search:
             for _ in range(5):
                 flock.step()
-        tests[count] = dist.call_count / 5
+        tests[count] = sum(len(crowd.close_pairs(*call.args)[0]) for call in search.mock_calls) / 5
     times = best_times({count: flock.step for count, flock in flocks.items()}, rounds=10)
     for count in flocks:
         print(
             f"{count} boids: {tests[count]:,.0f} distance tests, {times[count] * 1e3:.1f} ms a step"
         )
     print(f"  ratios {tests[2000] / tests[200]:.1f} and {times[2000] / times[200]:.1f}")
+
+
+def beside_mesa(count: int = 1000, size: tuple[int, int] = (1342, 894)) -> None:
+    if not find_spec("mesa"):
+        print("Mesa is not installed, so btlab is not timed beside it: pip install -e '.[mesa]'")
+        return
+    from mesa.examples.basic.boid_flockers.model import BoidFlockers
+
+    mesa = BoidFlockers(count, *size, vision=40, seed=0)
+    hidden, shown = (debug(Flock(count=count, size=size)) for _ in range(2))
+    shown._repr_mimebundle_()  # From now on each step redraws every widget.
+    steps = {
+        f"Mesa {version('mesa')}": mesa.step,
+        "debug(Flock), with no widgets": hidden.step,
+        "debug(Flock), with every widget redrawn": shown.step,
+        "Flock.step, not recorded": Flock(count=count, size=size).step,
+    }
+    # The best single step would be one in which the garbage collector did little.
+    turns = {name: partial(_repeat, step, 5) for name, step in steps.items()}
+    times = best_times(turns, rounds=20)
+    for name, time in times.items():
+        ratio = next(iter(times.values())) / time
+        print(f"{count} boids, {name}: {time / 5 * 1e3:.1f} ms a step, {ratio:.2f} times as fast")
+
+
+def _repeat(job: Callable[[], object], times: int) -> None:
+    for _ in range(times):
+        job()
+
+
+def growing_list() -> None:
+    tree = Effect(lambda agent: agent.trail.append((len(agent.trail) / 7, 2.0)))
+    record(tree, Blackboard(trail=[]), ticks=5)  # What is made only once must not be counted.
+    before = None
+    for ticks in 50, 500, 5000:
+        tracemalloc.start()
+        recording = record(tree, Blackboard(trail=[]), ticks=ticks)
+        gc.collect()
+        memory = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        with TemporaryDirectory() as folder:
+            recording.save(path := Path(folder, "trail.json"))
+            file = path.stat().st_size
+        ratios = f"; ratios {memory / before[0]:.1f} and {file / before[1]:.1f}" if before else ""
+        print(f"a list, {ticks} ticks: {memory / 1e3:,.0f} kB, file {file / 1e3:,.0f} kB{ratios}")
+        before = memory, file
 
 
 def jumps(panels: list[str]) -> None:
@@ -64,5 +113,9 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    for measure in (crowds, partial(jumps, []), partial(jumps, ["timeline", "inspector"]), memory):
-        measure()
+    beside_mesa()
+    crowds()
+    growing_list()
+    jumps([])
+    jumps(["timeline", "inspector"])
+    memory()

@@ -30,8 +30,9 @@ class Bounds(NamedTuple):
 
     def confine(self, start: Vector, step: Vector) -> tuple[Vector, Vector]:
         """Return where a step ends, and what the edges and the obstacles leave of it."""
-        end = start + step
-        if not self.obstacles and self.holds(end):
+        x, y, size = start[0] + step[0], start[1] + step[1], self.size
+        end = tuple.__new__(Vector, (x, y))
+        if not self.obstacles and 0.0 <= x <= size.x and 0.0 <= y <= size.y:  # Most steps end here.
             return end, step
         if self.edges == "stop" and not self.holds(end):
             step = self._clamped(end) - start

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from math import inf
+from math import hypot, inf
 from operator import attrgetter
 from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -28,7 +28,10 @@ class Request(NamedTuple):
     vector: Vector
 
 
-Requests = tuple[Request, ...]
+Labels = tuple[tuple[str, str], ...]
+Requests = tuple[Labels, tuple[float, ...]]
+"""Each request's kind and label, and then each one's x and y. A crowd has too many for objects."""
+NO_REQUESTS: Requests = (), ()
 LastStep = tuple[Vector, Requests, tuple[Vector, ...]]
 """What the stage draws of a step: the velocity before it, the requests and the route."""
 
@@ -90,7 +93,7 @@ class Sprite:
     ) -> None:
         self._world: World | None = None
         self._brain: Brain | None = None
-        self._requests: Requests = ()
+        self._requests = NO_REQUESTS
         self._route: tuple[Vector, ...] = ()
         self._corridor: Kept = None, ()
         self._heading, self._turned, self._bumped = Vector(1.0, 0.0), False, False
@@ -107,7 +110,7 @@ class Sprite:
         velocity = finite_vector(self, "velocity", velocity)
         if any(velocity) and not self._turned:
             self._heading = velocity.normalized()
-        self._last_step: LastStep = velocity, (), ()
+        self._last_step: LastStep = velocity, NO_REQUESTS, ()
         # A property may need fields that a subclass has yet to set, so it waits for the first step.
         if fields.keys() >= {"radius", "max_speed", "max_force", "mass"}:
             _check_limits(self)
@@ -122,6 +125,7 @@ class Sprite:
         self._position = finite_vector(self, "position", value)
         if self._world is not None:
             self._world._grids.clear()
+            self._world._notes.clear()
 
     @property
     def velocity(self) -> Vector:
@@ -131,6 +135,8 @@ class Sprite:
     @velocity.setter
     def velocity(self, value: Point) -> None:
         self._velocity = finite_vector(self, "velocity", value)
+        if self._world is not None:
+            self._world._notes.clear()
 
     @property
     def heading(self) -> Vector:
@@ -184,7 +190,10 @@ class Sprite:
             desired: The velocity that it would like. Given this, the stage draws the steering
                 triangle.
         """
-        self._requests = tuple([request for request in self._requests if request.kind == "force"])
+        earlier, self._requests = self._requests, NO_REQUESTS
+        for kind, name, force in each_request(earlier):
+            if kind == "force":
+                self._ask(kind, name, force)
         self._ask("velocity", label, velocity)
         if desired is not None:
             self._ask("desired", None, desired)
@@ -193,9 +202,8 @@ class Sprite:
         """A hook, called once per step: after the trees have ticked, and before anything moves."""
 
     def _ask(self, kind: str, label: str | None, vector: Point) -> None:
-        # A crowd asks hundreds of times a step, and a named tuple's own constructor is slow.
-        request = kind, str(label or kind), finite_vector(self, kind, vector)
-        self._requests += (tuple.__new__(Request, request),)
+        checked, (labels, numbers) = finite_vector(self, kind, vector), self._requests
+        self._requests = (*labels, (kind, str(label or kind))), (*numbers, checked.x, checked.y)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__} {self.name!r}"
@@ -225,6 +233,18 @@ motion_of = attrgetter("_position", "_velocity", "_heading", "_requests")
 """A sprite's position, velocity and heading, and what has been asked of it so far in this step."""
 
 
+def each_request(requests: Requests) -> Iterator[Request]:
+    labels, numbers = requests
+    for index, (kind, label) in enumerate(labels):
+        yield Request(kind, label, Vector(numbers[2 * index], numbers[2 * index + 1]))
+
+
+def push_all(sprite: Sprite, labels: Labels, numbers: tuple[float, ...]) -> None:
+    """Ask for several forces at once, whose numbers are known to be finite."""
+    earlier = sprite._requests
+    sprite._requests = earlier[0] + labels, earlier[1] + numbers
+
+
 def last_step_of(sprite: Sprite) -> LastStep:
     return sprite._last_step
 
@@ -241,19 +261,26 @@ def plan_route(sprite: Sprite, target: Vector, bounds: Bounds) -> list[Vector] |
 def requested_velocity(sprite: Sprite, dt: float) -> Vector:
     """Return the velocity that this step's requests come to."""
     _check_limits(sprite)
-    if not sprite._requests:
+    labels, numbers = sprite._requests
+    if not labels:
         return ZERO
-    x = y = 0.0
-    for kind, _, vector in sprite._requests:
+    x, y, at = 0.0, 0.0, 0
+    for kind, _ in labels:
         if kind == "velocity":
-            return vector
-        x, y = x + vector[0], y + vector[1]
-    force = Vector(x, y).limited(sprite.max_force)
-    return (sprite.velocity + force * (dt / sprite.mass)).limited(sprite.max_speed)
+            return tuple.__new__(Vector, numbers[at : at + 2])
+        x, y, at = x + numbers[at], y + numbers[at + 1], at + 2
+    # Every sprite comes here on every step, so this is in plain floats.
+    if (size := hypot(x, y)) > (most := sprite.max_force):
+        x, y = x / size * most, y / size * most
+    now, share = sprite.velocity, dt / sprite.mass
+    x, y = now[0] + x * share, now[1] + y * share
+    if (size := hypot(x, y)) > (most := sprite.max_speed):
+        x, y = x / size * most, y / size * most
+    return tuple.__new__(Vector, (x, y))
 
 
 def active(sprites: Iterable[Sprite]) -> list[Sprite]:
-    return [sprite for sprite in sprites if sprite._requests or sprite._brain]
+    return [sprite for sprite in sprites if sprite._requests[0] or sprite._brain]
 
 
 def advance(sprite: Sprite, dt: float, bounds: Bounds) -> None:
@@ -262,8 +289,8 @@ def advance(sprite: Sprite, dt: float, bounds: Bounds) -> None:
     sprite._last_step, sprite._bumped = (before, sprite._requests, sprite._route), False
     if velocity != ZERO:
         if not sprite._turned:
-            sprite._heading = velocity.normalized()
-        step = velocity * dt
+            sprite._heading = velocity.with_length(1.0)
+        step = velocity if dt == 1 else velocity * dt
         sprite.position, allowed = bounds.confine(sprite.position, step)
         if allowed is not step:
             velocity, sprite._bumped = allowed.limited(step.length) / dt, True
@@ -273,7 +300,7 @@ def advance(sprite: Sprite, dt: float, bounds: Bounds) -> None:
 
 def forget_requests(sprites: Iterable[Sprite]) -> None:
     for sprite in sprites:
-        sprite._requests, sprite._route, sprite._turned = (), (), False
+        sprite._requests, sprite._route, sprite._turned = NO_REQUESTS, (), False
 
 
 def checked_name(name: object) -> str:

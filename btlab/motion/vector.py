@@ -223,11 +223,14 @@ def _radians(bare: tuple[float, ...], degrees: float | None, radians: float | No
 
 def finite_vector(owner: object, setting: str, value: Any) -> Vector:
     """Return `value` as a Vector of plain floats, if it is a pair of finite numbers."""
+    if type(value) is Vector:  # Nearly every value is ready, and a crowd has thousands.
+        x, y = value.x, value.y
+        if type(x) is float and type(y) is float and math.isfinite(x + y):
+            return value
     try:
         x, y = value
         if math.isfinite(x) and math.isfinite(y):
-            ready = type(value) is Vector and type(x) is type(y) is float
-            return value if ready else _new(Vector, (float(x), float(y)))
+            return _new(Vector, (float(x), float(y)))
     except (TypeError, ValueError):
         pass
     raise TreeError(

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from random import Random
 from typing import Any, Literal, TypeVar
 
 from btlab.motion import sprite as sprites
 from btlab.motion.fields import assign, is_read_only
+from btlab.motion.garbage import collecting_later
 from btlab.motion.grid import Grid
 from btlab.motion.obstacles import Bounds, Polygon, as_polygons
 from btlab.motion.sprite import Sprite
@@ -74,6 +76,7 @@ class World:
         self._sprites: dict[str, Sprite] = {}
         self._numbered: Counter[str] = Counter()
         self._grids: dict[float, Grid] = {}
+        self._notes: dict[str, Any] = {}
         self._on_add: list[Callable[[Sprite], object]] = []
 
     @property
@@ -113,6 +116,7 @@ class World:
         sprites.attach(sprite, self, brain)
         self._sprites[name] = sprite
         self._grids.clear()
+        self._notes.clear()
         for watcher in self._on_add:
             watcher(sprite)
         return sprite
@@ -128,6 +132,7 @@ class World:
             raise TreeError(f"{sprite!r} is not in this world, so it cannot be removed.")
         del self._sprites[name]
         self._grids.clear()
+        self._notes.clear()
 
     def __getitem__(self, name: str) -> Sprite:
         if name not in self._sprites:
@@ -175,11 +180,13 @@ class World:
         Args:
             event: What happened on this tick, if anything. Every tree gets it.
         """
-        take_step(self, event)
+        with collecting_later(len(self._sprites)):
+            take_step(self, event)
 
     def __getstate__(self) -> object:
         # A copy of a world must not write into the recording of the original.
-        fields, usual = {**vars(self), "_on_add": [], "_grids": {}}, super().__getstate__()
+        fields = {**vars(self), "_on_add": [], "_grids": {}, "_notes": {}}
+        usual = super().__getstate__()
         return (fields, usual[1]) if isinstance(usual, tuple) else fields  # A subclass's slots.
 
     def __repr__(self) -> str:
@@ -216,6 +223,10 @@ def bounds_of(world: World) -> Bounds:
 def named_sprites(world: World) -> Mapping[str, Sprite]:
     """Return the sprites, by the names that they had when they were added."""
     return world._sprites
+
+
+notes_of: Callable[[World], dict[str, Any]] = attrgetter("_notes")
+"""What has been worked out about the sprites. It is emptied when any moves, comes or goes."""
 
 
 def watch_newcomers(world: World, watcher: Callable[[Sprite], object]) -> None:

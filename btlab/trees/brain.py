@@ -193,7 +193,8 @@ class Brain:
             return
         self._trace = [] if self._listeners or self._recorders else None
         for recorder in tuple(self._recorders):
-            recorder(Report(trace, ticked, tree, self._tops[tree], status, event))
+            # A crowd reports a thousand times a step, and a named tuple's constructor is slow.
+            recorder(tuple.__new__(Report, (trace, ticked, tree, self._tops[tree], status, event)))
         if self._listeners:
             for change in changes(self.ticks, trace):
                 for listener in tuple(self._listeners):

@@ -12,9 +12,12 @@ from btlab.motion.fields import offer
 from btlab.trees import RUNNING, SUCCESS, Status, Trees, whole
 from btlab.trees.composites import Selector, Sequence
 from btlab.trees.leaves import Action, Condition
+from btlab.worlds.flock_shortcut import Usual, rules_of, sums_for
 
 MATES = 7
 """How many neighbours a boid heeds, so that a dense flock costs little more than a loose one."""
+ROOM = 3
+"""A mate is too close within this many of a boid's radii."""
 
 
 class Boid(Sprite):
@@ -34,6 +37,8 @@ class Boid(Sprite):
 
     def mates(self) -> list[Boid]:
         """Return the nearest boids in sight. It looks once a tick, however many leaves ask."""
+        if self._mates is None and (sums := sums_for(self.world, USUAL)):
+            self._mates = sums.mates(self)
         if self._mates is None:
             near = self.world.neighbours(self, self.sight)[: MATES + 1]
             self._mates = [other for other in near if isinstance(other, Boid)][:MATES]
@@ -54,13 +59,17 @@ class Boid(Sprite):
 
     def flock(self) -> Status:
         """Separate, align and cohere, for as long as it is asked to."""
+        # In a large flock, NumPy works out the same three forces for every boid at once.
+        sums = sums_for(self.world, USUAL)
+        if sums and self._mates is None and sums.push(self):
+            return RUNNING
         self.separate()
         self.align()
         return self.cohere()
 
     def separate(self) -> Status:
         """Steer away from the mates that are too close."""
-        here, room = self.position, 3 * self.radius
+        here, room = self.position, ROOM * self.radius
         close = [mate for mate in self.mates() if dist(here, mate.position) < room]
         self.push(steering.separate(self, close) * self.world.separation, "separate")
         return RUNNING
@@ -81,6 +90,9 @@ class Boid(Sprite):
 
     def update(self) -> None:
         self._mates = None
+
+
+USUAL = Usual(Boid, rules_of(Boid), MATES, ROOM)
 
 
 class Hawk(Sprite):

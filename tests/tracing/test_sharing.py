@@ -186,3 +186,26 @@ def test_a_damaged_text_gets_a_clear_error(tmp_path, texts, reference, message):
     path.write_text(json.dumps(document))
     with pytest.raises(TreeError, match=re.escape(message)):
         Recording.load(path)[1].values  # noqa: B018
+
+
+class Slotted(Sprite):
+    __slots__ = ("late",)
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "expected"),
+    [
+        (Sprite, lambda it: setattr(it, "n", True), {"n": True}),
+        (Sprite, lambda it: setattr(it, "n", np.ones(2)), {"n": [1.0, 1.0]}),
+        (Sprite, lambda it: setattr(it, "late", 2), {"n": 1, "late": 2}),
+        (Slotted, lambda it: setattr(it, "late", 2), {"n": 1, "late": 2}),
+        (Sprite, lambda it: setattr(it, "late", vars(it).pop("n")), {"late": 1}),
+        (Sprite, lambda it: delattr(it, "n"), {}),
+    ],
+)
+def test_a_sprite_that_has_been_still_is_recorded_when_it_changes(kind, change, expected):
+    world = World()
+    world.add(kind(name="it", n=1), Effect(lambda it: it.world.ticks == 3 and change(it)))
+    rec = record(world, ticks=4)
+    own = [{k: frame.values[k] for k in ("n", "late") if k in frame.values} for frame in rec]
+    assert repr(own) == repr([{"n": 1}] * 3 + [expected] * 2)

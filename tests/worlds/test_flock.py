@@ -5,7 +5,7 @@ from statistics import mean
 import pytest
 
 from btlab import Action, Parallel, TreeError, World, record
-from btlab.motion import grid
+from btlab.motion import crowd
 from btlab.worlds import Boid, Flock
 
 RULES = Parallel(Action(Boid.separate), Action(Boid.align), Action(Boid.cohere))
@@ -66,11 +66,12 @@ def test_three_leaves_share_one_query_and_fly_as_the_single_leaf_does(monkeypatc
 
 def test_ten_times_the_boids_make_at_most_thirteen_times_the_distance_tests(monkeypatch):
     def distance_tests(scale):
-        calls = []
-        monkeypatch.setattr(grid, "dist", lambda a, b: calls.append(None) or dist(a, b))
+        pairs = []
+        monkeypatch.setattr(crowd, "close_pairs", lambda *a: pairs.append(find(*a)) or pairs[-1])
         run(Flock(count=200 * scale, size=(600 * sqrt(scale), 400 * sqrt(scale))), 5)
-        return len(calls)
+        return sum(len(ones) for ones, _ in pairs)
 
+    find = crowd.close_pairs
     assert 0 < distance_tests(10) <= 13 * distance_tests(1)
 
 

@@ -2,6 +2,7 @@
 
 from array import array
 from numbers import Real
+from operator import is_
 from types import MemberDescriptorType
 from typing import Any, TypeVar
 
@@ -10,9 +11,10 @@ from btlab.motion.sprite import Sprite, last_step_of
 from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
 from btlab.tracing.model import Fields, Trace, Values, plain
 from btlab.tracing.model.fields import NO_FIELDS, Seen
-from btlab.tracing.model.objects import is_single
+from btlab.tracing.model.objects import is_single, public_slots
 from btlab.tracing.model.outline import outline
 from btlab.tracing.model.stored import ABSENT, SOLE_AGENT, AgentState, Body, StoredFrame, Terrain
+from btlab.tracing.model.transcript import SIMPLE
 from btlab.tracing.model.values import live_fields
 from btlab.trees import RUNNING, Brain, TreeError, finite, taps
 from btlab.trees.trace import Report
@@ -23,6 +25,7 @@ SLOWEST_PACE = 0.001
 POSE = "position", "velocity", "heading"
 ALWAYS = "name", "look", "color", "radius", "max_speed"
 OPTIONAL = "sight", "waypoints", "arrival", "gauge", "badge", "quiet"
+_new = tuple.__new__  # A named tuple's own constructor is slow for a crowd.
 
 
 class Follower:
@@ -60,6 +63,8 @@ class Camera:
         self.followers: dict[str, Follower] = {}
         self.drawn: dict[type, list[str]] = {}
         """For each class of sprite, the fields to read besides its own. A crowd has few classes."""
+        self.still: dict[str, tuple[type, list[str], list[object], Fields]] = {}
+        """For a sprite whose fields are all simple: its class and `vars`, and what they gave."""
         self.seen: Seen = {}
         self.last = StoredFrame(0, None, {}, NO_FIELDS, NO_FIELDS, None)
         if following and isinstance(subject, World):
@@ -91,6 +96,8 @@ class Camera:
             agents[name] = self._agent_state(name, agent, brain, ticked)
         for gone in self.followers.keys() - agents.keys():
             del self.followers[gone]
+        for gone in self.still.keys() - agents.keys():
+            del self.still[gone]
         blackboard = last.blackboard.after(
             live_fields(world.blackboard), world.blackboard, self.seen
         )
@@ -101,14 +108,30 @@ class Camera:
         self, name: str, agent: object, brain: Brain | None, ticked: bool
     ) -> AgentState:
         last = self.last.agents.get(name, ABSENT)
-        follower = self._follower(name, brain)
+        follower = self.followers.get(name)
+        if follower is None or follower.brain is not brain:
+            follower = self._follower(name, brain)
         trace = None if follower is None else follower.take() if ticked else follower.last
         if not isinstance(agent, Sprite):
             return AgentState(trace, last.fields.after(live_fields(agent), agent), None)
-        if (keys := self.drawn.get(type(agent))) is None:
-            keys = self.drawn[type(agent)] = _given_by_class(agent)
-        fields = _sprite_fields(agent, keys, last.fields, self.seen)
-        return AgentState(trace, fields, _body(agent, last.body))
+        fields = self._sprite_fields(name, agent, last.fields)
+        return _new(AgentState, (trace, fields, _body(agent, last.body)))
+
+    def _sprite_fields(self, name: str, sprite: Sprite, last: Fields) -> Fields:
+        own, still = vars(sprite), self.still.get(name)
+        cls: type = type(sprite)
+        # In a crowd, most sprites have the very same numbers and strings as before.
+        if still is not None:
+            was, names, values, fields = still
+            if was is cls and list(own) == names and all(map(is_, own.values(), values)):
+                return fields
+        if (keys := self.drawn.get(cls)) is None:
+            keys = self.drawn[cls] = _given_by_class(sprite)
+        fields = _sprite_fields(sprite, keys, last, self.seen)
+        has_others = keys or public_slots(cls) or "gauge" in own or "badge" in own
+        if not has_others and SIMPLE.issuperset(map(type, map(own.get, fields))):
+            self.still[name] = cls, list(own), list(own.values()), fields
+        return fields
 
     def _follower(self, name: str, brain: Brain | None) -> Follower | None:
         if brain is None or not self.following:
@@ -196,16 +219,15 @@ def _terrain(world: World, last: Terrain | None) -> Terrain:
 
 
 def _body(sprite: Sprite, last: Body | None) -> Body:
-    before, requests, route = last_step_of(sprite)
-    numbers = [*sprite.position, *sprite.velocity, *sprite.heading, *before]
-    labels = []
-    for kind, label, vector in requests:
-        numbers.extend(vector)
-        labels.append((kind, label))
+    before, (labels, asked), route = last_step_of(sprite)
+    at, now, ahead = sprite.position, sprite.velocity, sprite.heading
+    # Unpacking each vector with a star would take twice as long.
+    numbers = [at[0], at[1], now[0], now[1], ahead[0], ahead[1], before[0], before[1], *asked]
     reach = sprite.sensing_range
     if last is None or reach != last.sensing_range:
         reach = finite(repr(sprite), "sight", reach) if isinstance(reach, Real) else 0
-    return Body(array("d", numbers), _shared(tuple(labels), last and last.labels), route, reach)
+    shared = last.labels if last is not None and last.labels == labels else labels
+    return _new(Body, (array("d", numbers), shared, route, reach))
 
 
 def _shared(new: T, old: T | None) -> T:

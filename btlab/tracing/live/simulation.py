@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, TypeVar
 
+from btlab.motion.garbage import collecting_later
 from btlab.motion.world import World, named_sprites
 from btlab.tracing.live.camera import Camera, layers_of
 from btlab.tracing.live.copying import CannotCopy
@@ -56,7 +57,7 @@ class Simulation:
     def step(self) -> StoredFrame:
         """Run one more tick."""
         watchdog.feed()
-        with self.installed():
+        with self.installed(), collecting_later(len(self.camera.last.agents)):
             self.prepare()
             event = self.coming_event()
             self.tick += 1

@@ -30,13 +30,13 @@ def public_fields(thing: object) -> dict[str, Any]:
     """
     cls: type = type(thing)
     fields = vars(thing) if cls.__dictoffset__ else {}
-    if slots := _public_slots(cls):
+    if slots := public_slots(cls):
         fields = {key: getattr(thing, key) for key in slots if hasattr(thing, key)} | fields
     return {key: value for key, value in fields.items() if type(key) is str and key[:1] != "_"}
 
 
 @lru_cache(maxsize=256)
-def _public_slots(cls: type) -> list[str]:
+def public_slots(cls: type) -> list[str]:
     members = [item for base in cls.__mro__ for item in vars(base).items() if item[0][0] != "_"]
     return [key for key, member in members if type(member) is MemberDescriptorType]
 

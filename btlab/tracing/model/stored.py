@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from btlab.motion import Vector
 from btlab.motion.obstacles import Polygon
-from btlab.motion.sprite import Request
+from btlab.motion.sprite import Request, each_request
 from btlab.tracing.model.fields import NO_FIELDS, Fields
 from btlab.tracing.model.trace import Trace
 from btlab.tracing.model.values import Values
@@ -46,8 +46,7 @@ class Body(NamedTuple):
 
     @property
     def requests(self) -> Iterator[Request]:
-        for index, (kind, label) in enumerate(self.labels, 4):
-            yield Request(kind, label, self._pair(index))
+        return each_request((self.labels, tuple(self.numbers[8:])))
 
 
 class AgentState(NamedTuple):

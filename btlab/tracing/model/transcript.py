@@ -31,7 +31,7 @@ LARGEST = 1e308
 CUT = "..."
 AS_THEY_ARE = frozenset({str, bool, type(None)})
 NUMBERS = frozenset({int, float})
-_SIMPLE = AS_THEY_ARE | NUMBERS
+SIMPLE = AS_THEY_ARE | NUMBERS
 _ROWS = frozenset({list, tuple, Vector})
 _LISTS = list, tuple, set, frozenset, deque, array
 
@@ -81,7 +81,7 @@ class Transcript:
 
     def text(self, value: Any) -> str:
         """Return a value as text, which is its repr wherever that tells everything."""
-        if type(value) in _SIMPLE:
+        if type(value) in SIMPLE:
             return repr(value) if type(value) is not int else str(_number(value))
         if type(value) is Vector:  # Its repr is rounded.
             x, y = (f"{n:g}" if float(f"{n:g}") == n else self.text(n) for n in value)
@@ -112,7 +112,7 @@ class Transcript:
         return names
 
     def _key(self, key: Any) -> str:
-        if type(key) in _SIMPLE or (type(key) is tuple and _SIMPLE.issuperset(map(type, key))):
+        if type(key) in SIMPLE or (type(key) is tuple and SIMPLE.issuperset(map(type, key))):
             self.room -= KEY_COST
             return str(key)
         has_own_str = objects.has_own(type(key), "__str__")
@@ -267,7 +267,7 @@ def _number(value: Any) -> float | str:
 def _are_plain(items: list[Any]) -> bool:
     """Say whether JSON can hold all these items as they are."""
     kinds = set(map(type, items))
-    if kinds <= AS_THEY_ARE or not kinds <= _SIMPLE:
+    if kinds <= AS_THEY_ARE or not kinds <= SIMPLE:
         return kinds <= AS_THEY_ARE
     numbers = items if kinds <= NUMBERS else [item for item in items if type(item) in NUMBERS]
     try:
@@ -278,7 +278,7 @@ def _are_plain(items: list[Any]) -> bool:
 
 def _is_flat(value: Any) -> bool:
     items = value.values() if isinstance(value, dict) else value
-    return isinstance(value, (*_LISTS, dict)) and _SIMPLE.issuperset(map(type, items))
+    return isinstance(value, (*_LISTS, dict)) and SIMPLE.issuperset(map(type, items))
 
 
 def _kind(value: Any) -> object:

@@ -6,7 +6,7 @@ from math import dist
 from random import Random
 
 from btlab.motion import Vector, World, steering
-from btlab.motion.sprite import Sprite, motion_of, requested_velocity
+from btlab.motion.sprite import Sprite, each_request, motion_of, requested_velocity
 from btlab.trees import RUNNING, SUCCESS, Status
 
 MIDDLE = Vector(300, 215)
@@ -117,7 +117,7 @@ class Player(Sprite):
         # Momentum binds a player even if it calls `move`, or asks for nothing.
         wish = requested_velocity(self, self.world.dt).limited(self.max_speed)
         _, velocity, _, requests = motion_of(self)
-        asked = {request.kind: request for request in requests}
+        asked = {request.kind: request for request in each_request(requests)}
         label = asked["velocity"].label if "velocity" in asked else None
         desired = asked["desired"].vector if "desired" in asked else None
         self.move(velocity + (wish - velocity).limited(self.max_force), label, desired)

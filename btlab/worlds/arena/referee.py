@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 from operator import ne
 
-from btlab.motion.sprite import motion_of
+from btlab.motion.sprite import each_request, motion_of
 from btlab.trees import Brain, Status, TreeError
 from btlab.trees.taps import top_run
 from btlab.worlds.arena.pieces import TOP_SPEED, Player
@@ -42,7 +42,7 @@ class Referee:
         self.motions, self.brain = list(map(motion_of, self.sprites)), _progress(player.rival)
 
     def breaches(self) -> Iterator[str]:
-        for kind, _, vector in motion_of(self.player)[-1]:
+        for kind, _, vector in each_request(motion_of(self.player)[-1]):
             if kind == "velocity" and vector.length > TOP_SPEED + 1e-6:
                 yield f"asked for a speed of {vector.length:g}, and the limit is {TOP_SPEED:g}"
         if self.world.sprites != self.sprites:
