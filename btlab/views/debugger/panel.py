@@ -20,7 +20,7 @@ from btlab.views.markup.pieces import legend_html, sentence_html
 from btlab.views.playback.panel import PlaybackPanel
 from btlab.views.stage.surface import stage_in
 from btlab.views.tree.pane import tree_pane
-from btlab.views.widgets.base import Widget, box, set_class, set_visible
+from btlab.views.widgets.base import Widget, assign, box, set_class, set_visible
 
 MAX_WARNINGS = 3
 
@@ -76,8 +76,8 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         return stills.picture(view.state.shown, scale)
 
     def _warnings(self) -> str:
-        warnings = map(sentence_html, self.view.state.warnings[:MAX_WARNINGS])
-        return render("views/debugger/warnings.html", warnings=warnings)
+        warnings = [*map(sentence_html, self.view.state.warnings[:MAX_WARNINGS])]
+        return render("views/debugger/warnings.html", warnings=warnings) if warnings else ""
 
     def _panes(self) -> Widget:
         state, panes = self.view.state, box("btlab-panes")
@@ -89,7 +89,8 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         self.stage = stage_in(self, lambda: state.shown, StageDragging(self.view))
 
         def update() -> None:
-            panes.children = tuple(filter(None, [self.stage, *self.beside, state.trace and tree]))
+            shown = filter(None, [self.stage, *self.beside, state.trace and tree])
+            assign(panes, "children", tuple(shown))
             set_class(panes, "btlab-with-plan", self.beside)
 
         self.follow(update)

@@ -53,6 +53,7 @@ class DebuggerState(PlaybackState):
         self._walked = False
         """Whether the tick that is shown has just been gone through, node by node."""
         self.selection: Selection | None = None
+        self._summary: tuple[Trace | None, str] = None, ""
 
     @property
     def recording(self) -> Recording:
@@ -270,7 +271,9 @@ class DebuggerState(PlaybackState):
             return f"The arrows are still those of tick {self.at}. Press Step to see the change."
         if (trace := self.trace) is None or self.at == 0:
             return "Press Step to run one tick."
-        return f"{explain(trace, ())} Click any node to ask why."
+        if self._summary[0] is not trace:  # Ticks that went the same way share a trace.
+            self._summary = trace, f"{explain(trace, ())} Click any node to ask why."
+        return self._summary[1]
 
     @property
     def _looks_ahead(self) -> bool:

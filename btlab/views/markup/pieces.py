@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from markupsafe import Markup
 
@@ -17,6 +17,7 @@ NEUTRAL = "#8b6ce0"
 """For bars and for True, since a status's colour means nothing else."""
 
 
+@lru_cache(maxsize=1024, typed=True)
 def sentence_html(sentence: str) -> Markup:
     """Return a sentence with its `quoted` names set as code.
 

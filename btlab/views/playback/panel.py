@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import Any, ClassVar, TypeVar
 
-from ipywidgets import HTML, IntSlider, ToggleButton
+from ipywidgets import HTML, ToggleButton
 
 from btlab.views.markup.pieces import legend_html
 from btlab.views.playback.drawer import Drawer
 from btlab.views.playback.pacer import Pacer
 from btlab.views.playback.playback import Playback
-from btlab.views.widgets.base import Widget, WidgetGroup, box, set_class, styled
+from btlab.views.widgets.base import Widget, WidgetGroup, assign, box, set_class, styled
 from btlab.views.widgets.panel import Panel
+from btlab.views.widgets.sliders import TickSlider
 
 SPEEDS = (1, 2, 5, 10, 15, 30, 60)
 ViewT = TypeVar("ViewT", bound=Playback[Any])
@@ -44,7 +45,7 @@ class PlaybackPanel(Panel[ViewT]):
     def _controls(self) -> Widget:
         view, state = self.view, self.view.state
         play = styled(self.button("Play", state.play_or_pause, "Space bar"), "btlab-play")
-        slider = self.bind(IntSlider(description="Tick", max=0), state.scrub)
+        slider = self.bind(TickSlider(description="Tick", max=0), state.scrub)
         speed = self.menu(
             "Speed",
             lambda: [(f"{speed:g} / s", speed) for speed in sorted({*SPEEDS, view.speed})],
@@ -53,15 +54,13 @@ class PlaybackPanel(Panel[ViewT]):
         )
 
         def update() -> None:
-            with play.hold_sync():
-                play.description = "Pause" if view.playing else "Play"
-                set_class(play, "btlab-pause", view.playing)
+            if play.description != (word := "Pause" if view.playing else "Play"):
+                with play.hold_sync():
+                    play.description = word
+                    set_class(play, "btlab-pause", view.playing)
             # Moving the slider makes the browser lay the page out again, so fast play does it less.
             if not view.playing or view.at % math.ceil(view.speed / 5) == 0:
-                # Widen, move, narrow. Otherwise the browser clamps the value and sends it back.
-                first, last = state.span
-                slider.min, slider.max = min(first, slider.min), max(last, slider.max)
-                slider.value, slider.min, slider.max = view.at, first, last
+                slider.move(view.at, *state.span)
 
         self.follow(update)
         return box(
@@ -94,7 +93,7 @@ class PlaybackPanel(Panel[ViewT]):
                 group, widget = made[drawer]
                 group.refresh()
                 (self.beside if drawer.beside_the_tree else under).append(widget)
-            below.children = [styled(widget, "btlab-drawer") for widget in under]
+            assign(below, "children", tuple(styled(widget, "btlab-drawer") for widget in under))
 
         self.follow(update)
         tabs = [self.bind(toggle, lambda _: self.refresh()) for toggle in toggles]

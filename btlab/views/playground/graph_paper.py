@@ -95,7 +95,7 @@ def _arc(
         back = math.copysign(math.degrees(9 / radius), arc.turn) * sense
         wings = [centre + Vector.polar(radius + n, degrees=angles[-1] - back) for n in (-4, 4)]
         yield Fill(batch([rim[-1], *wings]), color)
-    overlay.avoid(np.array(rim))
+    overlay.avoid(rim)
     overlay.label(words, rim[16], color, SIZE, rim[16] - centre)
 
 

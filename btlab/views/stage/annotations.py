@@ -1,15 +1,16 @@
-"""What is drawn round one sprite: its trail, its waypoints, its arrows and its words."""
+"""What is drawn round one sprite: its waypoints, its arrows and its words."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from btlab.motion import Vector
-from btlab.tracing.model import AgentState, Body, StoredFrame
+from btlab.tracing.model import AgentState, Body
 from btlab.views.stage.arrows import Overlay
 from btlab.views.stage.shapes import Fill, Shape, Stroke, batch, oval, rectangle
-from btlab.views.theme import vector_colors
+from btlab.views.theme import Inks, vector_colors
 
 FULL_SPEED = 95
 """How long the arrow for a sprite's top speed is. All its arrows share this scale."""
@@ -26,6 +27,13 @@ def waypoints_of(agent: AgentState) -> list[Vector]:
     ]
 
 
+@lru_cache(maxsize=64)
+def _range(radius: float, inks: Inks) -> tuple[Fill, Stroke]:
+    """Return a disc round the origin, and its dashed rim."""
+    disc = Fill(batch(oval(0, 0, radius, sides=60)), inks.halo, 0.16)
+    return disc, disc.rim(inks.text, 1.2, 0.45).dashed()
+
+
 class Annotations(NamedTuple):
     """Words and arrows go on the overlay. Other shapes are yielded, for the scene to stack."""
 
@@ -37,25 +45,14 @@ class Annotations(NamedTuple):
     scale: float
     overlay: Overlay
 
-    def trail(self, frames: Iterable[StoredFrame]) -> Iterator[Shape]:
-        bodies = [stored.agents[self.name].body for stored in frames if self.name in stored.agents]
-        poses = np.array([body.numbers[:4] for body in bodies if body])
-        steps = np.stack([poses[:-1, :2], poses[1:, :2]], axis=1)
-        moved, speed = np.hypot(*(steps[:, 1] - steps[:, 0]).T), np.hypot(*poses[1:, 2:].T)
-        # A sprite that was dragged, or that wrapped round an edge, leaves no line for the jump.
-        usual = np.median(moved[speed > 0] / speed[speed > 0]) if speed.any() else 0
-        steps = steps[(moved > 0) & (moved <= speed * usual * 1.5)]
-        if len(steps):
-            yield Stroke(steps * self.scale, self.overlay.inks.text, 1.6, 0.22)
-
     def marks(self, layers: Collection[str]) -> Iterator[Shape]:
         """Yield what lies on the ground round a sprite."""
         _, agent, body, motion, scale, overlay = self
         inks = overlay.inks
         if "ranges" in layers and body.sensing_range:
-            ring = batch(oval(*body.position * scale, body.sensing_range * scale, sides=60))
-            disc = Fill(ring, inks.halo, 0.16)
-            yield from (disc, disc.rim(inks.text, 1.2, 0.45).dashed())
+            middle = np.array(body.position) * scale
+            for shape in _range(body.sensing_range * scale, inks):
+                yield shape._replace(points=shape.points + middle)
         if "waypoints" in layers and (points := waypoints_of(agent)):
             places = np.array(points) * scale
             if len(points) > 1:
@@ -93,6 +90,8 @@ class Annotations(NamedTuple):
     def arrows(self, layers: Collection[str], ago: float) -> None:
         """Draw what was asked of the sprite in a step that began some time `ago`."""
         _, agent, body, motion, scale, overlay = self
+        if not motion.labels and not any(motion.velocity):
+            return
         start = body.position * scale
         stretch = FULL_SPEED / (max(agent.fields["max_speed"], motion.velocity.length) or 1)
         moves = {request.kind: request for request in motion.requests if request.kind != "force"}

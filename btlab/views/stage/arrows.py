@@ -1,5 +1,6 @@
 """Labelled arrows, with the labels kept on the stage, off the arrows and off one another."""
 
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from btlab.motion import Vector
 from btlab.views.stage.painting import font
-from btlab.views.stage.shapes import Fill, Points, Shape, Stroke, Text, batch, oval
+from btlab.views.stage.shapes import Fill, Shape, Stroke, Text, batch, oval
 from btlab.views.theme import Inks
 
 MAX_LABEL = 40
@@ -15,11 +16,13 @@ SHORTEST = 4
 """An arrow that is shorter than this cannot show a direction."""
 DOWN = Vector(0, 1)
 RINGS = (5, 10, 16, 23, 31, 40, 52, 66, 84, 106, 134, 170, 220)
-SHIFTS = np.vstack([[(0, 0)], *(oval(0, 0, radius, sides=16) for radius in RINGS)])
-"""Where else to try a label, nearest first."""
-DISTANCES = np.hypot(*SHIFTS.T)
+SHIFTS = np.vstack([[(0, 0)], *(oval(0, 0, radius, sides=16) for radius in RINGS)]).T.copy()
+"""Where else to try a label, nearest first: a row of x and a row of y."""
+DISTANCES = np.hypot(*SHIFTS)
 # How far a label will go to get off an arrow, and how far it can go before it needs a pointer.
 DETOUR, ASTRAY = 45, 36
+Area = tuple[float, float, float, float]
+"""A rectangle's middle, and half its width and height."""
 
 
 class Label(NamedTuple):
@@ -37,35 +40,57 @@ class Overlay:
         self.width, self.height, self.inks, self.thickness = width, height, inks, thickness
         self._arrows: list[Shape] = []
         self._labels: list[Label] = []
-        self._taken: list[tuple[float, ...]] = []
-        self._lines: list[Points] = []
+        self._taken: list[Area] = []
+        self._lines: list[Sequence[float]] = []
 
     @property
     def shapes(self) -> list[Shape]:
         """The arrows, and the labels, which are placed only now that every arrow is known."""
-        taken, lines = [*self._taken], np.vstack([np.empty((0, 2)), *self._lines])
+        taken = [*self._taken]
         pointers: list[Shape] = []
         texts: list[Shape] = []
         for text, half, about in self._labels:
-            low = half + (2, 2)
-            high = np.maximum(Vector(self.width, self.height) - low, low)
-            places = (SHIFTS + np.array([text.x, text.y])).clip(low, high)
-            best = _best(places, half, np.array(taken).reshape(-1, 4), lines)
-            place = Vector(*places[best].tolist())
-            taken.append((*place, *half))
-            texts.append(text._replace(x=place.x, y=place.y))
-            if DISTANCES[best] > ASTRAY:
-                edge = np.clip(about, place - half, place + half)
+            x, y, distance = self._place(text, half, taken)
+            taken.append((x, y, half.x, half.y))
+            texts.append(text._replace(x=x, y=y))
+            if distance > ASTRAY:
+                edge = np.clip(about, Vector(x, y) - half, Vector(x, y) + half)
                 pointers.append(Stroke(batch([about, edge.tolist()]), text.color, 1, 0.6))
         return [*pointers, *self._arrows, *texts]
 
+    def _place(self, text: Text, half: Vector, taken: list[Area]) -> tuple[float, float, float]:
+        """Return where a label covers least and is near and off the lines, and how far that is."""
+        wide, tall = half
+        left, top = wide + 2, tall + 2
+        right, bottom = max(self.width - left, left), max(self.height - top, top)
+        x, y = min(max(text.x, left), right), min(max(text.y, top), bottom)
+        # Its own place is usually free, and plain Python is quicker at trying only that one.
+        if not (
+            any(abs(x - a) < w + wide and abs(y - b) < h + tall for a, b, w, h in taken)
+            or any(abs(x - a) < wide + 1 and abs(y - b) < tall + 1 for a, b in self._lines)
+        ):
+            return x, y, 0
+        a, b, w, h = np.array(taken).reshape(-1, 4).T[:, :, None]
+        xs = np.minimum(np.maximum(SHIFTS[0] + text.x, left), right)
+        ys = np.minimum(np.maximum(SHIFTS[1] + text.y, top), bottom)
+        across, down = np.maximum(w + wide - abs(xs - a), 0), np.maximum(h + tall - abs(ys - b), 0)
+        covered = (across * down).sum(axis=0)
+        costs = 1000 * (covered + (covered > 0)) + DISTANCES
+        # Only a place that is within a detour of the cheapest can win, so try those for lines.
+        (hopeful,) = (costs <= costs.min() + DETOUR).nonzero()
+        xs, ys = xs[hopeful], ys[hopeful]
+        a, b = np.array(self._lines).reshape(-1, 2).T[:, :, None]
+        crosses = ((abs(xs - a) < wide + 1) & (abs(ys - b) < tall + 1)).any(axis=0)
+        best = (costs[hopeful] + DETOUR * crosses).argmin()
+        return float(xs[best]), float(ys[best]), float(DISTANCES[hopeful[best]])
+
     def keep_clear(self, middle: Vector, half_size: Vector) -> None:
         """Keep labels out of a rectangle."""
-        self._taken.append((*middle, *half_size))
+        self._taken.append((middle.x, middle.y, half_size.x, half_size.y))
 
-    def avoid(self, points: Points) -> None:
+    def avoid(self, points: Iterable[Sequence[float]]) -> None:
         """Keep labels off the points along a line, where there is room nearby."""
-        self._lines.append(points)
+        self._lines += points
 
     def arrow(
         self, start: Vector, vector: Vector, color: str, label: str = "", *, dashed: bool = False
@@ -82,7 +107,9 @@ class Overlay:
             shaft.dashed(5) if dashed else shaft,
             Fill(batch([tip, neck + wing, neck - wing]), color),
         ]
-        self.avoid(np.linspace(start, tip, 2 + int(vector.length / 7)))
+        (x, y), gaps = start, 1 + int(vector.length / 7)
+        dx, dy = vector / gaps
+        self.avoid([(x + dx * index, y + dy * index) for index in range(gaps + 1)])
         if label:
             self.label(label, tip, color, towards=vector)
 
@@ -121,15 +148,3 @@ class Overlay:
 def half_size(text: str, size: float) -> Vector:
     """Return half the width and height of some text, with its halo."""
     return Vector(font(text, size).getlength(text) / 2 + 2, size * 0.56)
-
-
-def _best(places: Points, half: Vector, taken: Points, lines: Points) -> int:
-    """Return which place covers the least of what is taken, and then is near and off the lines."""
-    for some in places[:1], places:  # The first is usually free, and trying all takes longer.
-        depths = taken[:, 2:] + np.array(half)
-        covered = (depths - abs(some[:, None] - taken[:, :2])).clip(0).prod(axis=2).sum(axis=1)
-        xs, ys = (abs(some[:, None, axis] - lines[:, axis]) < half[axis] + 1 for axis in (0, 1))
-        costs = 1000 * (covered + (covered > 0)) + DETOUR * (xs & ys).any(axis=1)
-        if not costs[0]:
-            return 0
-    return int((costs + DISTANCES).argmin())

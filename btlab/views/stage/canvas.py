@@ -2,67 +2,207 @@
 
 All canvases normally share one manager, and one bad command stops it until the page is reloaded.
 So each of ours has a manager of its own, and is only ever sent finite numbers.
+
+The browser keeps what does not change: the ground as a hidden canvas, and each look's polygons as
+paths. A frame is one message, whose commands are written here, since the methods of a Canvas take
+several times as long to write the same ones.
 """
 
-import numpy as np
-from ipycanvas import Canvas
-from ipycanvas.canvas import COMMANDS, _CanvasManager
+import json
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from secrets import token_urlsafe
+from typing import Any
 
-from btlab.views.stage.shapes import Fill, Scene, Shape, Text
+import numpy as np
+from ipycanvas import Canvas, Path2D
+from ipycanvas.canvas import COMMANDS, _CanvasManager
+from ipywidgets import Widget
+from numpy.typing import NDArray
+
+from btlab.views.stage.shapes import RIM, Figures, Fill, Patches, Points, Scene, Shape, Stroke, Text
 from btlab.views.theme import FONT
 
 SHARPNESS = 2
 FAR = 10_000
+FINE = 32
+"""Points are sent in these parts of a unit, as two-byte integers if they all fit."""
+
+_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
 class SceneCanvas:
     """A canvas with twice the pixels that it needs, for dense screens."""
 
     def __init__(self) -> None:
-        self._manager = _CanvasManager(caching=True)
+        self._manager = _CanvasManager()
         self.widget = Canvas(width=1, height=1, _canvas_manager=self._manager)
+        self._hidden = Canvas(width=1, height=1, _canvas_manager=self._manager)
+        self._ground: Sequence[Shape] | None = None
+        """What the hidden canvas holds."""
+        self._paths: dict[bytes, str] = {}
+        self._looks = lru_cache(maxsize=64)(self._look)
 
     def paint(self, scene: Scene) -> None:
         """Redraw everything, in one message."""
-        canvas, manager = self.widget, self._manager
-        with canvas.hold_sync():
-            canvas.width = max(1, round(scene.width * SHARPNESS))
-            canvas.height = max(1, round(scene.height * SHARPNESS))
-        # A reloaded page does not know which canvas was last drawn on, so say it each time.
-        manager._current_canvas = None
-        try:
-            canvas.set_transform(SHARPNESS, 0, 0, SHARPNESS, 0, 0)
-            self._style: dict[str, object] = {}
-            self._set(line_cap="round", line_join="round")
-            self._set(text_align="center", text_baseline="middle")
-            for shape in scene.shapes:
-                self._draw(shape)
-            manager.flush()
-        finally:
-            manager._commands_cache, manager._buffers_cache = [], []
+        size = max(1, round(scene.width * SHARPNESS)), max(1, round(scene.height * SHARPNESS))
+        self._resize(self.widget, size)
+        message = _Message(self._looks)
+        if scene.ground and scene.ground is not self._ground:
+            self._resize(self._hidden, size)
+            message.begin(self._hidden)
+            message.draw(scene.ground)
+        message.begin(self.widget)
+        if scene.ground:
+            message.paste(self._hidden)
+        message.draw(scene.parts)
+        commands = f"[{','.join(message.commands)}]"
+        self._manager.send({"dtype": "uint8"}, [commands.encode(), *message.buffers])
+        self._ground = scene.ground
 
-    def _draw(self, shape: Shape) -> None:
-        canvas = self.widget
-        if isinstance(shape, Text):
-            self._set(global_alpha=1, font=f"bold {shape.size}px {FONT}", fill_style=shape.color)
-            self._set(stroke_style=shape.halo, line_width=3.2)
-            canvas.stroke_text(shape.text, float(shape.x), float(shape.y))
-            canvas.fill_text(shape.text, float(shape.x), float(shape.y))
+    def forget(self) -> None:
+        """Send the ground with the next frame, for a page that may not have it."""
+        self._ground = None
+
+    def release(self) -> None:
+        """Give the pixels back, until the next frame."""
+        for canvas in self.widget, self._hidden:
+            self._resize(canvas, (1, 1))
+        self.forget()
+
+    @staticmethod
+    def _resize(canvas: Canvas, size: tuple[int, int]) -> None:
+        if (canvas.width, canvas.height) != size:
+            with canvas.hold_sync():
+                canvas.width, canvas.height = size
+
+    def _look(self, patches: Patches) -> str:
+        """Return the commands that paint a look, given its transform."""
+        commands: list[str] = []
+        for corners, color, rim in patches.each:
+            if (key := corners.tobytes()) not in self._paths:
+                self._paths[key] = _reference(_Path(corners))
+            commands += _setting("fill_style", color), _command("fillPath", self._paths[key])
+            if rim:
+                commands += _setting("stroke_style", rim), _command("strokePath", self._paths[key])
+        return ",".join(commands)
+
+
+class _Path(Path2D):  # type: ignore[misc]
+    """A polygon that the browser keeps. Every frame names it, so its name is short."""
+
+    def __init__(self, corners: Points) -> None:
+        self.set_trait("value", "M" + " ".join(f"{n:.4f}" for n in corners.flat) + "Z")
+        Widget.__init__(self, model_id=token_urlsafe(6))
+
+
+def _reference(widget: Widget) -> str:
+    return f"IPY_MODEL_{widget.model_id}"
+
+
+class _Message:
+    """The commands of one frame. It assumes nothing, since the page may have been reloaded."""
+
+    def __init__(self, look: Callable[[Patches], str]) -> None:
+        self.commands: list[str] = []
+        self.buffers: list[bytes] = []
+        self._look, self._style = look, dict[str, object]()
+
+    def begin(self, canvas: Canvas) -> None:
+        self.commands.append(_command("switchCanvas", _reference(canvas)))
+        self._style = {}
+        self._set(line_cap="round", line_join="round", text_align="center", text_baseline="middle")
+
+    def paste(self, canvas: Canvas) -> None:
+        self._transform(1, 0, 0, 1, 0, 0)
+        self._set(global_alpha=1)
+        self.commands.append(_command("drawImage", _reference(canvas), 0, 0))
+
+    def draw(self, parts: Sequence[Shape | Figures]) -> None:
+        parts = [each for part in parts for each in _kept_or_spelt_out(part)]
+        numbers = _packed([part.points for part in parts if isinstance(part, Fill | Stroke)])
+        for part in parts:
+            if isinstance(part, Text):
+                self._text(part)
+            elif isinstance(part, Figures):
+                self._figure(part)
+            else:
+                self._polygons(part, next(numbers))
+
+    def _text(self, shape: Text) -> None:
+        self._transform(SHARPNESS, 0, 0, SHARPNESS, 0, 0)
+        self._set(global_alpha=1, font=f"bold {shape.size}px {FONT}", fill_style=shape.color)
+        self._set(stroke_style=shape.halo, line_width=3.2)
+        words = shape.text, round(float(shape.x), 4), round(float(shape.y), 4)
+        self.commands += _command("strokeText", *words), _command("fillText", *words)
+
+    def _figure(self, figure: Figures) -> None:
+        (placing,) = figure.placings
+        self._transform(*[round(number * SHARPNESS, 2) for number in placing])
+        self._set(global_alpha=1, line_width=float(f"{RIM / math.hypot(*placing[:2]):.4g}"))
+        self.commands.append(self._look(figure.patches))
+        self._style |= {"fill_style": None, "stroke_style": None}
+
+    def _polygons(self, shape: Fill | Stroke, numbers: NDArray[Any]) -> None:
+        is_whole = numbers.dtype.kind == "i"
+        if not numbers.size or not (is_whole or np.isfinite(numbers).all()):
             return
-        points = shape.points.clip(-FAR, FAR).astype(np.float32)
-        if not points.size or np.isnan(points).any():
-            return
+        self._transform(SHARPNESS / FINE, 0, 0, SHARPNESS / FINE, 0, 0)
         if isinstance(shape, Fill):
             self._set(global_alpha=shape.alpha, fill_style=shape.color)
-            canvas.fill_polygons(points)
         else:
-            self._set(global_alpha=shape.alpha, stroke_style=shape.color, line_width=shape.width)
-            canvas.stroke_line_segments(points)
+            width = round(shape.width * FINE, 1)
+            self._set(global_alpha=shape.alpha, stroke_style=shape.color, line_width=width)
+        command = "fillPolygons" if isinstance(shape, Fill) else "strokeLineSegments"
+        count, corners, _ = shape.points.shape
+        self.commands.append(_batch(command, count, corners, "int16" if is_whole else "float32"))
+        self.buffers.append(numbers.tobytes())
+
+    def _transform(self, *matrix: float) -> None:
+        if self._style.get("transform") != matrix:
+            self._style["transform"] = matrix
+            self.commands.append(_command("setTransform", *matrix))
 
     def _set(self, **style: object) -> None:
-        """Send what has changed in this frame, without the cost of going through traitlets."""
         for name, value in style.items():
             if self._style.get(name) != value:
                 self._style[name] = value
-                command = [COMMANDS["set"], [Canvas.ATTRS[name], value]]
-                self._manager.send_command(self.widget, command)
+                self.commands.append(_setting(name, value))
+
+
+# Most of a frame's commands are those of the frame before, so each is put into JSON only once.
+@lru_cache(maxsize=512)
+def _command(name: str, *arguments: object) -> str:
+    return _json([COMMANDS[name], arguments])
+
+
+@lru_cache(maxsize=512)
+def _setting(name: str, value: object) -> str:
+    return _json([COMMANDS["set"], [Canvas.ATTRS[name], value]])
+
+
+@lru_cache(maxsize=512)
+def _batch(name: str, count: int, corners: int, dtype: str) -> str:
+    """Return a command that draws polygons or lines from the one buffer that goes with it."""
+    return _json([COMMANDS[name], [count, {"idx": 0, "dtype": dtype}, corners], 1])
+
+
+def _kept_or_spelt_out(part: Shape | Figures) -> Sequence[Shape | Figures]:
+    """Paths suit one sprite. For several, or one that is out of all proportion, points do."""
+    if not isinstance(part, Figures):
+        return [part]
+    is_usual = math.hypot(*part.placings[0][:2]) > 1 and math.hypot(*part.placings[0]) < FAR
+    return [part] if part.patches.built_in and len(part.placings) == 1 and is_usual else part.shapes
+
+
+def _packed(batches: list[Points]) -> Iterator[NDArray[Any]]:
+    """Yield each batch's numbers as they are sent. Converting all at once is much quicker."""
+    fine = np.concatenate([batch.ravel() for batch in batches]) * FINE
+    if abs(fine).max(initial=0) < np.iinfo(np.int16).max:
+        numbers: NDArray[Any] = fine.round().astype(np.int16)
+    else:
+        numbers = fine.clip(-FAR * FINE, FAR * FINE).astype(np.float32)
+    start = 0
+    for batch in batches:
+        yield numbers[start : (start := start + batch.size)]

@@ -1,5 +1,6 @@
 """Sprites as shapes. All that share a look and a colour are placed in one go."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -9,48 +10,55 @@ import numpy as np
 from PIL import ImageColor
 
 from btlab.motion.obstacles import as_polygons
-from btlab.tracing.model import AgentState
+from btlab.tracing.model import AgentState, Body
 from btlab.trees import TreeError, suggest
 from btlab.views.stage.looks import LOOKS, OWN, SHADE, Area, Look
-from btlab.views.stage.shapes import Fill, Points, Shape
+from btlab.views.stage.shapes import FAR, Figures, Patch, Patches, Placing
 
-FAR = 1e9
 CROWD = 12
 """With more sprites than this, only the chosen one gets arrows and labels."""
 
 
-def figures(agents: Mapping[str, AgentState], scale: float) -> Iterator[Shape]:
-    """Yield the shapes of all sprites, with those that have a tree on top."""
-    groups: dict[tuple[bool, str, str], list[str]] = defaultdict(list)
-    for name, agent in agents.items():
-        fields = agent.fields
-        groups[agent.trace is not None, str(fields["look"]), str(fields["color"])].append(name)
-    for _, names in sorted(groups.items(), key=lambda group: group[0][0]):
-        first = agents[names[0]].fields
-        look = _look(names[0], first["look"])
-        own = _hex(names[0], str(first["color"] or look.color))
-        colors = {OWN: own, SHADE: _darker(own, 0.82)}
-        members = [agents[name] for name in names]
-        poses = np.array([each.body.numbers[:6] for each in members if each.body]).clip(-FAR, FAR)
-        radii = np.array([member.fields["radius"] for member in members], dtype=float).clip(0, FAR)
-        for area in look.areas:
-            points = _placed(area.corners, look.stance, poses, radii) * scale
-            fill = Fill(points, colors.get(area.color, area.color))
-            yield fill
-            if area.outlined and len(names) <= CROWD:
-                yield fill.rim(_darker(fill.color, 0.55), 1.1)
+def figures(agents: Mapping[str, AgentState], scale: float) -> Iterator[Figures]:
+    """Yield the figures of all sprites, with those that have a tree on top."""
+    groups: dict[tuple[bool, str, str], dict[str, tuple[Body, float]]] = defaultdict(dict)
+    for name, (trace, fields, body) in agents.items():
+        if body:
+            kind = trace is not None, str(fields["look"]), str(fields["color"])
+            groups[kind][name] = body, fields["radius"]
+    for _, members in sorted(groups.items(), key=lambda group: group[0][0]):
+        first = next(iter(members))
+        look, color = agents[first].fields["look"], agents[first].fields["color"]
+        make = _built_in_patches if isinstance(look, str) else _patches
+        patches, stance = make(first, look, str(color or ""), len(members) <= CROWD)
+        yield Figures(patches, [_placing(*each, stance, scale) for each in members.values()])
 
 
-def _placed(corners: Points, stance: str, poses: Points, radii: Points) -> Points:
-    """Return the corners scaled, turned and moved, once for each pose."""
-    forwards = poses[:, 4] + 1j * poses[:, 5]
-    local = (corners[:, 0] + 1j * corners[:, 1]) * radii[:, None]
+def _patches(sprite: str, name: Any, color: str, with_rims: bool) -> tuple[Patches, str]:
+    """Return a look in a colour, and its stance."""
+    look = _look(sprite, name)
+    own = _hex(sprite, color or look.color)
+    colors, patches = {OWN: own, SHADE: _darker(own, 0.82)}, []
+    for area in look.areas:
+        fill = colors.get(area.color, area.color)
+        rim = _darker(fill, 0.55) if area.outlined and with_rims else None
+        patches.append(Patch(area.corners, fill, rim))
+    return Patches(patches, built_in=isinstance(name, str)), look.stance
+
+
+_built_in_patches = lru_cache(maxsize=256)(_patches)
+
+
+def _placing(body: Body, radius: float, stance: str, scale: float) -> Placing:
+    x, y, _, _, ahead_x, ahead_y = body.numbers[:6]
+    size = min(max(radius, 0), FAR) * scale
+    across, down = size, 0.0
     if stance == "turns":
-        local = local * forwards[:, None]
+        across, down = size * ahead_x, size * ahead_y
     elif stance == "flips":
-        tilted = local * np.exp(0.3j * forwards.imag)[:, None]
-        local = np.where(forwards.real[:, None] < 0, -tilted.conj(), tilted)
-    return np.stack([local.real, local.imag], axis=-1) + poses[:, None, :2]
+        across, down = size * math.cos(0.3 * ahead_y), size * math.sin(0.3 * ahead_y)
+    mirror = -1 if stance == "flips" and ahead_x < 0 else 1
+    return mirror * across, down, -mirror * down, across, x * scale, y * scale
 
 
 def _look(sprite: str, look: Any) -> Look:

@@ -75,6 +75,8 @@ function render({ model, el }) {
     for (const type of KEPT_FROM_CANVAS.split(" ")) {
       stage.addEventListener(type, (event) => event.stopPropagation(), { capture: true, passive: true });
     }
+    // A browser may drop the pixels of every canvas, as when the computer sleeps.
+    canvas.addEventListener("contextrestored", () => send({ type: "appear", dark }));
     followPointer(stage, canvas, send);
     holdPageWhileDragging(stage, model);
     followKeys(stage, send);

@@ -3,12 +3,19 @@
 Every painter draws just these. Each holds a batch, so a flock is one shape and not two hundred.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.float64]
+Placing = tuple[float, float, float, float, float, float]
+"""Where a sprite's x axis points, where its y axis points, and where its middle is."""
+FAR = 1e9
+RIM = 1.1
+"""The width of the line round a part of a sprite."""
 
 
 class Stroke(NamedTuple):
@@ -54,10 +61,50 @@ class Text(NamedTuple):
 Shape = Fill | Stroke | Text
 
 
+class Patch(NamedTuple):
+    """One polygon of a look, for a sprite of radius 1 that faces right."""
+
+    corners: Points
+    color: str
+    rim: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Patches:
+    """A look in one colour. Those of a built-in look are the very same object on every frame."""
+
+    each: Sequence[Patch]
+    built_in: bool
+
+
+class Figures(NamedTuple):
+    """Sprites that look alike. A painter may keep the patches, and need only move them."""
+
+    patches: Patches
+    placings: Sequence[Placing]
+
+    @property
+    def shapes(self) -> list[Shape]:
+        shapes: list[Shape] = []
+        matrices = np.array(self.placings).clip(-FAR, FAR).reshape(-1, 3, 2)
+        for corners, color, rim in self.patches.each:
+            fill = Fill(corners @ matrices[:, :2] + matrices[:, 2:], color)
+            shapes += [fill, fill.rim(rim, RIM)] if rim else [fill]
+        return shapes
+
+
 class Scene(NamedTuple):
     width: float
     height: float
-    shapes: list[Shape]
+    parts: Sequence[Shape | Figures]
+    ground: Sequence[Shape] = ()
+    """What lies under the parts. While it does not change, it is the very same object."""
+
+    @property
+    def shapes(self) -> list[Shape]:
+        """Everything, from the ground up."""
+        spelt_out = (it.shapes if isinstance(it, Figures) else [it] for it in self.parts)
+        return [*self.ground, *(shape for shapes in spelt_out for shape in shapes)]
 
 
 def batch(*polygons: ArrayLike) -> Points:

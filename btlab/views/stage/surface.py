@@ -11,6 +11,7 @@ from btlab.views.stage.canvas import SceneCanvas
 from btlab.views.stage.scene import compose
 from btlab.views.stage.shapes import Scene
 from btlab.views.stage.shown import ShownFrame
+from btlab.views.stage.trails import Trails
 from btlab.views.widgets.base import Component, Message, WidgetGroup
 
 
@@ -60,10 +61,11 @@ class Surface(ipywidgets.Box):  # type: ignore[misc]
         """Give back the pixels of a stage that has gone, or each re-run would cost megabytes."""
         self._on_pages += message["by"]
         if self._on_pages == 0:
-            self._canvas.widget.width = self._canvas.widget.height = 1
+            self._canvas.release()
 
     def _appear(self, message: Message) -> None:
         self.dark = message["dark"]
+        self._canvas.forget()
         self._group.refresh()
 
 
@@ -76,4 +78,5 @@ def stage_in(
     """Return a surface that shows the world in a frame, or None if there is no world."""
     if shown().stored.terrain is None:
         return None
-    return Surface(group, lambda dark: compose(shown(), dark, zoom), dragging)
+    trails = Trails()
+    return Surface(group, lambda dark: compose(shown(), dark, zoom, trails), dragging)

@@ -55,7 +55,13 @@ def set_class(widget: Widget, css_class: str, wanted: object) -> None:
 
 
 def set_visible(widget: Widget, visible: object) -> None:
-    widget.layout.display = None if visible else "none"
+    assign(widget.layout, "display", None if visible else "none")
+
+
+def assign(widget: Widget, trait: str, value: object) -> None:
+    """Set a trait, if that changes it. Comparing is much quicker than a widget's own checks."""
+    if getattr(widget, trait) != value:
+        setattr(widget, trait, value)
 
 
 class WidgetGroup:
@@ -103,7 +109,7 @@ class WidgetGroup:
 
     def html(self, markup: Callable[[], str], css_class: str = "") -> Widget:
         widget = styled(ipywidgets.HTML(), css_class)
-        self.follow(lambda: setattr(widget, "value", markup()))
+        self.follow(lambda: assign(widget, "value", markup()))
         return widget
 
     def sentence(self, text: Callable[[], str], css_class: str = "") -> Widget:
@@ -114,7 +120,7 @@ class WidgetGroup:
         widget = ipywidgets.Button(description=label, tooltip=tip)
         widget.on_click(lambda _: self.guard(action))
         if when:
-            self.follow(lambda: setattr(widget, "disabled", not when()))
+            self.follow(lambda: assign(widget, "disabled", not when()))
         return widget
 
     def form(self, label: str, verb: str, action: Action, example: str = "") -> list[Widget]:

@@ -1,10 +1,13 @@
 """Things on a stage can be taken hold of."""
 
+from base64 import b64encode
+
 import pytest
 from playwright.sync_api import expect
 
+from btlab.assets import asset
 from btlab.views.theme import VECTOR_COLORS
-from tests.lab import wait_until
+from tests.lab import NOTEBOOK, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -165,3 +168,53 @@ def test_a_slider_that_nobody_moves_changes_nothing(lab):
     expect(view.button("Play")).to_be_visible()
     view.step(12, "Back")
     assert lab.evaluate("view.runs == [record(Pond(), ticks=view.recording.ticks)]")
+
+
+# Returns the share of a live canvas's pixels that clearly differ from painter.js's picture.
+DIFFERS = """async (live, [script, { size, shapes, font }]) => {
+    const plain = document.createElement("canvas");
+    (await import(`data:text/javascript;base64,${script}`)).paintScene(plain, size, shapes, font);
+    const read = (it) => it.getContext("2d").getImageData(0, 0, plain.width, plain.height).data;
+    const [ours, theirs] = [live, plain].map(read);
+    return ours.filter((level, i) => Math.abs(level - theirs[i]) > 70).length / ours.length;
+}"""
+SCENE = """
+from btlab import *; from btlab.worlds import *
+from btlab.views.stage.scene import compose
+from btlab.views.theme import FONT
+def scene(dark):
+    it = compose(view.state.shown, dark)
+    shapes = [each._asdict() for each in it.shapes]
+    for each in shapes:
+        if "points" in each:
+            each["points"] = each["points"].reshape(len(each["points"]), -1).tolist()
+    return {"size": [it.width, it.height], "shapes": shapes, "font": FONT}
+"""
+
+
+def test_what_the_browser_keeps_of_a_stage_never_changes_the_picture(lab):
+    script = b64encode(asset("views/stage/painter.js").encode()).decode()
+
+    def expect_true(view, dark=False):
+        scene = lab.evaluate(f"scene({dark})")
+        wait_until(lambda: view.canvas.evaluate(DIFFERS, [script, scene]) < 1e-5, "it is the same")
+
+    view = lab.run(SCENE, "view = debug(Pond(), ticks=330); view", "")
+    expect_true(view)
+    view.step(2)
+    expect_true(view)
+    for change in "view.drag(0, (300, 320)); view.step(3)", "view.back(200)", "view.reset()":
+        lab.execute(change)
+        expect_true(view)
+    try:
+        lab.set_theme("Dark")
+        expect_true(view, dark=True)
+    finally:
+        lab.set_theme("Light")
+    lab.page.evaluate(f"{NOTEBOOK}.model.cells.get(2).sharedModel.setSource('view')")
+    lab.run_cell(2)
+    expect_true(lab.view(1))
+    lab.reload()
+    lab.view(1).step()
+    expect_true(lab.view(1))
+    expect_true(lab.view(0))
