@@ -6,6 +6,7 @@ import contextlib
 import inspect
 import io
 import linecache
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -93,7 +94,11 @@ def run_cell(source: str, names: dict[str, Any]) -> Any:
 def _evaluate(tree: Any, file: str, mode: str, names: dict[str, Any]) -> Any:
     code = compile(tree, file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     result = eval(code, names)
-    return asyncio.run(result) if code.co_flags & inspect.CO_COROUTINE else result
+    if not code.co_flags & inspect.CO_COROUTINE:
+        return result
+    # Once a browser test has run, this thread already has an event loop.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, result).result()
 
 
 def _only(cells: list[Any], text: str) -> Any:
