@@ -8,6 +8,7 @@ lends it to the variable while it ticks.
 from __future__ import annotations
 
 import gc
+from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -57,11 +58,11 @@ class Replica:
         """What the values hold that is not the replica's own."""
         self._copy_classes(memo)
         self._outside = self._take_in(list(script), memo)
-        self._first_memo = memo
-        """The way from the original's objects to the first replica's."""
-        self._memo: Memo | None = None
-        """The way from the first replica's objects to ours. The first itself has none."""
-        self._family: WeakSet[Replica] = WeakSet()
+        self._memo = memo
+        """Our objects, by the ids of those that they were copied from."""
+        self._is_first = True
+        self._sources: dict[int, int] | None = None
+        self._family = WeakSet([self])
         self._lenders: set[Replica] = set()
         """Those of the family whose objects may have been given to another, and so must live."""
 
@@ -69,6 +70,7 @@ class Replica:
         """Return another replica like this first one, without looking for variables again."""
         other = copy(self)
         other._memo, other._shared = dict(self._shared), {}
+        other._is_first, other._sources = False, None
         parts = self.subject, self.events, list(self.values.values())
         other.subject, other.events, values = copied(parts, other._memo)
         other.values = dict(zip(self.values, values, strict=True))
@@ -133,25 +135,29 @@ class Replica:
             return value
 
     def _counterparts(self, thing: object) -> Memo:
-        """Return this replica's object for each of the original's and the family's."""
-        mine, first = self._memo or {}, self._first_memo
-        ours = {id(x): mine.get(id(first[id(x)]), first[id(x)]) for x in originals(first)}
-        theirs = {
-            id(each): mine[key]
-            for replica in self._family
-            for key, each in (replica._memo or {}).items()
-            if key in mine and key != id(each)
-        }
-        found = reached([thing], stop := ours | theirs)
-        if not theirs.keys().isdisjoint(found):
-            self._lenders.update(self._family)
+        """Return our object for each part of the original or of a replica that a thing reaches."""
+        family = list(self._family)
+        sources = ChainMap(*(each._first_ids() for each in family))
+        found = reached([thing], sources)
+        ours = {key: self._memo.get(sources[key], found[key]) for key in found if key in sources}
+        self._lenders.update(x for x in family if not x._first_ids().keys().isdisjoint(ours))
         # A sprite that was added during a run is known only by its name.
         for key, each in found.items():
-            if key not in stop and issubclass(type(each), Sprite):
-                world = stop.get(id(world_of(each)))
+            if key not in ours and issubclass(type(each), Sprite):
+                world = ours.get(id(world_of(each)))
                 if world is not None and each.name in world:
-                    stop[key] = world[each.name]
-        return stop
+                    ours[key] = world[each.name]
+        return ours
+
+    def _first_ids(self) -> dict[int, int]:
+        """Map the id of each of our objects to that of the first replica's.
+
+        The first replica never runs, so it does this for the original's objects instead.
+        """
+        if self._sources is None:
+            pairs = ((id(each), id(self._memo[id(each)])) for each in originals(self._memo))
+            self._sources = dict(pairs) if self._is_first else {new: old for old, new in pairs}
+        return self._sources
 
     def _copy_classes(self, memo: Memo) -> None:
         """Copy the data that the user's classes hold for their objects, such as `seen = []`."""
