@@ -27,7 +27,7 @@ ON_PURPOSE = {
         "record(Warehouse(errand)": "restart",
         "race = ": "chatter",
         "ticks=209": "chatter",
-        "fussy": "chatter",
+        "class Fussy": "chatter",
     },
     "08-steering": {
         "def sea": "orbit",
