@@ -8,8 +8,8 @@ from btlab.tracing.model import AgentState, StoredFrame
 AXES = {"x": 0, "y": 1}
 
 
-def reading(stored: StoredFrame, focus: str, field: str) -> Any:
-    """Return a value such as "battery", "robot.battery" or "duck.position.x", or None."""
+def reading(stored: StoredFrame, focus: str, field: str, missing: object = None) -> Any:
+    """Return a value such as "battery", "robot.battery" or "duck.position.x", or `missing`."""
     first, *rest = field.split(".")
     value: Any
     if stored.terrain and rest and first in stored.agents:
@@ -24,7 +24,7 @@ def reading(stored: StoredFrame, focus: str, field: str) -> Any:
         if isinstance(value, list) and key in AXES and len(value) == 2:
             value = value[AXES[key]]
         else:
-            value = value.get(key) if isinstance(value, Mapping) else None
+            value = value.get(key, missing) if isinstance(value, Mapping) else missing
     return value
 
 

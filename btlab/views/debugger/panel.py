@@ -1,13 +1,10 @@
 """The debugger's widgets: the stage, the tree, the sliders and the caption."""
 
-from collections import deque
 from functools import partial
 
-import ipywidgets
 from PIL.Image import Image
 
 from btlab.templates import render
-from btlab.tracing.analysis.readings import reading
 from btlab.trees import Status
 from btlab.views import stills
 from btlab.views.debugger.answers import switch
@@ -15,12 +12,13 @@ from btlab.views.debugger.debugger import Debugger
 from btlab.views.debugger.dragging import StageDragging
 from btlab.views.debugger.drawers import DRAWERS
 from btlab.views.debugger.marks import paint
-from btlab.views.debugger.sliders import Slider
+from btlab.views.debugger.sliders import Slider, readout
 from btlab.views.markup.pieces import legend_html, sentence_html
 from btlab.views.playback.panel import PlaybackPanel
 from btlab.views.stage.surface import stage_in
 from btlab.views.tree.pane import tree_pane
 from btlab.views.widgets.base import Widget, assign, box, set_class, set_visible
+from btlab.views.widgets.sliders import FieldSlider
 
 MAX_WARNINGS = 3
 
@@ -97,24 +95,20 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         return panes
 
     def _slider(self, slider: Slider) -> Widget:
-        """The browser rounds what a slider is shown and sends that back, which is not a move."""
-        view, shown = self.view, deque([slider.notch(slider.start)], maxlen=20)
-        widget = ipywidgets.FloatSlider(shown[0], min=slider.low, max=slider.high, step=slider.step)
-        widget.description, widget.readout_format = slider.field, f".{slider.decimals}f"
-
-        def moved(value: float) -> None:
-            notch = slider.notch(value)
-            if value != notch and notch in shown:
-                shown.remove(notch)
-            else:
-                shown.clear()
-                view.set(slider.field, notch)
+        view, state = self.view, self.view.state
+        widget = FieldSlider(description=slider.field, span=(slider.low, slider.high, slider.step))
+        widget.obey(
+            self.guard,
+            slid=lambda to: view.set(slider.field, slider.notch(to)),
+            typed=lambda text: view.set(slider.field, slider.typed(text)),
+        )
 
         def update() -> None:
-            value = reading(view.state.stored, view.recording.focus, slider.field)
-            if isinstance(value, int | float) and slider.notch(value) != slider.notch(widget.value):
-                shown.append(slider.notch(value))
-                widget.value = shown[-1]
+            is_now = state.is_live and not state.walk
+            value = slider.value_in(state.stored, view.recording, is_now)
+            with widget.hold_sync():
+                assign(widget, "value", slider.place_of(value))
+                assign(widget, "text", readout(value))
 
         self.follow(update)
-        return self.bind(widget, moved)
+        return widget

@@ -3,7 +3,7 @@
 import { make, set, tellKernel } from "../widgets/dom.js";
 import { evenIfLate } from "../widgets/late.js";
 
-const [LABELS, LANE, CHART, AXIS] = [132, 19, 76, 18];
+const [LABELS, LANE, STATE, CHART, AXIS] = [132, 19, 15, 76, 18];
 // The first four of HUES in theme.py. None of them is the colour of a status.
 const SERIES = ["#8f5cf7", "#9a7a00", "#ec2f62", "#008b96"];
 const DASHES = ["", "6 3", "2 3", "8 3 2 3"];
@@ -12,21 +12,35 @@ const shorten = (text, length) => (text.length > length ? `${text.slice(0, lengt
 const round = (number) => Number(number.toPrecision(4));
 const label = (text, y, kind = "label") =>
   make("text", { x: LABELS - 8, y, class: kind }, make("title", {}, text), shorten(text, 20));
+const rule = (y) => make("line", { x1: LABELS, x2: "100%", y1: y, y2: y, class: "rule" });
+const ends = (first, last, x) => [x(first - 0.5), Math.max(1.5, x(last + 0.5) - x(first - 0.5) - 1)];
+const tip = (name, [first, last, state]) =>
+  make("title", {}, `${name}: ${state}, ${first === last ? `tick ${first}` : `ticks ${first} to ${last}`}`);
+const statesOf = (lane) => (lane.is_machine ? [...new Set(lane.spans.map((span) => span[2]))] : []);
 
-function drawLane({ name, is_machine: machine, spans }, top, x, marks) {
-  const group = make("g", { "data-lane": name }, label(name, top + 13));
-  group.append(make("line", { x1: LABELS, x2: "100%", y1: top + 9.5, y2: top + 9.5, class: "rule" }));
-  const modes = [...new Set(spans.map((span) => span[2]))].sort();
+// Colours mean statuses, so a machine's states are in plain ink, each on a row that has its name.
+function drawMachine(lane, top, x) {
+  const rows = new Map(statesOf(lane).map((state, index) => {
+    const y = top + LANE + (index + 0.5) * STATE;
+    return [state, { y, group: make("g", { class: "mode" }, label(state, y + 3.5, "label state"), rule(y)) }];
+  }));
+  for (const span of lane.spans) {
+    const [[left, width], { y, group }] = [ends(span[0], span[1], x), rows.get(span[2])];
+    group.append(make("rect", { x: left, y: y - 2.5, width, height: 5, rx: 1 }, tip(lane.name, span)));
+  }
+  const heading = [label(lane.name, top + 13), make("text", { x: LABELS - 4, y: top + 13 }, "is in the state")];
+  return make("g", { "data-lane": lane.name }, ...heading, ...[...rows.values()].map((row) => row.group));
+}
+
+function drawLane({ name, spans }, top, x, marks) {
+  const group = make("g", { "data-lane": name }, label(name, top + 13), rule(top + 9.5));
   for (const [first, last, state] of spans) {
-    const [left, width] = [x(first - 0.5), Math.max(1.5, x(last + 0.5) - x(first - 0.5) - 1)];
-    const height = machine || state === "running" ? 15 : state === "halted" ? 17 : 9;
-    const span = make("g", { class: machine ? "mode" : "span", "data-is": machine ? null : state });
-    if (machine) span.style.setProperty("--state", SERIES[modes.indexOf(state) % SERIES.length]);
-    span.append(make("title", {}, `${name}: ${state}, ${first === last ? `tick ${first}` : `ticks ${first} to ${last}`}`));
+    const [left, width] = ends(first, last, x);
+    const height = state === "running" ? 15 : state === "halted" ? 17 : 9;
+    const span = make("g", { class: "span", "data-is": state }, tip(name, [first, last, state]));
     span.append(make("rect", { x: left, y: top + 9.5 - height / 2, width, height, rx: 2 }));
-    if (machine && width > 24) span.append(make("text", { x: left + 4, y: top + 13 }, shorten(state, width / 7)));
     // A halt lasts one tick, and is what people look for, so it has its mark however narrow it is.
-    if (!machine && (width >= 12 || state === "halted")) {
+    if (width >= 12 || state === "halted") {
       const at = { class: "btlab-badge", transform: `translate(${left + Math.min(7, width / 2)} ${top + 9.5}) scale(0.8)` };
       span.append(make("g", at, make("circle", { r: 8 }), make("path", { d: marks[state] })));
     }
@@ -42,7 +56,7 @@ function drawChart({ name, series }, top, x, first) {
   const group = make("g", { "data-chart": name }, label(name, top + CHART / 2 + 4));
   for (const value of new Set([low, high])) {
     group.append(label(`${round(value)}`, y(value) + 3, "scale"));
-    group.append(make("line", { x1: LABELS, x2: "100%", y1: y(value), y2: y(value), class: "rule" }));
+    group.append(rule(y(value)));
   }
   series.forEach(([, values], index) => {
     const pen = (value, i) => (value === null ? "" : `${values[i - 1] == null ? "M" : "L"}${x(first + i)},${y(value)}`);
@@ -89,7 +103,8 @@ export function makeTimeline(el, marks, seekTo) {
     for (const lane of lanes) {
       const title = [lane.group, lane.tree].filter(Boolean).join(" · ");
       if (title !== heading) rows.push(label((heading = title), (top += LANE) - 5, "label heading"));
-      rows.push(drawLane(lane, (top += LANE) - LANE, x, marks));
+      rows.push((lane.is_machine ? drawMachine : drawLane)(lane, top, x, marks));
+      top += LANE + statesOf(lane).length * STATE;
     }
     svg.setAttribute("height", top + 2);
     svg.replaceChildren(...rows, cursor);

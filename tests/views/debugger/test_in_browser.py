@@ -208,7 +208,14 @@ def test_a_saved_recording_opens_in_the_debugger(lab):
     expect(view.caption).to_contain_text("flee did not run")
 
 
-def test_a_state_machines_lane_names_its_states(lab):
-    machine = "StateMachine({'dig': Stub('spade', 'R')}, name='work')"
+def test_each_state_of_a_machine_has_a_named_row_and_no_status_colour(lab):
+    states = "{'dig': Stub('spade', 'RS'), 'running': Stub('jog', 'R')}"
+    machine = f"StateMachine({states}, Transition('dig', 'running', on=SUCCESS), name='work')"
     view = lab.run("from btlab import *", f"debug({machine}, ticks=5, panels='timeline')")
-    expect(view.root.locator("[data-lane=work] .mode > text")).to_have_text(["dig"])
+    rows = view.root.locator("[data-lane=work] .mode")
+    expect(rows.locator("text > title")).to_have_text(["dig", "running"])
+    ink = view.root.evaluate("(root) => getComputedStyle(root).color")
+    for row in rows.all():
+        expect(row.locator("rect")).to_have_css("fill", ink)
+    first, second = (row.locator("rect").bounding_box() for row in rows.all())
+    assert (second["x"] > first["x"], second["y"] > first["y"] + 10) == (True, True)

@@ -158,16 +158,27 @@ def test_nor_does_it_move_a_playground(lab):
     lab.page.mouse.up()
 
 
-def test_a_slider_that_nobody_moves_changes_nothing(lab):
+def test_a_slider_shows_the_true_value_and_changes_nothing_until_it_is_used(lab):
     sliders = '{"duck.max_force": (0.1, 3), "duck.hunger": (0.3, 7), "duck.sight": (0, 50)}'
     setup = "from btlab import *; from btlab.worlds import *"
     view = lab.run(setup, f"view = debug(Pond(), sliders={sliders}); view")
+    force, hunger, sight = view.root.get_by_role("textbox").all()
+    for box, text in (force, "0.8"), (hunger, "0"), (sight, "110"):
+        expect(box).to_have_value(text)
     view.press("Play")
     wait_until(lambda: view.tick > 20, "it plays")
     view.press("Pause")
     expect(view.button("Play")).to_be_visible()
     view.step(12, "Back")
     assert lab.evaluate("view.runs == [record(Pond(), ticks=view.recording.ticks)]")
+    expect(hunger).to_have_value(f"{view.tick / 2:g}")
+    force.fill("0.3")
+    force.press("Enter")
+    wait_until(lambda: lab.evaluate("view.agent.max_force") == 0.3, "the typed value is set")
+    force.fill("fast")
+    force.press("Enter")
+    expect(view.alert).to_contain_text("Type a number from 0.1 to 3")
+    expect(force).to_have_value("0.3")
 
 
 # Returns the share of a live canvas's pixels that clearly differ from painter.js's picture.
