@@ -5,12 +5,16 @@ import { make, set } from "../widgets/dom.js";
 // The same as NEXT_WIDTH in diagram.py, which keeps this much room under the node.
 const NEXT_WIDTH = 96;
 const SHORT_NEXT_WIDTH = 44;
+const FLAG = "M-3,-7L10,-7L16,-1L10,5L-3,5Z";
 const CYCLE = "M-3,-1.5L0,-4.5L3,-1.5M-3,1.5L0,4.5L3,1.5";
 
 // The room that a next answer needs beside its node in the compact layout.
 export const nextWidth = (isTag) => 9 + (isTag ? 78 : SHORT_NEXT_WIDTH);
 
-const at = (x, y, scale = 1) => ({ transform: `translate(${x} ${y}) scale(${scale})` });
+// Marks are drawn where they stand. A transform on each would make a large tree slow to paint.
+const at = (x, y, scale = 1) => ({ x, y, scale });
+const disc = ({ x, y, scale }, radius = 8) => make("circle", { cx: x, cy: y, r: radius * scale });
+const moved = (shape, { x, y, scale }) => shape.replace(/(-?[\d.]+),(-?[\d.]+)/g, (_, dx, dy) => `${x + dx * scale},${y + dy * scale}`);
 
 // Only a node of the compact layout has a `middle`. Rows are close there, so its marks go on its ends.
 function placesOn(node) {
@@ -20,7 +24,7 @@ function placesOn(node) {
     return { badge: at(right, top), number: at(left, bottom - 2), breakpoint: at(left, top), fold: at(centre, bottom + 2), next: at(centre, bottom + 13) };
   }
   const ends = { badge: at(right, middle, 0.8), number: at(left, middle, 0.85), breakpoint: at(left - 10, middle + 1, 0.85) };
-  return { ...ends, fold: at(right + 12, middle, 0.9), next: at(right + 9, middle), half: middle - top };
+  return { ...ends, fold: at(right + 12, middle, 0.9), next: at(right + 9, middle), answer: at(right + SHORT_NEXT_WIDTH - 1, middle, 0.9), half: middle - top };
 }
 
 function write(element, text) {
@@ -32,29 +36,32 @@ function mark(node, kind, value, create, update) {
   node.marks ??= {};
   const [made, was] = node.marks[kind] ?? [];
   if ((value || null) === (was || null)) return;
-  const element = made ?? create(placesOn(node));
+  node.places ??= placesOn(node);
+  const element = made ?? create(node.places);
   node.marks[kind] = [element, value];
   if (made && !(value && was)) element.setAttribute("display", value ? "inline" : "none");
   if (value) update?.(element, `${value}`);
 }
 
 // It is beside the node and not in it, since one button cannot hold another.
-function makeSwitch(node, { next, half }) {
-  const [x, width, height] = half ? [0, SHORT_NEXT_WIDTH, 2 * half] : [-NEXT_WIDTH / 2, NEXT_WIDTH, 19];
+function makeSwitch(node, { next: { x: start, y }, half }) {
+  const [x, width, height] = half ? [start, SHORT_NEXT_WIDTH, 2 * half] : [start - NEXT_WIDTH / 2, NEXT_WIDTH, 19];
   const parts = half
-    ? [make("path", at(width - 10, 0, 0.9)), make("text", { x: 16, y: 3.3 }, "next")]
-    : [make("path", { d: CYCLE, ...at(width / 2 - 9, 0) }), make("text", { x: -4, y: 3.5 })];
-  const reach = half ? [] : [make("rect", { class: "reach", x, y: -12, width, height: 26 })];
-  const button = make("g", { class: "switch", role: "button", tabindex: 0, "data-switch": node.dataset.path, ...next },
-    make("title"), ...reach, make("rect", { x, y: -height / 2, width, height, rx: height / 2 }), ...parts);
+    ? [make("path"), make("text", { x: x + 16, y: y + 3.3 }, "next")]
+    : [make("path", { d: moved(CYCLE, at(x + width - 9, y)) }), make("text", { x: start - 4, y: y + 3.5 })];
+  const reach = half ? [] : [make("rect", { class: "reach", x, y: y - 12, width, height: 26 })];
+  const button = make("g", { class: "switch", role: "button", tabindex: 0, "data-switch": node.dataset.path },
+    make("title"), ...reach, make("rect", { x, y: y - height / 2, width, height, rx: height / 2 }), ...parts);
   node.after(button);
   return button;
 }
 
 export function addFoldHandle(node) {
-  const sign = make("path", { d: `M-3,0H3${node.dataset.hidden ? "M0,-3V3" : ""}` });
-  // The wider disc keeps the node hovered on the way to its handle.
-  node.append(make("g", { class: "fold", ...placesOn(node).fold }, make("ellipse", { class: "reach", rx: 15, ry: 8 }), make("circle", { r: 6 }), sign));
+  const { fold } = placesOn(node);
+  const sign = make("path", { d: moved(`M-3,0L3,0${node.dataset.hidden ? "M0,-3L0,3" : ""}`, fold) });
+  // The ellipse keeps the node hovered on the way to its handle.
+  const reach = make("ellipse", { class: "reach", cx: fold.x, cy: fold.y, rx: 13, ry: 7 });
+  node.append(make("g", { class: "fold" }, reach, disc(fold, 6), sign));
 }
 
 // `badges` has each status's mark, as path data.
@@ -65,20 +72,20 @@ export function decorate(node, badges, { state, number, ring, breakpoint, tag, n
     if (!value) node.removeAttribute(key);
     else if (node.getAttribute(key) !== value) node.setAttribute(key, value);
   }
-  const group = (kind, place, ...parts) => node.appendChild(make("g", { class: kind, ...place }, ...parts));
-  const disc = () => make("circle", { r: 8 });
-  const rewrite = (made, text) => write(made.lastChild, text);
+  const group = (kind, ...parts) => node.appendChild(make("g", { class: kind }, ...parts));
+  const text = ({ x, y }) => make("text", { x, y: y + 3.5 });
+  const rewrite = (made, words) => write(made.lastChild, words);
 
-  mark(node, "badge", badges[state], (places) => group("btlab-badge", places.badge, disc(), make("path")),
-    (made, shape) => made.lastChild.setAttribute("d", shape));
-  mark(node, "breakpoint", breakpoint, (places) => group("breakpoint", places.breakpoint, make("path", { d: "M-3,-7H10L16,-1L10,5H-3Z" })));
-  mark(node, "number", number, (places) => group("number", places.number, disc(), make("text", { y: 3.5 })), rewrite);
-  mark(node, "tag", !next && tag, (places) => group("tag", places.next, make("text", { y: 3 })), rewrite);
+  mark(node, "badge", badges[state], (places) => group("btlab-badge", disc(places.badge), make("path")),
+    (made, shape) => made.lastChild.setAttribute("d", moved(shape, node.places.badge)));
+  mark(node, "breakpoint", breakpoint, (places) => group("breakpoint", make("path", { d: moved(FLAG, places.breakpoint) })));
+  mark(node, "number", number, (places) => group("number", disc(places.number), text(places.number)), rewrite);
+  mark(node, "tag", !next && tag, (places) => group("tag", text(places.next)), rewrite);
   mark(node, "switch", next, (places) => makeSwitch(node, places), (made) => {
     const tip = `Next answer: ${next.toUpperCase()}. Click to change it`;
     set(made, { "aria-label": `${name}. ${tip}`, "data-next": next });
     write(made.firstChild, tip);
-    if (middle) made.querySelector("path").setAttribute("d", badges[next]);
+    if (middle) made.querySelector("path").setAttribute("d", moved(badges[next], node.places.answer));
     else rewrite(made, `next: ${next.toUpperCase()}`);
   });
   const tip = [middle && detail && `${name}\n${detail}`, breakpoint && `Breakpoint: ${breakpoint}`].filter(Boolean).join("\n");

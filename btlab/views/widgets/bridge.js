@@ -16,7 +16,7 @@ function nameSliders(root) {
 // The view stands in for its still only until the kernel goes.
 function hideStill(model, el) {
   const still = `.${model.get("still")}`;
-  const hiding = make("style", {}, `${still}, .jp-OutputArea-child:has(${still}) { display: none !important; }`);
+  const hiding = make("style", {}, `${still}, .jp-OutputArea-child:has(> * > ${still}) { display: none !important; }`);
   el.append(hiding);
   const giveWay = () => {
     hiding.remove();
