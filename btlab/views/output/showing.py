@@ -6,6 +6,7 @@ prefers the widget even when its kernel has gone, and shows an error.
 
 import asyncio
 from contextlib import suppress
+from time import process_time
 from typing import Any
 
 from IPython.display import display, publish_display_data
@@ -21,6 +22,8 @@ SCALE = 1.5
 WIDGET = "application/vnd.jupyter.widget-view+json"
 QUIET_FOR = 0.3
 """A still takes longer to paint than a step, so it waits for this many seconds with no change."""
+LONGEST_QUIET = 3.0
+"""A click must wait while a still is painted. So one that is slow to paint waits for longer."""
 
 
 def bundle(view: View[Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -43,16 +46,19 @@ class Still:
     def __init__(self, view: View[Any], text: str | None) -> None:
         self.view, self.text, self.name = view, text, panel_of(view).bridge.still
         self.timer: asyncio.TimerHandle | None = None
+        self.quiet_for = QUIET_FOR
 
     def changed(self) -> None:
         if self.timer:
             self.timer.cancel()
         if not self.view.state.is_moving:
             with suppress(RuntimeError):  # A user's own thread has no loop.
-                self.timer = asyncio.get_running_loop().call_later(QUIET_FOR, self.publish)
+                self.timer = asyncio.get_running_loop().call_later(self.quiet_for, self.publish)
 
     def publish(self, first: bool = False) -> None:
+        began = process_time()
         data, metadata = still(picture_of(self.view, SCALE), SCALE)
+        self.quiet_for = min(LONGEST_QUIET, max(QUIET_FOR, 4 * (process_time() - began)))
         data["text/plain"] = text = self.text or repr(self.view)
         picture = {"png": data["image/png"], "text": text, **metadata["image/png"]}
         data["text/html"] = render(
