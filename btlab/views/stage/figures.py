@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +13,7 @@ from btlab.motion.obstacles import as_polygons
 from btlab.tracing.model import AgentState, Body
 from btlab.trees import TreeError, suggest
 from btlab.views.stage.looks import LOOKS, OWN, SHADE, Area, Look
-from btlab.views.stage.shapes import FAR, Figures, Patch, Patches, Placing
+from btlab.views.stage.shapes import FAR, Figures, Patch, Patches, Placings
 
 CROWD = 12
 """With more sprites than this, only the chosen one gets arrows and labels."""
@@ -25,13 +25,13 @@ def figures(agents: Mapping[str, AgentState], scale: float) -> Iterator[Figures]
     for name, (trace, fields, body) in agents.items():
         if body:
             kind = trace is not None, str(fields["look"]), str(fields["color"])
-            groups[kind][name] = body, fields["radius"]
+            groups[kind][name] = body, min(fields["radius"], FAR)
     for _, members in sorted(groups.items(), key=lambda group: group[0][0]):
         first = next(iter(members))
         look, color = agents[first].fields["look"], agents[first].fields["color"]
         make = _built_in_patches if isinstance(look, str) else _patches
         patches, stance = make(first, look, str(color or ""), len(members) <= CROWD)
-        yield Figures(patches, [_placing(*each, stance, scale) for each in members.values()])
+        yield Figures(patches, _placings(members.values(), stance, scale))
 
 
 def _patches(sprite: str, name: Any, color: str, with_rims: bool) -> tuple[Patches, str]:
@@ -49,16 +49,24 @@ def _patches(sprite: str, name: Any, color: str, with_rims: bool) -> tuple[Patch
 _built_in_patches = lru_cache(maxsize=256)(_patches)
 
 
-def _placing(body: Body, radius: float, stance: str, scale: float) -> Placing:
-    x, y, _, _, ahead_x, ahead_y = body.numbers[:6]
-    size = min(max(radius, 0), FAR) * scale
-    across, down = size, 0.0
+def _placings(members: Collection[tuple[Body, float]], stance: str, scale: float) -> Placings:
+    """NumPy is much quicker for a crowd, and much slower for a few."""
+    if len(members) <= CROWD:
+        return [_placing(body.numbers[:6], size, stance, scale) for body, size in members]
+    poses = np.frombuffer(b"".join([body.numbers[:6] for body, _ in members])).reshape(-1, 6)
+    radii = np.array([radius for _, radius in members], dtype=float)
+    return np.column_stack(_placing(poses.T, radii, stance, scale))
+
+
+def _placing(pose: Any, radius: Any, stance: str, scale: float) -> tuple[Any, ...]:
+    """Place one sprite, given its numbers, or many, given an array for each number."""
+    x, y, _, _, ahead_x, ahead_y = pose
+    axis, mirror = radius * scale + 0j, 1
     if stance == "turns":
-        across, down = size * ahead_x, size * ahead_y
+        axis = axis * (ahead_x + 1j * ahead_y)
     elif stance == "flips":
-        across, down = size * math.cos(0.3 * ahead_y), size * math.sin(0.3 * ahead_y)
-    mirror = -1 if stance == "flips" and ahead_x < 0 else 1
-    return mirror * across, down, -mirror * down, across, x * scale, y * scale
+        axis, mirror = axis * math.e ** (0.3j * ahead_y), 1 - 2 * (ahead_x < 0)
+    return mirror * axis.real, axis.imag, -mirror * axis.imag, axis.real, x * scale, y * scale
 
 
 def _look(sprite: str, look: Any) -> Look:

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.float64]
-Placing = tuple[float, float, float, float, float, float]
-"""Where a sprite's x axis points, where its y axis points, and where its middle is."""
+Placings = Sequence[Sequence[float]] | Points
+"""Six numbers for each sprite: where its x axis points, where its y axis does, and its middle."""
 FAR = 1e9
 RIM = 1.1
 """The width of the line round a part of a sprite."""
@@ -81,14 +81,15 @@ class Figures(NamedTuple):
     """Sprites that look alike. A painter may keep the patches, and need only move them."""
 
     patches: Patches
-    placings: Sequence[Placing]
+    placings: Placings
 
     @property
     def shapes(self) -> list[Shape]:
         shapes: list[Shape] = []
-        matrices = np.array(self.placings).clip(-FAR, FAR).reshape(-1, 3, 2)
+        across, down, middle = np.array(self.placings).clip(-FAR, FAR).view(complex).T[:, :, None]
         for corners, color, rim in self.patches.each:
-            fill = Fill(corners @ matrices[:, :2] + matrices[:, 2:], color)
+            placed = across * corners[:, 0] + down * corners[:, 1] + middle
+            fill = Fill(placed.view(float).reshape(len(placed), -1, 2), color)
             shapes += [fill, fill.rim(rim, RIM)] if rim else [fill]
         return shapes
 

@@ -59,6 +59,16 @@ def test_the_page_marks_the_live_state_on_each_tick():
     assert live == ["shut", "open", "open", "shut"]
 
 
+def test_the_page_of_a_duck_has_the_machine_that_picks_its_trees():
+    states = {"swim": Stub("day", "RRS"), "sleep": Stub("night", "R")}
+    day = StateMachine(states, Transition("swim", "sleep", on=SUCCESS))
+    player = Player(record(Pond(decide=day), ticks=6))
+    for tick, state in (1, "swim"), (6, "sleep"):
+        page = BeautifulSoup(player.part("machines", tick), "html.parser")
+        assert page.select_one("[aria-current]").text.strip() == state
+        assert player.part("tree", tick)["paint"]["title"] == f"duck · {state}"
+
+
 def frames_of(recording, path):
     export(recording, path)
     return [frame.convert("RGB") for frame in ImageSequence.Iterator(Image.open(path))]

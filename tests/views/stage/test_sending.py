@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from ipycanvas.canvas import COMMANDS, _CanvasManager
 
-from btlab import Effect, Sprite, World, debug
+from btlab import Effect, Sprite, Vector, World, debug
 from btlab.views.panels import panel_of
 from btlab.views.stage.scene import compose
+from btlab.views.stage.shapes import Figures
 from btlab.views.stage.trails import Trails
 from btlab.worlds import Pond
 
@@ -81,6 +82,19 @@ def test_a_look_that_changes_on_every_tick_makes_no_new_widgets(sent):
     panel_of(view)
     view.step()
     assert COMMANDS["fillPath"] not in [command[0] for command in json.loads(sent[-1][0])]
+
+
+@pytest.mark.parametrize("look", ["arrow", "duck", "star"])
+def test_a_sprite_in_a_crowd_stands_as_it_would_alone(look):
+    def bodies(numbers):
+        world = World()
+        for n in numbers:
+            heading = Vector.polar(1, degrees=25 * n)
+            world.add(Sprite((20 * n, 50), heading=heading, look=look, radius=5 + n))
+        (figures,) = (it for it in compose(debug(world).state.shown).parts if type(it) is Figures)
+        return figures.shapes[0].points
+
+    assert bodies(range(15)) == pytest.approx(np.concatenate([bodies([n]) for n in range(15)]))
 
 
 def test_remembered_trails_are_those_that_are_read_afresh():
