@@ -68,10 +68,7 @@ def _repeat(job: Callable[[], object], times: int) -> None:
 
 
 def growing_list() -> None:
-    tree = Effect(lambda agent: agent.trail.append((len(agent.trail) / 7, 2.0)))
-    record(tree, Blackboard(trail=[]), ticks=5)  # What is made only once must not be counted.
-    before = None
-    for ticks in 50, 500, 5000:
+    def cost(ticks: int) -> tuple[int, int]:
         tracemalloc.start()
         recording = record(tree, Blackboard(trail=[]), ticks=ticks)
         gc.collect()
@@ -79,10 +76,14 @@ def growing_list() -> None:
         tracemalloc.stop()
         with TemporaryDirectory() as folder:
             recording.save(path := Path(folder, "trail.json"))
-            file = path.stat().st_size
-        ratios = f"; ratios {memory / before[0]:.1f} and {file / before[1]:.1f}" if before else ""
-        print(f"a list, {ticks} ticks: {memory / 1e3:,.0f} kB, file {file / 1e3:,.0f} kB{ratios}")
-        before = memory, file
+            return memory, path.stat().st_size
+
+    tree = Effect(lambda agent: agent.trail.append((len(agent.trail) / 7, 2.0)))
+    cost(5)  # What is made only once must not be counted.
+    for ticks in 50, 200:
+        for what, few, many in zip(("memory", "file"), cost(ticks), cost(10 * ticks), strict=True):
+            sizes = f"{few / 1e3:,.0f} kB at {ticks} ticks, {many / 1e3:,.0f} kB at {10 * ticks}"
+            print(f"a growing list, {what}: {sizes}; ratio {many / few:.1f}")
 
 
 def jumps(panels: list[str]) -> None:

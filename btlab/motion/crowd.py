@@ -91,15 +91,17 @@ def _nearest(points: Array, radii: Array, most: int) -> Array:
     """
     if not (radii.min() >= 0 and radii.max() < np.inf):
         raise ValueError("a radius is not a length")
-    (one, other), (x, y) = close_pairs(points, max(radii.max(), 1)), points
-    dx, dy = x[one] - x[other], y[one] - y[other]
-    distances = np.sqrt(dx * dx + dy * dy)
+    one, other = close_pairs(points, max(radii.max(), 1))
+    offsets = points.take(one, axis=1)
+    offsets -= points.take(other, axis=1)  # In place, since new arrays of this size are slow.
+    offsets *= offsets
+    distances = np.sqrt(offsets[0] + offsets[1])
     seen = np.flatnonzero((distances <= radii[one]) & (one != other))
-    # NumPy sorts complex numbers by the real part and then the imaginary, faster than `lexsort`.
-    seen = seen[np.argsort(one[seen] + 1j * distances[seen], kind="stable")]
-    one, other = one[seen], other[seen]
+    one, other, distances = one[seen], other[seen], distances[seen]
+    # One key sorts by sprite and then by distance, several times as fast as `lexsort`.
+    other = other[np.argsort(one * (2 * distances.max(initial=1)) + distances, kind="stable")]
     ranks = _places_in_groups(np.bincount(one))
-    found, kept = np.full((most, len(x)), -1), ranks < most
+    found, kept = np.full((most, len(radii)), -1), ranks < most
     found[ranks[kept], one[kept]] = other[kept]
     return found
 
@@ -130,19 +132,19 @@ def _places_in_groups(sizes: Array) -> Array:
 
 def _separation(points: Array, mates: Array, room: Array) -> Array:
     """Return the way from the mates that are within `room`."""
-    away = points[:, None] - points[:, mates]
+    away = points[:, None] - points.take(mates, axis=1)
     squared = away[0] * away[0] + away[1] * away[1]
     return _total(away / squared, (mates >= 0) & (np.sqrt(squared) < room))
 
 
 def _alignment(velocities: Array, mates: Array) -> Array:
     """Return the way that the mates are going."""
-    return _total(velocities[:, mates], mates >= 0)
+    return _total(velocities.take(mates, axis=1), mates >= 0)
 
 
 def _cohesion(points: Array, mates: Array) -> Array:
     """Return the way to the middle of the mates."""
-    return _total(points[:, mates] - points[:, None], mates >= 0)
+    return _total(points.take(mates, axis=1) - points[:, None], mates >= 0)
 
 
 def _total(vectors: Array, counted: Array) -> Array:

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from btlab.trees.brain import Brain
 
 
+_new = tuple.__new__  # A named tuple's own constructor is slow for a crowd.
+
+
 class Request(NamedTuple):
     """Motion that was asked for: a "force", a "velocity", or the "desired" velocity behind it."""
 
@@ -267,7 +270,7 @@ def requested_velocity(sprite: Sprite, dt: float) -> Vector:
     x, y, at = 0.0, 0.0, 0
     for kind, _ in labels:
         if kind == "velocity":
-            return tuple.__new__(Vector, numbers[at : at + 2])
+            return _new(Vector, numbers[at : at + 2])
         x, y, at = x + numbers[at], y + numbers[at + 1], at + 2
     # Every sprite comes here on every step, so this is in plain floats.
     if (size := hypot(x, y)) > (most := sprite.max_force):
@@ -276,7 +279,7 @@ def requested_velocity(sprite: Sprite, dt: float) -> Vector:
     x, y = now[0] + x * share, now[1] + y * share
     if (size := hypot(x, y)) > (most := sprite.max_speed):
         x, y = x / size * most, y / size * most
-    return tuple.__new__(Vector, (x, y))
+    return _new(Vector, (x, y))
 
 
 def active(sprites: Iterable[Sprite]) -> list[Sprite]:
@@ -287,9 +290,10 @@ def advance(sprite: Sprite, dt: float, bounds: Bounds) -> None:
     """Move a sprite as its requests say, as far as the edges and the obstacles let it."""
     before, velocity = sprite.velocity, requested_velocity(sprite, dt)
     sprite._last_step, sprite._bumped = (before, sprite._requests, sprite._route), False
-    if velocity != ZERO:
+    x, y = velocity
+    if speed := hypot(x, y):
         if not sprite._turned:
-            sprite._heading = velocity.with_length(1.0)
+            sprite._heading = _new(Vector, (x / speed, y / speed))
         step = velocity if dt == 1 else velocity * dt
         sprite.position, allowed = bounds.confine(sprite.position, step)
         if allowed is not step:

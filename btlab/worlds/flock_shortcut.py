@@ -7,6 +7,7 @@ stand for. It then works the answer out for itself, as in a small flock.
 
 from contextlib import suppress
 from functools import cached_property
+from itertools import count
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -53,7 +54,7 @@ class Sums:
         flocking = [type(sprite) in boids for sprite in sprites]
         pairs = zip(sprites, flocking, strict=True)
         self.settings = [_settings(sprite) if flocks else (0, 0, 0) for sprite, flocks in pairs]
-        self.places = {id(sprite): place for place, sprite in enumerate(sprites)}
+        self.places = dict(zip(map(id, sprites), count()))
         self.crowd = Crowd(sprites, self.settings, flocking, usual.mates)
 
     def mates(self, boid: Sprite) -> list[Any] | None:
