@@ -16,6 +16,8 @@ function holdInView(outputs) {
   const hold = () => {
     if (over.signal.aborted || performance.now() > until || !wasJustRun()) return;
     outputs.scrollIntoView({ block: "nearest" });
+    // A warning from loading a large tree may leave too little room for it.
+    outputs.querySelector(".btlab-compact")?.scrollIntoView({ block: "nearest" });
     outputs.querySelector(".btlab-check, .btlab-controls, .btlab-question")?.scrollIntoView({ block: "nearest" });
     requestAnimationFrame(hold);
   };

@@ -5,6 +5,8 @@ import { make, parentOf } from "../widgets/dom.js";
 
 const FONT = "Helvetica, Arial, sans-serif";
 const [MARGIN, GAP, INDENT, PORT_LINE] = [4, 18, 20, 13];
+// The top node's number and breakpoint hang over its left end.
+const LEFT = 13;
 const [TIGHTEST, LOOSEST] = [16, 25];
 const ruler = make("canvas").getContext("2d");
 
@@ -100,12 +102,12 @@ function wiresOf(boxes) {
 export function compactSvg(nodes, { width, height, corner, ports, nextWidth }) {
   const boxes = boxesOf(nodes, ports, nextWidth);
   const [top] = boxes;
-  const room = Math.max(top.narrowest, Math.floor(width) - 2 * MARGIN);
+  const room = Math.max(top.narrowest, Math.floor(width) - LEFT - MARGIN);
   const lay = (first) => {
     const spare = height - first - MARGIN - PORT_LINE * sum(boxes, (box) => box.lines.length);
     const fitting = Math.floor((2 * spare) / plan(top, room).rows) / 2;
     // A tree that must scroll anyway may as well be easy to touch.
-    return place(top, MARGIN, first, room, fitting < TIGHTEST ? LOOSEST : Math.min(LOOSEST, fitting));
+    return place(top, LEFT, first, room, fitting < TIGHTEST ? LOOSEST : Math.min(LOOSEST, fitting));
   };
   const end = (box) => box.x + box.width + box.trail;
   let bottom = lay(MARGIN);
@@ -113,5 +115,5 @@ export function compactSvg(nodes, { width, height, corner, ports, nextWidth }) {
   const size = { width: most(boxes, end) + MARGIN, height: bottom + MARGIN };
   const edges = [...wiresOf(boxes.slice(1)), ...boxes.slice(1).map(edgeOf)];
   const svg = make("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}`, "font-family": FONT, "font-size": 12 }, ...edges, ...boxes.map(nodeOf));
-  return { svg, narrowest: top.narrowest + 2 * MARGIN };
+  return { svg, narrowest: top.narrowest + LEFT + MARGIN };
 }

@@ -5,7 +5,7 @@ import { make, set } from "../widgets/dom.js";
 // The same as NEXT_WIDTH in diagram.py, which keeps this much room under the node.
 const NEXT_WIDTH = 96;
 const SHORT_NEXT_WIDTH = 44;
-const FLAG = "M-3,-7L10,-7L16,-1L10,5L-3,5Z";
+const FLAG = "M-10,-6L4,-6L10,0L4,6L-10,6Z";
 const CYCLE = "M-3,-1.5L0,-4.5L3,-1.5M-3,1.5L0,4.5L3,1.5";
 
 // The room that a next answer needs beside its node in the compact layout.
@@ -21,9 +21,9 @@ function placesOn(node) {
   const [left, right, top, bottom, middle] = ["left", "right", "top", "bottom", "middle"].map((side) => Number(node.dataset[side]));
   const centre = (left + right) / 2;
   if (Number.isNaN(middle)) {
-    return { badge: at(right, top), number: at(left, bottom - 2), breakpoint: at(left, top), fold: at(centre, bottom + 2), next: at(centre, bottom + 13) };
+    return { badge: at(right, top), number: at(left, bottom - 2), breakpoint: at(left + 7, top - 1), fold: at(centre, bottom + 2), next: at(centre, bottom + 13) };
   }
-  const ends = { badge: at(right, middle, 0.8), number: at(left, middle, 0.85), breakpoint: at(left - 10, middle + 1, 0.85) };
+  const ends = { badge: at(right, middle, 0.8), number: at(left - 2, middle, 0.85), breakpoint: at(left - 3, middle, 1.05) };
   return { ...ends, fold: at(right + 12, middle, 0.9), next: at(right + 9, middle), answer: at(right + SHORT_NEXT_WIDTH - 1, middle, 0.9), half: middle - top };
 }
 
@@ -78,7 +78,10 @@ export function decorate(node, badges, { state, number, ring, breakpoint, tag, n
 
   mark(node, "badge", badges[state], (places) => group("btlab-badge", disc(places.badge), make("path")),
     (made, shape) => made.lastChild.setAttribute("d", moved(shape, node.places.badge)));
-  mark(node, "breakpoint", breakpoint, (places) => group("breakpoint", make("path", { d: moved(FLAG, places.breakpoint) })));
+  mark(node, "breakpoint", breakpoint, (places) => {
+    const flag = make("g", { class: "breakpoint" }, make("path", { d: moved(FLAG, places.breakpoint) }));
+    return node.insertBefore(flag, node.querySelector(".number"));
+  });
   mark(node, "number", number, (places) => group("number", disc(places.number), text(places.number)), rewrite);
   mark(node, "tag", !next && tag, (places) => group("tag", text(places.next)), rewrite);
   mark(node, "switch", next, (places) => makeSwitch(node, places), (made) => {

@@ -62,7 +62,9 @@ DRAW = """async ([script, marks, trees]) => {
 def test_a_robots_tree_opens_whole_and_readable(lab):
     lab.run(SETUP, "debug(Stub('a'))", "")
     lab.cell(2).click()
-    lab.page.keyboard.insert_text(f"debug(load_xml({str(COURIER)!r}))")
+    lab.page.keyboard.insert_text(
+        f"print(*'warning', sep='\\n'); debug(load_xml({str(COURIER)!r}))"
+    )
     lab.page.keyboard.press("Shift+Enter")
     root = lab.cell(2).locator(".btlab")
     wait_until(lambda: len(root.evaluate(READABLE)) == 38, "all 38 nodes are in the window")
