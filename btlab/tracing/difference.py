@@ -26,7 +26,7 @@ Search = Callable[["Pair", int], Iterator[Contrast]]
 
 class Difference(NamedTuple):
     tick: int | None
-    """None if the same things happen in all the recordings."""
+    """None if the same things happen on all the ticks that the recordings share."""
     text: str
     until_then: str = NONE_YET
     """What is true of the ticks before it."""
@@ -183,10 +183,10 @@ def _of_spans(recordings: Mapping[str, Recording], first: int, last: int) -> Dif
     newest, oldest = recordings[ends[-1]].ticks, recordings[starts[0]].store.oldest
     if oldest < first:
         text = f"“{starts[0]}” begins on tick {oldest}, but “{starts[-1]}” on tick {first}."
-        return Difference(oldest, f"{text} From there to tick {last} the same things happen.")
+        return Difference(None, f"{text} From there to tick {last} the same things happen.")
     if newest > last:
         text = f"There “{ends[0]}” ends, but “{ends[-1]}” goes on to tick {newest}."
-        return Difference(last + 1, f"The same things happen up to tick {last}. {text}")
+        return Difference(None, f"The same things happen up to tick {last}. {text}")
     return None
 
 

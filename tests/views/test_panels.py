@@ -128,12 +128,12 @@ def test_a_buttons_error_is_shown_until_the_next_action():
     assert (view.at, panel_of(view).alert.value) == (1, "")
 
 
-def test_the_menu_of_forks_keeps_the_first_recording_and_the_newest_seven():
+def test_the_menu_of_forks_lists_them_all_and_shows_the_one_that_is_chosen():
     view = debug(Stub("a", "R"), ticks=2, panels="what if")
     first, menu = view.recording, control(view, "Recording")
     for _ in range(9):
         view.fork()
-    labels = ["the original", *(f"fork {number}, from tick 2" for number in range(3, 10))]
-    assert ([label for label, _ in menu.options], menu.value) == (labels, labels[-1])
-    menu.value = "the original"
+    labels = ["run 1", *(f"fork {number}, from tick 2" for number in range(1, 10))]
+    assert ([label for label, _ in menu.options], menu.value) == (labels, "fork 9")
+    menu.value = "run 1"
     assert view.recording is first

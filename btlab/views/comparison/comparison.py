@@ -33,9 +33,7 @@ class ComparisonState(PlaybackState):
             )
         self.plot = checked_plot(plot, recordings.values())
         self.difference = first_difference(recordings)
-        tick, (first, last) = self.difference.tick, self.span
-        self.differs_at = None if tick is None else min(max(tick, first), last)
-        """The tick that shows the difference: the nearest, if not all the recordings have it."""
+        self.differs_at = self.difference.tick
         self.selected: tuple[str, Selection] | None = None
 
     @cached_property
@@ -96,7 +94,7 @@ class Comparison(Playback[ComparisonState]):
 
     @property
     def first_difference(self) -> int | None:
-        """The first tick on which two of the recordings differ, or None if they never do.
+        """The first tick on which two of the recordings differ, or None if no shared tick does.
 
         A difference in behaviour counts before an earlier one in settings or conditions.
         """

@@ -54,7 +54,6 @@ class Player extends HTMLElement {
     const speeds = [...new Set([1, 2, 5, 10, 15, 30, 60, data.pace])].sort((a, b) => a - b);
     this.control("speed").append(...speeds.map((value) => new Option(`${value} / s`, value, false, value === data.pace)));
     this.control("speed").onchange = () => this.setPlaying(this.timer !== null);
-    this.querySelector(".btlab-warnings").append(...data.warnings.map((text) => make("p", {}, ...sentence(text))));
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.show(this.at));
     this.show(data.opensAt);
   }
@@ -90,7 +89,9 @@ class Player extends HTMLElement {
     const reason = this.columns.map((column) => this.paint(column)).find(Boolean);
     this.querySelector(".btlab-caption").replaceChildren(...sentence(reason ?? this.summary()));
     const row = ([key, value]) => make("tr", {}, make("th", {}, key), make("td", {}, value));
-    const { values, machines } = this.frameOf(this.columns[0]);
+    const { values, machines, warnings } = this.frameOf(this.columns[0]);
+    const warned = this.columns.length > 1 ? [] : this.data.shared[warnings];
+    this.querySelector(".btlab-warnings").replaceChildren(...warned.map((text) => make("p", {}, ...sentence(text))));
     this.querySelector("table").replaceChildren(...this.data.shared[values].map(row));
     // This markup is the debugger's own, in which a user's text has been escaped.
     if (machines !== this.machines) this.querySelector(".btlab-machines").innerHTML = this.data.shared[(this.machines = machines)];

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from btlab.templates import render
 from btlab.tracing import Frame, Recording
 from btlab.tracing.model import Trace, show
+from btlab.tracing.recording import warnings_on
 from btlab.views.export.answers import Answers, shape_of
 from btlab.views.markup.pieces import legend_html
 from btlab.views.stage.scene import compose
@@ -63,7 +64,6 @@ def player_html(
         "pace": min(each.store.pace for each in recordings.values()),
         "marks": MARKS,
         "font": FONT,
-        "warnings": [] if difference else leader.warnings,
     }
     html = render(
         "views/export/player.html",
@@ -111,6 +111,7 @@ class _Frames:
             "size": [scenes[0].width, scenes[0].height] if scenes else None,
             "scenes": [[self.share(_shape_data(it)) for it in each.shapes] for each in scenes],
             "machines": self.share(state_diagrams_html(*shown.deciders)),
+            "warnings": self.share(list(map(str, warnings_on(frame.recording, frame.tick)))),
             "values": self.share(values + [["log", line] for line in frame.log]),
         }
 

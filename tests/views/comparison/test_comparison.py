@@ -44,10 +44,10 @@ def test_the_setting_that_is_compared_is_not_itself_the_difference():
 
 
 def test_equal_runs_have_no_difference():
-    view = compare({"a": Pond(), "b": Pond(), "c": record(Pond(), ticks=30)}, ticks=30)
+    view = compare({"a": Pond(), "b": Pond(), "c": record(Pond(), ticks=30)}, ticks=40)
     assert (view.first_difference, view.difference) == (
         None,
-        "The recordings are the same up to tick 30.",
+        "The same things happen up to tick 30. There “c” ends, but “b” goes on to tick 40.",
     )
 
 

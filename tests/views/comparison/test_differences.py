@@ -222,8 +222,7 @@ def test_a_difference_that_no_leaf_or_field_shows_is_still_found(one, other, wor
 
 def test_a_shorter_recording_is_not_the_same_as_a_longer():
     view = compare({"a": record(IDLE, ticks=9), "b": record(IDLE, ticks=4)})
-    view.jump()
-    assert (view.first_difference, view.at) == (5, 4)
+    assert view.first_difference is None
     assert view.state.caption == (
         "The same things happen up to tick 4. There “b” ends, but “a” goes on to tick 9."
     )

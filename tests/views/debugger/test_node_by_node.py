@@ -169,7 +169,8 @@ def followed(tmp_path):
 
 
 def locked(tmp_path):
-    return debug(SHOOT, Blackboard(ammo=2, lock=threading.Lock()), ticks=2)
+    with pytest.warns(UserWarning, match="runs the original"):
+        return debug(SHOOT, Blackboard(ammo=2, lock=threading.Lock()), ticks=2)
 
 
 def by_dice(tmp_path):

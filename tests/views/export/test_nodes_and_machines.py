@@ -5,7 +5,18 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image, ImageChops, ImageColor, ImageFilter, ImageSequence
 
-from btlab import SUCCESS, Sprite, StateMachine, Stub, Transition, World, export, record
+from btlab import (
+    SUCCESS,
+    Sequence,
+    Sprite,
+    StateMachine,
+    Stub,
+    Transition,
+    Wait,
+    World,
+    export,
+    record,
+)
 from btlab.views.theme import INK
 from btlab.worlds import Patrol, Pond
 from tests.views.export.players import Player
@@ -95,3 +106,10 @@ def test_a_gif_names_its_sprite(tmp_path):
     left, top, right, bottom = clear_changes.getbbox()
     assert left > 540  # Beside the stage, and no larger than a name.
     assert (right - left) * (bottom - top) < 40 * 20
+
+
+def test_a_warning_is_shown_only_on_the_ticks_on_which_it_holds():
+    recording = record(Sequence(Wait(1), Wait(1)), ticks=10)
+    player = Player(recording)
+    assert (player.part("warnings", 1), len(recording.warnings)) == ([], 1)
+    assert player.part("warnings", 10) == recording.warnings
