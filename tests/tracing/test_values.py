@@ -1,5 +1,6 @@
 """How the things that students keep in fields are recorded."""
 
+import gc
 import json
 import queue
 from array import array
@@ -18,6 +19,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from btlab import Blackboard, Effect, Recording, Sprite, Stub, Vector, World, compare, record
 from btlab.tracing.model import plain, transcript
@@ -140,6 +142,23 @@ def test_a_repr_that_tells_everything_is_kept(value):
 
 def test_a_container_that_cannot_be_listed_is_named():
     assert plain([Unlistable(), 1]) == ["<Unlistable>", 1]
+
+
+def test_an_object_from_a_library_is_not_opened():
+    assert plain([Random(0), Image.new("1", (2, 2))]) == [
+        "<random.Random object>",
+        "<PIL.Image.Image image mode=1 size=2x2>",
+    ]
+
+
+def test_a_large_list_that_many_objects_hold_in_private_is_searched_once(monkeypatch):
+    grid, swords = list(range(100)), [Named(13) for _ in range(9)]
+    for sword in swords:
+        sword._grid = grid
+    searched, search = [], gc.get_referents
+    monkeypatch.setattr(gc, "get_referents", lambda it: searched.append(it) or search(it))
+    assert plain(swords) == ["<sword 13>"] * 9
+    assert sum(it is grid for it in searched) == 1
 
 
 def test_the_contents_of_a_queue_are_recorded():

@@ -143,10 +143,11 @@ def glimpse(world: World) -> StoredFrame:
 
 
 def _world_fields(world: World) -> Values:
-    simple = {k: v for k, v in vars(world).items() if is_single(v)}
+    simple = {k: v for k, v in vars(world).items() if k[0] != "_" and is_single(v)}
     if hasattr(type(world), "banner") and (banner := read_drawn(world, "banner")) is not None:
         simple["banner"] = banner
-    return {k: v for k, v in simple.items() if k[0] != "_" and k != "ticks"}
+    simple.pop("ticks", None)
+    return simple
 
 
 def _terrain(world: World, last: Terrain | None) -> Terrain:

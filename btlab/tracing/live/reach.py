@@ -15,10 +15,10 @@ from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from btlab.tracing.live import variables
-from btlab.tracing.live.authorship import is_library, is_users, is_users_function
 from btlab.tracing.live.copying import ATOMS, Memo
 from btlab.tracing.live.links import LINKS, is_link, target_of
 from btlab.tracing.live.variables import Variable
+from btlab.tracing.model.authorship import is_library, is_users, is_users_function
 from btlab.tracing.model.objects import is_array
 from btlab.trees import Node, described, taps
 from btlab.trees.labels import is_built_in

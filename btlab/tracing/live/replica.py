@@ -18,10 +18,10 @@ from weakref import WeakSet
 
 from btlab.motion.sprite import Sprite, world_of
 from btlab.motion.world import World
-from btlab.tracing.live.authorship import is_users
 from btlab.tracing.live.copying import CannotCopy, Memo, copied, is_fixed, originals
 from btlab.tracing.live.reach import contents, leading_to, reached
 from btlab.tracing.live.variables import Variable, class_variables
+from btlab.tracing.model.authorship import is_users
 from btlab.trees import Brain, Node, TreeError
 
 T = TypeVar("T")

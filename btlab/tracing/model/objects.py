@@ -8,18 +8,22 @@ from dataclasses import fields as declared_fields
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import lru_cache
+from queue import Queue
 from random import Random
 from types import FunctionType, GeneratorType, MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any
 
 from btlab.motion import Sprite, World
+from btlab.tracing.model.authorship import is_users
 from btlab.trees import Brain, Node, Run
 from btlab.trees.blackboard import Blackboard
 
 _CODE = type, ModuleType, FunctionType, GeneratorType
 REFERENCES = Sprite, World, Brain, Node, Run, Random, Enum, *_CODE
 """Things that a field only points at. Their repr names them, and their insides are left out."""
-MAX_VISITS = 2000
+MAX_PATHS = 2000
+Links = dict[int, tuple[object, list[object]]]
+"""Objects by their ids, each with what it points at."""
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
@@ -51,11 +55,6 @@ def _repr_owner(cls: type) -> type:
     return next(base for base in cls.__mro__ if "__repr__" in vars(base))
 
 
-def _is_standard(cls: type) -> bool:
-    """Say whether a class comes with Python."""
-    return cls.__module__.partition(".")[0] in sys.stdlib_module_names
-
-
 def written(thing: object, write: Callable[[object], str] = repr) -> str:
     """Return what an object says of itself. Without its address, it looks the same in a replay."""
     try:
@@ -64,23 +63,25 @@ def written(thing: object, write: Callable[[object], str] = repr) -> str:
         return f"<{type(thing).__name__}>"
 
 
-def is_tangled(thing: object) -> bool:
-    """Say whether an object's repr might take for ever.
+def count_paths(thing: object, known: Links) -> int:
+    """Count the paths that an object's repr might follow, up to `MAX_PATHS`.
 
-    A repr may follow every path from the object, and even a small map has billions. So we follow
-    them first, and give up after a few.
+    Even a small map has billions, and a repr that follows them all never ends.
     """
     waiting: list[tuple[object, tuple[int, ...]]] = [(thing, ())]
-    for _ in range(MAX_VISITS):
-        if not waiting:
-            return False
+    count = 1
+    while waiting:
         each, path = waiting.pop()
         cls: type = type(each)
-        if id(each) not in path and not _ends_a_repr(cls):
-            path = (*path, id(each))
-            inner = filter(gc.is_tracked, gc.get_referents(each))
-            waiting += [(part, path) for part in inner]
-    return True
+        if id(each) in path or _ends_a_repr(cls):
+            continue
+        if id(each) not in known:
+            known[id(each)] = each, list(filter(gc.is_tracked, gc.get_referents(each)))
+        path, parts = (*path, id(each)), known[id(each)][1]
+        if (count := count + len(parts)) >= MAX_PATHS:
+            return MAX_PATHS
+        waiting += [(part, path) for part in parts]
+    return count
 
 
 @lru_cache(maxsize=256)
@@ -88,18 +89,18 @@ def _ends_a_repr(cls: type) -> bool:
     owner = _repr_owner(cls)
     if issubclass(cls, Sprite | World):
         return owner in (Sprite, World)
-    return issubclass(cls, REFERENCES) or (owner is object and _is_standard(cls))
+    return issubclass(cls, REFERENCES) or (owner is object and not is_users(cls))
 
 
 def is_array(cls: type) -> bool:
     """Say whether a class is NumPy's array or one of its scalars, without importing NumPy."""
     numpy = sys.modules.get("numpy")
-    return numpy is not None and issubclass(cls, numpy.ndarray | numpy.generic)
+    return numpy is not None and issubclass(cls, (numpy.ndarray, numpy.generic))
 
 
 def is_single(value: Any) -> bool:
     """Say whether a value is one number, truth value or string, Python's or NumPy's."""
-    return isinstance(value, int | float | str) or (is_array(type(value)) and not value.ndim)
+    return isinstance(value, (int, float, str)) or (is_array(type(value)) and not value.ndim)
 
 
 def lists_its_fields(thing: object) -> bool:
@@ -109,10 +110,10 @@ def lists_its_fields(thing: object) -> bool:
     return made_by_dataclass or owner in (Blackboard, SimpleNamespace) or "_asdict" in vars(owner)
 
 
-def may_hide_fields(cls: type) -> bool:
-    """Python's own reprs can be trusted, and btlab's own objects hold no user's state."""
-    is_trusted = _is_standard(cls) and has_own(cls, "__repr__")
-    return not is_trusted and not cls.__module__.startswith("btlab.trees.")
+@lru_cache(maxsize=256)
+def is_opened(cls: type) -> bool:
+    """Say whether to record a class's fields. Those of a library's object are its own business."""
+    return is_users(cls) or is_dataclass(cls) or issubclass(cls, Queue)
 
 
 def shown_fields(thing: Any) -> dict[str, Any]:

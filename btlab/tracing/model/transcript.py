@@ -55,6 +55,7 @@ class Transcript:
         self.kinds: list[object] = []
         self.brief = False
         self.tangled: set[type] = set()
+        self.links: objects.Links = {}
 
     @classmethod
     def of(cls, value: object, owner: object = None) -> Any:
@@ -206,9 +207,9 @@ class Transcript:
         return text if is_bare else f"{type(items).__name__}({text})"
 
     def _object(self, thing: Any) -> str:
-        cls = type(thing)
+        cls: type = type(thing)
         lists_fields = objects.lists_its_fields(thing)
-        found = objects.shown_fields(thing) if lists_fields or objects.may_hide_fields(cls) else {}
+        found = objects.shown_fields(thing) if lists_fields or objects.is_opened(cls) else {}
         done = self._each(found.values(), self.text)
         shown = dict(zip(found, done, strict=False))
         if lists_fields or (found and not objects.has_own(cls, "__repr__")):
@@ -224,7 +225,11 @@ class Transcript:
 
     def _own_text(self, thing: object, write: Callable[[object], str] = repr) -> str | None:
         """Return what an object says of itself, unless asking it might take for ever."""
-        if type(thing) in self.tangled or objects.is_tangled(thing):
+        if type(thing) in self.tangled:
+            return None
+        paths = objects.count_paths(thing, self.links)
+        self.room -= paths
+        if paths == objects.MAX_PATHS:
             self.tangled.add(type(thing))
             return None
         text = objects.written(thing, write)
