@@ -54,7 +54,7 @@ def beside_mesa(count: int = 1000, size: tuple[int, int] = (1342, 894)) -> None:
         "debug(Flock), with every widget redrawn": shown.step,
         "Flock.step, not recorded": Flock(count=count, size=size).step,
     }
-    # The best single step would be one in which the garbage collector did little.
+    # A turn is five steps, so that the garbage collector's usual share is counted.
     turns = {name: partial(_repeat, step, 5) for name, step in steps.items()}
     times = best_times(turns, rounds=20)
     for name, time in times.items():
