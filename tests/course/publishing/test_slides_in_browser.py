@@ -98,7 +98,7 @@ def test_text_stays_with_its_replay_however_long_it_is(deck):
     assert SENTENCES[7] in slides[-1]["prose"]
 
 
-@pytest.mark.parametrize("control", ["button[name=play]", "input", "select"])
+@pytest.mark.parametrize("control", ["button[name=play]", "[name=tick]", "select"])
 def test_a_clickers_keys_turn_the_slide_whichever_control_has_the_focus(deck, control):
     deck.go_to("Race")
     start, player = deck.at, deck.page.locator("main btlab-player")
