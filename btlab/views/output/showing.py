@@ -6,7 +6,7 @@ prefers the widget even when its kernel has gone, and shows an error.
 
 import asyncio
 from contextlib import suppress
-from time import process_time
+from time import monotonic, process_time
 from typing import Any
 
 from IPython.display import display, publish_display_data
@@ -24,6 +24,8 @@ QUIET_FOR = 0.3
 """A still takes longer to paint than a step, so it waits for this many seconds with no change."""
 LONGEST_QUIET = 3.0
 """A click must wait while a still is painted. So one that is slow to paint waits for longer."""
+BUSY_FOR = 2.0
+"""Someone who acts again within this many seconds will go on, so the still waits as long."""
 
 
 def bundle(view: View[Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -46,14 +48,17 @@ class Still:
     def __init__(self, view: View[Any], text: str | None) -> None:
         self.view, self.text, self.name = view, text, panel_of(view).bridge.still
         self.timer: asyncio.TimerHandle | None = None
-        self.quiet_for = QUIET_FOR
+        self.quiet_for, self.last_change = QUIET_FOR, -BUSY_FOR
 
     def changed(self) -> None:
         if self.timer:
             self.timer.cancel()
-        if not self.view.state.is_moving:
-            with suppress(RuntimeError):  # A user's own thread has no loop.
-                self.timer = asyncio.get_running_loop().call_later(self.quiet_for, self.publish)
+        if self.view.state.is_moving:
+            return
+        before, self.last_change = self.last_change, monotonic()
+        wait = max(self.quiet_for, BUSY_FOR if self.last_change - before < BUSY_FOR else 0)
+        with suppress(RuntimeError):  # A user's own thread has no loop.
+            self.timer = asyncio.get_running_loop().call_later(wait, self.publish)
 
     def publish(self, first: bool = False) -> None:
         began = process_time()
