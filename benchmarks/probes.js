@@ -6,15 +6,8 @@ let [redrawn, painted] = [false, 0];
 // ipycanvas copies each finished frame on to the visible canvas with drawImage.
 const { drawImage } = CanvasRenderingContext2D.prototype;
 CanvasRenderingContext2D.prototype.drawImage = function (...given) {
-  redrawn ||= this.canvas.isConnected;
+  if (this.canvas.isConnected) [redrawn, painted] = [true, painted + 1];
   return drawImage.apply(this, given);
-};
-
-// Each of btlab's frames begins by setting the transform.
-const { setTransform } = CanvasRenderingContext2D.prototype;
-CanvasRenderingContext2D.prototype.setTransform = function (...given) {
-  painted++;
-  return setTransform.apply(this, given);
 };
 
 // A frame counts only if the browser had a chance to show it.

@@ -54,5 +54,5 @@ def test_imported_sheets_come_in_order_before_a_sheets_own_rules():
 
 
 def test_states_have_the_same_colours_in_the_browser_as_in_pictures():
-    found = re.findall(r'is="(\w+)"\]\) { --state: (#\w+);', asset("views/widgets/theme.css"))
+    found = re.findall(r'is="(\w+)"\] { --state: (#\w+);', asset("views/widgets/theme.css"))
     assert dict(found) == {state: style.color for state, style in STYLES.items()}

@@ -9,8 +9,8 @@ CROWD = 50
 
 
 @contextmanager
-def collecting_later(sprites: int) -> Iterator[None]:
-    """Put off the search for garbage until the block ends, if there are this many sprites.
+def collecting_later(sprites: int = CROWD) -> Iterator[None]:
+    """Put off the search for garbage until the block ends, unless there are few sprites.
 
     A crowd makes thousands of vectors that live for one step. The collector would take them for
     long-lived, and search the whole program every few steps, which takes a third of the time.

@@ -74,9 +74,14 @@ class ForcedAnswer:
 
 def run_at(top: Run, path: Path) -> Run | None:
     """Return the run at a path below another, unless it was spawned and has been forgotten."""
-    run: Run | None = top
+    run = top
     for index in path:
-        run = next((child for child in run.children if child.index == index), None) if run else None
+        if index < len(run.node.children):
+            run = run.children[index]
+        elif spawned := [child for child in run.children if child.index == index]:
+            run = spawned[0]
+        else:
+            return None
     return run
 
 

@@ -12,8 +12,7 @@ from btlab.views.debugger.state import DebuggerState
 
 def paint(state: DebuggerState, drawers: Collection[str]) -> dict[str, Any]:
     """Return the marks for tree.js to paint, while these drawers are open."""
-    owner = state.stored.terrain and state.recording.focus
-    title = filter(None, [owner, state.frame.tree, "at run time" * ("plan" in drawers)])
+    title = filter(None, [state.shown.title, "at run time" * ("plan" in drawers)])
     steps = state.walk.so_far if state.walk else state.frame.steps if "nodes" in drawers else []
     switches = next_answers(state)
     marks: dict[str, Any] = {

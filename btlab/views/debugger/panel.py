@@ -29,13 +29,14 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
     def rows(self) -> list[Widget]:
         view, state = self.view, self.view.state
         self.keys |= {"ArrowDown": view.next_node, "ArrowUp": view.previous_node}
+        panes = self._panes()  # First, so that the browser can start on the slowest part.
         caption = self.sentence(lambda: state.caption, "btlab-caption")
         warnings = self.html(self._warnings, "btlab-warnings")
         self.follow(lambda: set_visible(warnings, warnings.value))
         sliders = [box("btlab-sliders", *map(self._slider, state.sliders))] if state.sliders else []
         doubt = self.sentence(lambda: state.walk.doubt if state.walk else "", "btlab-doubt")
         self.follow(lambda: set_visible(doubt, doubt.value))
-        return [self._panes(), *sliders, caption, doubt, self._runs(), warnings]
+        return [panes, *sliders, caption, doubt, self._runs(), warnings]
 
     def _runs(self) -> Widget:
         """Return the row that says which recording is shown, once there is more than one."""

@@ -6,12 +6,11 @@ left the page sends no echo, and its loop ends.
 """
 
 import asyncio
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from time import monotonic
 from typing import Any
 
+from btlab.motion.garbage import collecting_later
 from btlab.views.widgets.base import Message
 from btlab.views.widgets.panel import Panel
 
@@ -50,25 +49,9 @@ class Pacer:
             else:
                 # Make up for a slightly late frame, but never for a stall.
                 last = max(last + period, now - period / 2)
-                with _collecting_once():
+                with collecting_later():
                     self.panel.guard(self.view.step)
                 self.sent += 1
                 if self.sent % PING_EVERY == 0:
                     self.panel.bridge.send({"ping": self.sent})
                 await asyncio.sleep(0.001)  # Even when we are behind, clicks must get a turn.
-
-
-@contextmanager
-def _collecting_once() -> Iterator[None]:
-    """Put garbage collection off until a frame is over.
-
-    Collecting in mid-frame takes a crowd's short-lived vectors for long-lived ones, and that leads
-    to a pause over the whole recording about once a second.
-    """
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

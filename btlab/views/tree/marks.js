@@ -72,12 +72,17 @@ export function decorate(node, badges, { state, number, ring, breakpoint, tag, n
     if (!value) node.removeAttribute(key);
     else if (node.getAttribute(key) !== value) node.setAttribute(key, value);
   }
+  // The colour goes on the two parts that have it. On the node, it would restyle every part.
+  set((node.outline ??= node.querySelector(".outline")), { "data-is": state });
   const group = (kind, ...parts) => node.appendChild(make("g", { class: kind }, ...parts));
   const text = ({ x, y }) => make("text", { x, y: y + 3.5 });
   const rewrite = (made, words) => write(made.lastChild, words);
 
   mark(node, "badge", badges[state], (places) => group("btlab-badge", disc(places.badge), make("path")),
-    (made, shape) => made.lastChild.setAttribute("d", moved(shape, node.places.badge)));
+    (made, shape) => {
+      set(made.firstChild, { "data-is": state });
+      set(made.lastChild, { d: moved(shape, node.places.badge) });
+    });
   mark(node, "breakpoint", breakpoint, (places) => {
     const flag = make("g", { class: "breakpoint" }, make("path", { d: moved(FLAG, places.breakpoint) }));
     return node.insertBefore(flag, node.querySelector(".number"));
