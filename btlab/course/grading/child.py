@@ -135,7 +135,7 @@ class NotebookRunner:
 
     def check(self, exercise: Exercise, answer: object, *, seed: int = 0) -> Unjudged:
         if self.searching:
-            self.report(found=[getattr(exercise, field) for field in ExerciseInfo._fields])
+            self.report(found=[getattr(exercise, field) for field in ExerciseInfo._fields[:6]])
         return Unjudged(exercise, answer, seed)
 
     def begin(self, step: str, place: str, info: ExerciseInfo | None = None) -> bool:

@@ -25,6 +25,10 @@ class ExerciseInfo(NamedTuple):
     variable: str
     title: str
     points: float
+    hints: tuple[str, ...] = ()
+    cell: int = 0
+    """The number of the solved lesson's cell that checks it."""
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,10 @@ class Mark(NamedTuple):
     message: str = ""
     misconception: str = ""
     where: str = ""
+    answer: str = ""
+    """The student's own code: the cell that gave the answer, or that failed to."""
+    replay: str = ""
+    """The path of a page that replays the failure. It lasts until the Grader is closed."""
 
     @property
     def rank(self) -> tuple[float, bool, bool, bool]:
@@ -65,6 +73,10 @@ class Outcome:
     status: str = "graded"
     marks: dict[ExerciseInfo, Mark] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)
+    """Why a person should look at this row. These are for the teacher alone."""
+    notes: list[str] = field(default_factory=list)
+    """What else the teacher may want to know, such as which file was taken."""
 
     @property
     def total(self) -> float | None:

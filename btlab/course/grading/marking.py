@@ -65,12 +65,12 @@ class Marking:
         """Take in one of the reports that `NotebookRunner.report` writes."""
         if "step" in event:
             self.step, self.place = event["step"], event["place"]
-            self.exercise = event["info"] and ExerciseInfo(*event["info"])
+            self.exercise = event["info"] and _info(event["info"])
             self.outcome.problems.pop(self.step, None)  # It may go better this time.
         elif "problem" in event:
             self.outcome.problems[self.step] = event["problem"]
         elif "found" in event:
-            self.found.append(ExerciseInfo(*event["found"]))
+            self.found.append(_info(event["found"]))
         elif self.exercise:
             self.keep(self.exercise, Mark(*event["mark"]))
 
@@ -78,6 +78,11 @@ class Marking:
         """Keep a mark, unless an earlier attempt did better."""
         if mark.rank >= self.outcome.marks[exercise].rank:
             self.outcome.marks[exercise] = mark
+
+
+def _info(fields: list[Any]) -> ExerciseInfo:
+    info = ExerciseInfo(*fields)
+    return info._replace(hints=tuple(info.hints))
 
 
 def _copy(folder: Path, pattern: str, scratch: Path) -> None:

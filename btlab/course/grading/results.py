@@ -22,8 +22,9 @@ SYMBOLS = {"passed": "✓", "failed": "✗", "unanswered": "○"}
 MOST_PROBLEMS, LONGEST_TEXT = 20, 2000
 
 
-def write_results(outcomes: Mapping[str, Outcome], job: Job, lesson: str, out: Path) -> None:
+def write_results(outcomes: Mapping[str, Outcome], job: Job, solved: Path, out: Path) -> None:
     """Write every file, and delete the pages of students who are no longer in the class."""
+    lesson = solved.stem
     # The gradebook is first because Excel may have it locked, and then nothing else changes.
     files = {out / "grades.csv": gradebook(outcomes, job)}
     files[out / "report.html"] = report(lesson, outcomes, job)
