@@ -18,6 +18,8 @@ from btlab.trees.errors import TreeError
 
 LIMIT = 5.0
 INTERVAL = 0.2
+STOPPED = "Stopped after"
+"""How the message of the watchdog's error begins."""
 PAUSED = "interaction", "do_wait_suspend"
 """The functions in which pdb and Jupyter's debugger wait for a person."""
 
@@ -57,7 +59,7 @@ def watched() -> Iterator[None]:
         _watches.pop(thread, None)  # It may have been raised just as the block was ending.
         where = "".join(f" {note}" for note in getattr(stuck, "__notes__", [])[:1])
         error = TreeError(
-            f"Stopped after {LIMIT:g} s, the limit for one tick{where}. If a `while` loop is "
+            f"{STOPPED} {LIMIT:g} s, the limit for one tick{where}. If a `while` loop is "
             "waiting for something to change, return RUNNING instead: the next tick calls again."
         )
         vars(error).update({key: value for key, value in vars(stuck).items() if key != "__notes__"})

@@ -7,59 +7,18 @@ answer of another shape is in tests/course/alternatives/, under the exercise's v
 import dataclasses
 import importlib
 import inspect
-import linecache
 from functools import cache
-from pathlib import Path
 
-import nbformat
 import pytest
 
 import btlab.course
 from btlab import Node, steering, worlds
 from btlab.course import check
-from btlab.course.checks.exercises import Exercise
 from btlab.tracing.model.outline import outline
 from btlab.trees.brain import walk
-
-TUTORIALS = Path(__file__).parents[2] / "tutorials"
-MODULES = sorted(path.stem for path in Path(btlab.course.__file__).parent.glob("lesson*.py"))
-EXERCISES = {
-    f"{module}.{name}": value
-    for module in MODULES
-    for name, value in vars(importlib.import_module(f"btlab.course.{module}")).items()
-    if isinstance(value, Exercise)
-}
-# A worker runs a lesson once, for all the tests of its exercises.
-each_exercise = pytest.mark.parametrize(
-    "exercise",
-    [
-        pytest.param(exercise, id=name, marks=pytest.mark.xdist_group(exercise.module))
-        for name, exercise in reversed(EXERCISES.items())  # The last lessons take longest.
-    ],
-)
+from tests.course.exercise_bench import each_exercise, model, number, starter
 
 pytestmark = [pytest.mark.slow, pytest.mark.longest]
-
-
-def number(exercise):
-    return exercise.module[-2:]
-
-
-@cache
-def answers(folder, lesson):
-    """Run a lesson's code, and return what it gives to each check."""
-    (path,) = (TUTORIALS / folder).glob(f"{lesson}-*.ipynb")
-    given, names = {}, {"__name__": "__main__", "display": lambda *things: None}
-    for index, cell in enumerate(nbformat.read(path, as_version=4).cells):
-        if cell.cell_type == "code":
-            with pytest.MonkeyPatch.context() as patch:
-                patch.setattr(btlab.course, "check", given.__setitem__)
-                source = [f"{line}\n" for line in cell.source.splitlines()]
-                file = f"<{folder}{lesson}:{index}>"
-                linecache.cache[file] = len(cell.source), None, source, file
-                exec(compile(cell.source, file, "exec"), names)
-    assert all(names[exercise.variable] is answer for exercise, answer in given.items())
-    return given
 
 
 @cache
@@ -81,30 +40,27 @@ def shipped():
 @each_exercise
 @pytest.mark.parametrize("seed", [0, 2024])
 def test_the_model_answer_passes(exercise, seed):
-    check(exercise, answers("solutions", number(exercise))[exercise], seed=seed).require()
+    check(exercise, model(exercise).value, seed=seed).require()
 
 
 @each_exercise
 def test_a_right_answer_of_another_shape_passes(exercise):
     module = importlib.import_module(f"tests.course.alternatives.lesson{number(exercise)}")
-    other, model = (
-        getattr(module, exercise.variable),
-        answers("solutions", number(exercise))[exercise],
-    )
-    if isinstance(model, Node):
-        assert outline(other) != outline(model)
+    other, usual = getattr(module, exercise.variable), model(exercise).value
+    if isinstance(usual, Node):
+        assert outline(other) != outline(usual)
     check(exercise, other).require()
 
 
 @each_exercise
 def test_the_starter_is_unanswered(exercise):
-    assert check(exercise, answers("", number(exercise))[exercise]).status == "unanswered"
+    assert check(exercise, starter(exercise).value).status == "unanswered"
 
 
 @each_exercise
 def test_nothing_that_btlab_ships_passes_as_it_stands(exercise):
     trees, functions = shipped()
-    is_tree = isinstance(answers("solutions", number(exercise))[exercise], Node)
+    is_tree = isinstance(model(exercise).value, Node)
     quick = dataclasses.replace(exercise, wrong={}, scenarios=1)
     passing = [thing for thing in (trees if is_tree else functions) if check(quick, thing)]
     assert [thing for thing in passing if check(exercise, thing)] == []

@@ -1,7 +1,6 @@
 """Writing an exercise: a function that tries an answer out, and says what it expects."""
 
 import inspect
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -58,8 +57,8 @@ def exercise(
 ) -> Callable[[Trial], Exercise]:
     """Turn a function of `(answer, seed)` into an exercise.
 
-    The function tries the answer out and calls `expect`. The first line of its docstring is the
-    exercise's title.
+    The function tries the answer out and calls `expect`, or returns False to fail it. The first
+    line of its docstring is the exercise's title.
 
     Args:
         *bare: Leave this empty. It catches `@exercise` written without brackets, to explain that.
@@ -68,7 +67,7 @@ def exercise(
         points: What a right answer earns. Any other answer earns 0.
         hints: Sentences that the student can unfold when an answer fails.
         wrong: Maps a sentence about a misconception to an answer that has it. A student whose
-            answer fails in the same way is shown the sentence.
+            answer behaves just like that one is shown the sentence.
         leaves: The only functions, nodes and classes of node that a tree may be built on. By
             default, any are allowed.
         scenarios: How many times the function is called, each time with another seed.
@@ -92,6 +91,8 @@ def exercise(
             inspect.signature(trial).bind("answer", "seed")
         except TypeError:
             raise TreeError(f"{owner} must take two parameters: (answer, seed).") from None
+        if inspect.isgeneratorfunction(trial) or inspect.iscoroutinefunction(trial):
+            raise TreeError(f"{owner} would never run. Write it without `yield` and `async`.")
         if not str(name).isidentifier():
             raise TreeError(f"{owner} has variable={name!r}. Use the name of a Python variable.")
         finite(owner, "points", points)
@@ -106,22 +107,19 @@ def exercise(
 class Failure(NamedTuple):
     """An expectation that did not hold, or an error."""
 
-    site: object
-    """What tells this expectation from the exercise's others."""
     message: str
     replay: Recording | None = None
     tick: int | None = None
     where: str = ""
-    is_fixed_text: bool = False
-    """It has a fixed message and no replay, so says nothing of what the answer did."""
 
 
 class Unmet(AssertionError):
     """Raised by an expectation that did not hold, to end the exercise's function."""
 
 
-FAILURES: ContextVar[list[Failure]] = ContextVar("failures")
-"""Where `expect` puts its failures while `check` tries an answer."""
+Listener = Callable[[Failure, bool], None]
+LISTENER: ContextVar[Listener] = ContextVar("listener")
+"""Hears of each expectation, and whether it held, while `check` tries an answer."""
 
 
 def expect(
@@ -138,31 +136,22 @@ def expect(
         replay: The recording that shows the failure, which is opened in the debugger.
         tick: The tick at which the replay opens. By default, its last.
     """
-    if not condition:
-        _fail(message, replay, tick)
+    if replay is not None and not isinstance(replay, Recording):
+        raise TreeError(f"expect has replay={replay!r}. Give it what record() returned.")
+    if replay is not None and not condition:
+        tick = replay.ticks if tick is None else min(max(tick, replay.store.oldest), replay.ticks)
+    if listener := LISTENER.get(None):
+        listener(Failure(message, replay, tick), bool(condition))
+    elif not condition:
+        raise Unmet(message)
 
 
 def expect_never(replay: Recording, is_wrong: Callable[[Frame], object], message: str) -> None:
     """Fail the answer at the first frame of `replay` for which `is_wrong` is true, if any is."""
-    if (tick := replay.first(is_wrong)) is not None:
-        _fail(message, replay, tick)
+    tick = replay.first(is_wrong)
+    expect(tick is None, message, replay=replay, tick=tick)
 
 
 def first_finish(recording: Recording) -> Frame:
     """Return the first frame in which the tree succeeded or failed, or else the last frame."""
     return recording[recording.first(lambda frame: frame.status in (SUCCESS, FAILURE)) or -1]
-
-
-def _fail(message: str, replay: Recording | None, tick: int | None) -> None:
-    """Note a failure, under the line of the exercise that called `expect` or `expect_never`."""
-    if replay is not None and not isinstance(replay, Recording):
-        raise TreeError(f"expect has replay={replay!r}. Give it what record() returned.")
-    if replay is not None:
-        tick = replay.ticks if tick is None else min(max(tick, replay.store.oldest), replay.ticks)
-    caller, failures = sys._getframe(2), FAILURES.get(None)
-    if failures is not None:
-        site = caller.f_code.co_name, caller.f_lineno
-        is_fixed_text = replay is None and message in caller.f_code.co_consts
-        failures.append(Failure(site, message, replay, tick, is_fixed_text=is_fixed_text))
-    if failures is None or replay is None:
-        raise Unmet(message)

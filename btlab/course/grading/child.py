@@ -125,6 +125,7 @@ class NotebookRunner:
             self.stopped_on[info] = answer
             return
         result = checking.judge(self.unpassed[info], answer, self.job.seed)
+        result = checking.explained(result, answer, self.job.seed)
         texts = (str(text or "") for text in (result.message, result.misconception, result.where))
         mark = Mark(result.status, result.score, *texts)
         if result.status == "unanswered":

@@ -1,5 +1,6 @@
 import sys
 
+import numpy
 import pytest
 
 from btlab import (
@@ -111,10 +112,12 @@ def test_a_failure_opens_the_shortest_scenario_at_the_tick_that_went_wrong(shown
     [
         (DITHERS, "One threshold dithers."),
         (
-            Selector(Guard(Action(charge), lambda r: r.battery < 23), Action(work)),
+            Selector(Guard(Action(charge), lambda r: r.battery <= 19), Action(work)),
             "One threshold dithers.",
         ),
-        (Action(work), "Work comes first."),
+        (Selector(Guard(Action(charge), lambda r: r.battery < 23), Action(work)), None),
+        (Sequence(Action(work), Action(charge)), "Work comes first."),
+        (Action(work), None),
         (Sequence(Set("battery", -5), Wait()), None),
     ],
 )
@@ -241,3 +244,56 @@ def test_a_py_trees_leaf_that_was_not_given_is_refused_by_its_name():
     py_trees = pytest.importorskip("py_trees")
     answer = from_py_trees(py_trees.behaviours.Running("dawdle"))
     assert check(held, answer).message.startswith("`dawdle` is not one of the given leaves")
+
+
+def test_an_answer_that_only_starts_like_a_known_mistake_is_given_no_cause():
+    @exercise(wrong={"That is the square.": lambda x: x**2})
+    def double(answer, seed):
+        for x in 3, 5:
+            expect(answer(x) == 2 * x, f"Twice {x} is not {answer(x)}.")
+
+    square, triple = check(double, lambda x: x * x), check(double, lambda x: 3 * x)
+    assert square.message == triple.message == "Twice 3 is not 9."
+    assert (square.misconception, triple.misconception) == ("That is the square.", None)
+
+
+def test_two_known_mistakes_that_behave_alike_give_no_cause():
+    @exercise(wrong={"That is the square.": lambda x: x**2, "That is thrice.": lambda x: 3 * x})
+    def double(answer, seed):
+        expect(answer(3) == 6, "Twice three is six.")
+
+    assert check(double, lambda x: x * x).misconception is None
+
+
+@pytest.mark.parametrize("number", [int, numpy.int64])
+def test_an_exercise_that_returns_false_has_failed_the_answer(number):
+    @exercise(points=4)
+    def meaning(answer, seed):
+        return number(answer) == 42
+
+    assert [check(meaning, answer).score for answer in (1, 42)] == [0, 4]
+    assert check(meaning, 1).message == "`meaning` does not do what was asked."
+
+
+def test_an_exercise_that_would_never_run_is_refused():
+    def yields(answer, seed):
+        yield answer == 42
+
+    with pytest.raises(TreeError, match="without `yield`"):
+        exercise()(yields)
+
+
+def half_returns(x):  # noqa: RET503
+    if x < 4:
+        return 2 * x
+
+
+def test_a_missing_return_is_named_even_inside_a_recording():
+    @exercise(wrong={"That is the square.": lambda x: x**2})
+    def double(answer, seed):
+        tree = Action(lambda agent: [answer(x) + 0 for x in (3, 5)] == [6, 10])
+        rec = record(tree, ticks=1)
+        expect(rec[1].status is SUCCESS, "It should double.", replay=rec)
+
+    assert check(double, half_returns).message.startswith("`double` returned None. Every way")
+    assert "'NoneType' and 'int'" in check(double, lambda x: None + x).message
