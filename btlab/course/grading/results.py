@@ -3,39 +3,65 @@
 import csv
 import io
 import re
+import statistics
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
-from btlab.course.grading.job import Job, Outcome
-from btlab.templates import render
-from btlab.tracing.storage.files import write_whole
-from btlab.views.markup.pieces import sentence_html
+from btlab.course.grading.feedback import feedback_page
+from btlab.course.grading.headings import tasks_of
+from btlab.course.grading.job import ExerciseInfo, Job, Outcome
+from btlab.course.grading.pages import SIGNATURE, number, page
+from btlab.course.writing import write_all
 
 # grades.csv is a stored format: teachers' scripts and spreadsheets depend on its columns.
 BEFORE, AFTER = ["student", "status", "total", "out_of"], ["seed", "version"]
-SIGNATURE = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="btlab grade">'
-"""How every page begins, by which a later grading knows the pages that it may delete."""
-SYMBOLS = {"passed": "✓", "failed": "✗", "unanswered": "○"}
-MOST_PROBLEMS, LONGEST_TEXT = 20, 2000
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.I)
 
 
-def write_results(outcomes: Mapping[str, Outcome], job: Job, solved: Path, out: Path) -> None:
-    """Write every file, and delete the pages of students who are no longer in the class."""
-    lesson = solved.stem
-    # The gradebook is first because Excel may have it locked, and then nothing else changes.
-    files = {out / "grades.csv": gradebook(outcomes, job)}
-    files[out / "report.html"] = report(lesson, outcomes, job)
-    for student, name in page_names(outcomes).items():
-        files[out / "feedback" / name] = feedback(lesson, student, outcomes[student])
-    for path, content in files.items():
-        write_whole(path, content)
-    for path in (out / "feedback").glob("*.html"):
-        is_new = path in files or any(map(path.samefile, files))
-        if not is_new and path.read_bytes().startswith(SIGNATURE.encode()):
-            path.unlink()
+class Column(NamedTuple):
+    """An exercise in the report. Those that judge one answer have the same `task` and `heading`."""
+
+    exercise: ExerciseInfo
+    task: int
+    label: str
+    heading: str
+    statuses: Counter[str]
+
+
+def write_results(
+    outcomes: Mapping[str, Outcome],
+    job: Job,
+    solved: Path,
+    out: Path,
+    unaccounted: Sequence[tuple[str, str]] = (),
+    more: Mapping[Path, bytes | Path | None] = {},
+) -> None:
+    """Write every file or none, and delete the pages of students who are no longer in the class.
+
+    Args:
+        outcomes: How each student's submission went.
+        job: The solved lesson's job.
+        solved: The solved lesson.
+        out: The folder of results.
+        unaccounted: The name and the reason, for each student or file that has no outcome.
+        more: Further paths, each with its bytes, a finished file to copy, or None to delete it.
+    """
+
+    def files() -> Iterator[tuple[Path, bytes | Path | None]]:
+        # Old pages go first: where capitals do not count, one may have a new page's name.
+        yield from ((path, None) for path in (out / "feedback").glob("*.html") if _is_ours(path))
+        yield out / "grades.csv", gradebook(outcomes, job)
+        yield out / "report.html", report(solved, outcomes, job, unaccounted)
+        for student, name in page_names(outcomes).items():
+            yield out / "feedback" / name, feedback_page(solved, student, outcomes[student])
+        yield from more.items()
+
+    write_all(files())
 
 
 def gradebook(outcomes: Mapping[str, Outcome], job: Job) -> bytes:
@@ -48,62 +74,75 @@ def gradebook(outcomes: Mapping[str, Outcome], job: Job) -> bytes:
     writer = csv.writer(text)
     writer.writerow([*BEFORE, *columns, *AFTER])
     for student, outcome in outcomes.items():
-        scores = [outcome.marks[x].score if outcome.marks else None for x in exercises]
-        numbers = map(_number, [outcome.total, out_of, *scores])
-        writer.writerow([_as_text(student), outcome.status, *numbers, job.seed, made_by])
+        scores = [outcome.marks[x].score if x in outcome.marks else None for x in exercises]
+        numbers = map(number, [outcome.total, out_of, *scores])
+        writer.writerow([as_text(student), as_text(outcome.status), *numbers, job.seed, made_by])
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def report(lesson: str, outcomes: Mapping[str, Outcome], job: Job) -> bytes:
-    """Return the page of pass rates and the commonest misconceptions, with links to feedback."""
-    marked = [outcome.marks for outcome in outcomes.values() if outcome.marks]
-    statuses, misconceptions = {}, []
-    for exercise in job.exercises:
-        marks = [each[exercise] for each in marked]
-        statuses[exercise] = Counter(mark.status for mark in marks)
-        common = Counter(mark.misconception for mark in marks if mark.misconception)
-        misconceptions += [(count, exercise, text) for text, count in common.most_common(5)]
-    totals = {"marked": len(marked), "statuses": statuses, "misconceptions": misconceptions}
-    students = {"outcomes": outcomes, "pages": page_names(outcomes)}
-    return _page("report.html", f"{lesson}: class report", seed=job.seed, **totals, **students)
-
-
-def feedback(lesson: str, student: str, outcome: Outcome) -> bytes:
-    """Return the page that tells a student what each answer earned, and why."""
-    title, problems = f"{lesson}: {student}", list(outcome.problems.values())[:MOST_PROBLEMS]
-    return _page("feedback.html", title, outcome=outcome, problems=problems, symbols=SYMBOLS)
+def report(
+    solved: Path,
+    outcomes: Mapping[str, Outcome],
+    job: Job,
+    unaccounted: Sequence[tuple[str, str]] = (),
+) -> bytes:
+    """Return the teacher's page: what needs a look, the pass rates, and every student's marks."""
+    columns, misconceptions = [], []
+    for task, (heading, exercises) in enumerate(tasks_of(solved, job.exercises), 1):
+        for part, exercise in enumerate(exercises, 1):
+            marks = [each.marks[exercise] for each in outcomes.values() if exercise in each.marks]
+            label = f"{task}.{part}" if len(exercises) > 1 else str(task)
+            statuses = Counter(mark.status for mark in marks)
+            columns.append(column := Column(exercise, task, label, heading, statuses))
+            common = Counter(mark.misconception for mark in marks if mark.misconception)
+            misconceptions += [(count, column, text) for text, count in common.most_common(5)]
+    totals = [each.total for each in outcomes.values() if each.total is not None]
+    return page(
+        "report.html",
+        f"{solved.stem}: class report",
+        job=job,
+        version=version("btlab"),
+        marked=totals,
+        out_of=sum(exercise.points for exercise in job.exercises),
+        mean=statistics.fmean(totals or [0]),
+        median=statistics.median(totals or [0]),
+        doubtful={name: it for name, it in outcomes.items() if it.status != "graded" or it.doubts},
+        unaccounted=unaccounted,
+        columns=columns,
+        misconceptions=misconceptions,
+        outcomes=outcomes,
+        pages=page_names(outcomes),
+    )
 
 
 def page_names(students: Iterable[str]) -> dict[str, str]:
     """Return a file name for each student, distinct even where capitals do not count."""
-    names, taken = {}, {"con", "prn", "aux", "nul"}
+    names, taken = {}, set()
     for student in students:
-        name = re.sub(r"[^\w .,@'-]", "_", student)[:50]
-        if name != student or name.casefold() in taken:
-            name += "-" + sha256(student.encode()).hexdigest()[:8]
+        name = re.sub(r"^\.|[^\w .,@'-]", "_", student)[:50]
+        if device := WINDOWS_DEVICE.match(name):
+            name = name.replace(".", "_")
+        if device or name != student or not name:
+            name += "-" + sha256(student.encode(errors="replace")).hexdigest()[:8]
+        while name.casefold() in taken:
+            name += "-" + sha256(student.encode(errors="replace")).hexdigest()[:8]
         taken.add(name.casefold())
         names[student] = f"{name}.html"
     return names
 
 
-def _page(template: str, title: str, **values: object) -> bytes:
-    page = render(f"course/grading/{template}", title=title, number=_number, prose=_prose, **values)
-    return f"{SIGNATURE}\n{page}".encode(errors="replace")
+def as_text(name: str) -> str:
+    """Return a name that a spreadsheet will not take for a formula.
 
-
-def _prose(text: str) -> str:
-    return sentence_html(text[:LONGEST_TEXT])
-
-
-def _number(value: float | None) -> str:
-    """Return a score without a needless decimal point, or nothing for no score.
-
-    >>> _number(2.0), _number(0.1 + 0.2), _number(None)
-    ('2', '0.3', '')
+    >>> as_text("=1+1"), as_text("Ada")
+    ("'=1+1", 'Ada')
     """
-    return "" if value is None else f"{round(value, 4):.10g}"
+    first = unicodedata.normalize("NFKC", name).lstrip()[:1]  # Wide signs start formulas too.
+    return f"'{name}" if first in ("=", "+", "-", "@") else name
 
 
-def _as_text(name: str) -> str:
-    """Return a name that a spreadsheet will not take for a formula."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(SIGNATURE)) == SIGNATURE.encode()

@@ -4,13 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
+from btlab.course.publishing.imports import parse_cell
+from btlab.course.publishing.marks import SOLUTION, regions
 from btlab.trees import TreeError
 
-# Generous, because a mark that went unnoticed would publish a solution.
-MARK = re.compile(
-    r"(?:#|<!--|==)[#=\s]*(BEGIN|END)[\s_-]*SOLUTIONS?\b|^\s*(BEGIN|END) SOLUTION\s*$", re.I
-)
-MAGIC = re.compile(r"^([ \t]*)(?:[\w, ]+=[ \t]*)?(?:%%?[a-z]|![^=]).*|^([ \t]*)[\w.]+\?+$", re.M)
+BLANK = re.compile(r"((raise \w+|pass|\.\.\.)  )?# Your (answer|code) here$", re.MULTILINE)
+"""Matches each blank that `blank_code` writes."""
+PROMPT = "*Your answer here.*"
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 SCOPES = (*FUNCTIONS, ast.ClassDef)
 
@@ -18,8 +18,8 @@ SCOPES = (*FUNCTIONS, ast.ClassDef)
 def blank_text(source: str) -> str:
     """Return a markdown or raw cell with a prompt in place of each solution."""
     lines = source.split("\n")
-    for block in reversed(solution_blocks(lines)):
-        lines[block.start : block.stop] = [_indent(lines[block.start]) + "*Your answer here.*"]
+    for block in reversed(regions(lines, SOLUTION)):
+        lines[block.start : block.stop] = [_indent(lines[block.start]) + PROMPT]
     return "\n".join(lines)
 
 
@@ -30,7 +30,7 @@ def blank_code(source: str) -> str:
     'low = ...  # Your answer here'
     """
     lines = source.split("\n")
-    if not (blocks := solution_blocks(lines)):
+    if not (blocks := regions(lines, SOLUTION)):
         return source
     statements = list(_statements(_parse(source, "it is not valid Python")))
     spans: list[range] = []
@@ -55,36 +55,9 @@ def blank_code(source: str) -> str:
     return blanked
 
 
-def solution_blocks(lines: list[str]) -> list[range]:
-    """Return the lines of each solution, with its marks."""
-    blocks, begin = [], None
-    for index, line in enumerate(lines):
-        mark = MARK.search(line)
-        if not mark or line[: mark.start()].endswith(("`", '"', "'")):
-            continue
-        word = (mark[1] or mark[2]).upper()
-        if re.search(r"[^\s#<!=>-]", line[: mark.start()]):
-            raise TreeError(f"line {index + 1} has more than a mark. Give the mark its own line.")
-        if word == "END" and begin is None:
-            raise TreeError(f"line {index + 1} ends no solution. Add ### BEGIN SOLUTION above it.")
-        if begin is None:
-            begin = index
-        elif word == "END":
-            blocks.append(range(begin, index + 1))
-            begin = None
-        else:
-            break
-    if begin is not None:
-        raise TreeError(f"the solution at line {begin + 1} never ends. Add ### END SOLUTION.")
-    return blocks
-
-
 def _parse(source: str, complaint: str) -> ast.Module:
     try:
-        try:
-            return ast.parse(source)
-        except SyntaxError:
-            return ast.parse(MAGIC.sub(r"\1\2pass", source))
+        return parse_cell(source)
     except SyntaxError as error:
         raise TreeError(
             f"{complaint} ({error.msg}). Put the marks round whole statements that run."

@@ -1,25 +1,28 @@
 """The pages that `btlab grade` writes."""
 
 import re
+from pathlib import Path
 
 from btlab.course.grading import results
+from btlab.course.grading.feedback import feedback_page
 from btlab.course.grading.job import ExerciseInfo, Job, Mark, Outcome
 
+SOLVED = Path(__file__).parents[3] / "tutorials/solutions/03-selector.ipynb"
 MARKUP = '<i a="b">{{ 7 * 7 }}&'
 ESCAPED = re.compile(r"&lt;i a=&(quot|#34);b&(quot|#34);&gt;{{ 7 \* 7 }}&amp;")
 
 
 def report(outcomes, *exercises):
-    return results.report(MARKUP, outcomes, Job([], list(exercises), "", 0)).decode()
+    return results.report(SOLVED, outcomes, Job([], list(exercises), "", 0)).decode()
 
 
 def test_what_a_student_or_a_teacher_wrote_stays_text():
     exercise = ExerciseInfo("sums", "double", "double", MARKUP, 1)
     marks = {exercise: Mark("failed", 0, f"`{MARKUP}`", MARKUP, MARKUP)}
     outcome = Outcome(f"unfinished: {MARKUP}", marks, {"Cell 1": MARKUP})
-    feedback = results.feedback(MARKUP, MARKUP, outcome).decode()
+    feedback = feedback_page(SOLVED, MARKUP, outcome).decode()
     assert "<code>&lt;i" in feedback
-    for page, count in (feedback, 10), (report({MARKUP: outcome}, exercise), 7):
+    for page, count in (feedback, 9), (report({MARKUP: outcome}, exercise), 7):
         assert "<i " not in page
         assert len(ESCAPED.findall(page)) == count
 
@@ -44,4 +47,4 @@ def test_pages_begin_as_those_of_the_first_release_did():
     # Grading again deletes a page that is out of date only if it begins like this.
     first = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="btlab grade">'
     assert first == results.SIGNATURE
-    assert results.feedback("lesson", "al", Outcome()).decode().startswith(first)
+    assert feedback_page(SOLVED, "al", Outcome()).decode().startswith(first)

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from btlab.course.notebooks import read_notebook
-from btlab.course.publishing.blanks import MARK, blank_code, solution_blocks
+from btlab.course.publishing.blanks import BLANK, blank_code
+from btlab.course.publishing.hidden import without_hidden
+from btlab.course.publishing.marks import SOLUTION, marks_in, regions
 from btlab.course.syllabus import MATERIAL
 from btlab.trees import TreeError
 
-BLANK = re.compile(r"((raise \w+|pass|\.\.\.)  )?# Your (answer|code) here$", re.MULTILINE)
 FOR_STUDENTS = {"check", "progress"}
 
 
@@ -40,6 +41,7 @@ def prepared(cells: Sequence[Any], lesson: Path) -> list[SlideCell]:
     own = {name for cell in cells for name in re.findall(r"^def (\w+)", cell.source, re.MULTILINE)}
     found = [SlideCell(cell, number) for number, cell in enumerate(cells, 1)]
     for each in found:
+        each.cell.source = without_hidden(each.cell.source)
         try:
             if each.cell.cell_type == "code":
                 _prepare(each, solved.get(each.cell.get("id")), FOR_STUDENTS - own)
@@ -63,7 +65,8 @@ def _prepare(each: SlideCell, solved: str | None, left_out: set[str]) -> None:
     each.code = BLANK.sub("...", _without(given, _plumbing))
     if given != source:
         lines = _without(source, _plumbing).split("\n")
-        each.solution = "\n".join(line for line in lines if not MARK.search(line))
+        marks = {mark.line for mark in marks_in(lines)}
+        each.solution = "\n".join(line for index, line in enumerate(lines) if index not in marks)
         # The task itself names a lone variable or function.
         each.code *= each.code.count("\n") > 1
 
@@ -71,7 +74,7 @@ def _prepare(each: SlideCell, solved: str | None, left_out: set[str]) -> None:
 def _folded(text: str) -> str:
     """Return Markdown with each solution in a fold, which a slide opens on a key."""
     lines = text.split("\n")
-    for block in solution_blocks(lines):
+    for block in regions(lines, SOLUTION):
         lines[block[0]] = "\n<details><summary>Solution</summary>\n"
         lines[block[-1]] = "\n</details>\n"
     return "\n".join(lines)
@@ -84,12 +87,12 @@ def _solutions(lesson: Path) -> dict[str, str]:
     for path in [*course, lesson.parent / "solutions" / lesson.name]:
         with suppress(TreeError):
             cells = (cell for cell in read_notebook(path).cells if cell.cell_type == "code")
-            solved |= {cell.id: cell.source for cell in cells if _is_solved(cell)}
+            solved |= {cell.id: without_hidden(cell.source) for cell in cells if _is_solved(cell)}
     return solved
 
 
 def _is_solved(cell: Any) -> bool:
-    return "id" in cell and any(map(MARK.search, cell.source.split("\n")))
+    return "id" in cell and any(marks_in(cell.source.split("\n")))
 
 
 def _without(source: str, pick: Callable[[list[ast.stmt]], list[ast.stmt]]) -> str:
