@@ -10,7 +10,7 @@ from btlab.course.grading.grader import Grader
 from btlab.course.grading.job import Outcome
 from btlab.course.grading.process import Limits
 from btlab.course.grading.results import write_results
-from btlab.course.grading.submissions import Submission, find_submissions
+from btlab.course.grading.submissions import Submission, Wanted, open_download
 from btlab.course.publishing.release import make_folder
 from btlab.trees import TreeError
 
@@ -20,10 +20,11 @@ def grade(folder: Path, lesson: Path, out: Path, seed: int, jobs: int, limits: L
     folder, lesson, out = (path.expanduser().resolve() for path in (folder, lesson, out))
     if out == folder:
         raise TreeError("The results would be mixed with the submissions. Choose another --out.")
-    submissions = find_submissions(folder, lesson, out)
     pool = ThreadPoolExecutor(jobs)
     try:
-        with Grader(lesson, seed, limits) as grader:
+        with open_download(folder, [out]) as download, Grader(lesson, seed, limits) as grader:
+            variables = [exercise.variable for exercise in grader.job.exercises]
+            submissions, _ = download.find(Wanted(variables, lesson))
             make_folder(out / "feedback")
             futures = {name: pool.submit(_mark, it, grader) for name, it in submissions.items()}
             for future in tqdm(as_completed(futures.values()), "Grading", len(futures)):
@@ -44,5 +45,5 @@ def grade(folder: Path, lesson: Path, out: Path, seed: int, jobs: int, limits: L
 
 def _mark(submission: Submission, grader: Grader) -> Outcome:
     if submission.notebook is None:
-        return Outcome("missing: The folder holds no notebook.")
+        return Outcome(submission.problem)
     return grader.mark(submission.notebook, submission.folder)

@@ -1,72 +1,88 @@
-"""Finding out who handed in what."""
+"""Finding out who handed in what.
 
-import os
-import unicodedata
+    with open_download(source, leave_out=[out]) as download:
+        submissions, loose = download.find(Wanted(["contender"]))
+
+A submission's files last until the block ends.
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
 
+from btlab.course.grading.downloads.choosing import Submission, choose
+from btlab.course.grading.downloads.contents import Wanted
+from btlab.course.grading.downloads.layouts import IsEnrolled
+from btlab.course.grading.downloads.owners import Bundle, Handed, Owners
+from btlab.course.grading.downloads.unpacking import File, is_clutter, scratch_error, unpack
 from btlab.trees import TreeError
 
-
-class Submission(NamedTuple):
-    """A student's notebook, if there is one, and the folder of their other files, if any."""
-
-    notebook: Path | None
-    folder: Path | None = None
+__all__ = ["Download", "Submission", "Wanted", "is_clutter", "open_download"]
 
 
-def find_submissions(folder: Path, lesson: Path, out: Path) -> dict[str, Submission]:
-    """Return the submissions under `folder`, in the order of their students' names."""
-    if not folder.is_dir():
-        raise TreeError(f"{folder} is not a folder. Name the folder that holds the submissions.")
-    found: list[tuple[str, Path, Submission]] = []
-    for entry in sorted(folder.iterdir()):
-        if is_clutter(entry.name) or entry.resolve() == lesson:
-            continue
-        if not entry.is_dir():
-            if _is_notebook(entry.name):
-                name = entry.name[: entry.name.lower().rindex(".ipynb")]
-                found.append((name, entry, Submission(entry)))
-            continue
-        every = _notebooks_under(entry)
-        notebooks = [path for path in every if path.resolve() != lesson]
-        # A student may hand in the whole course.
-        notebooks = [path for path in notebooks if path.name == lesson.name] or notebooks
-        for path in notebooks:
-            name = entry.name if len(notebooks) == 1 else path.relative_to(folder).as_posix()
-            found.append((name, path, Submission(path, path.parent)))
-        if not every and not out.is_relative_to(entry.resolve()):
-            found.append((entry.name, entry, Submission(None)))
-    if not any(submission.notebook for *_, submission in found):
-        raise TreeError(f"There are no notebooks under {folder}. If they are zipped, unzip them.")
-    submissions: dict[str, Submission] = {}
-    for name, path, submission in found:
-        name = _readable(name)
-        while name in submissions:
-            name += f" ({_readable(path.name)})"
-        submissions[name] = submission
-    return dict(sorted(submissions.items(), key=lambda item: (item[0].casefold(), item[0])))
+@dataclass
+class Download:
+    """The files of a folder or a zip, and a scratch folder that lasts as long as they do."""
+
+    source: Path
+    files: list[File]
+    scratch: Path
+
+    def find(
+        self, wanted: Wanted, is_enrolled: IsEnrolled = lambda _: False
+    ) -> tuple[dict[str, Submission], list[tuple[str, str]]]:
+        """Return the submissions by distinct names, and each file of nobody's with the reason."""
+        try:
+            contents = {file: wanted.look_at(file) for file in self.own_files(wanted.lesson)}
+            owners = Owners(contents, wanted.lesson.name if wanted.lesson else "", is_enrolled)
+            chosen = [(it, *choose(it, wanted, self.scratch)) for it in owners.bundles.values()]
+        except OSError as error:
+            raise scratch_error(self.source, error) from error
+        if not any(map(owners.is_work, contents)):
+            raise TreeError(
+                f"There are no notebooks in {self.source}. Name the folder or the zip of "
+                "submissions."
+            )
+        submissions: dict[str, Submission] = {}
+        for bundle, submission, taken in chosen:
+            name = _row_name(bundle, submission, taken)
+            while name in submissions:
+                name += f" ({bundle.place[-1] if bundle.place else bundle.sender.platform})"
+            submissions[name] = submission
+        in_order = sorted(submissions, key=lambda name: (name.casefold(), name))
+        return {name: submissions[name] for name in in_order}, owners.loose
+
+    def own_files(self, lesson: Path | None) -> list[File]:
+        """Return all but the solved lesson, and its folder if no other notebook is there."""
+        files = [file for file in self.files if not lesson or file.path != lesson]
+        if not lesson or self.source not in lesson.parent.parents:
+            return files
+        top = lesson.relative_to(self.source).parts[0]
+        if any(file.parts[0] == top and ".ipynb" in file.parts[-1].lower() for file in files):
+            return files
+        return [file for file in files if file.parts[0] != top]
 
 
-def _notebooks_under(folder: Path) -> list[Path]:
-    found = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not is_clutter(name)]
-        found += [Path(parent, name) for name in files if _is_notebook(name)]
-    return sorted(found)
+@contextmanager
+def open_download(source: Path, leave_out: Collection[Path] = ()) -> Iterator[Download]:
+    """Unpack a folder or a zip of submissions, without the files and folders in `leave_out`."""
+    source = source.expanduser().resolve()
+    try:
+        temporary = TemporaryDirectory(prefix="btlab-", ignore_cleanup_errors=True)
+    except OSError as error:
+        raise scratch_error(source, error) from error
+    with temporary as name:
+        files = unpack(source, Path(name), {path.expanduser().resolve() for path in leave_out})
+        yield Download(source, files, Path(name))
 
 
-def is_clutter(name: str) -> bool:
-    """Say whether a file or folder is hidden, or was left behind by macOS or Python."""
-    return name.startswith(".") or name in ("__MACOSX", "__pycache__")
-
-
-def _is_notebook(name: str) -> bool:
-    # Browsers and editors add an ending of their own.
-    endings = (".ipynb", ".ipynb.json", ".ipynb.txt")
-    return name.lower().endswith(endings) and not is_clutter(name)
-
-
-def _readable(name: str) -> str:
-    """Return a file's name as valid text, with accents joined to their letters as in a roster."""
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+def _row_name(bundle: Bundle, submission: Submission, taken: Handed | None) -> str:
+    sender = bundle.sender
+    if len(bundle.place) > 1:
+        inside = taken.parts if taken and not taken.label.file else ()
+        return "/".join(bundle.place + inside)
+    if sender.name and sender.id and not sender.is_anonymous:
+        return f"{sender.name} ({sender.id})"
+    return submission.student

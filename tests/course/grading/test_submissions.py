@@ -1,4 +1,4 @@
-"""Finding and reading what students hand in."""
+"""Reading what students hand in."""
 
 import json
 
@@ -9,38 +9,10 @@ from btlab.course import notebooks
 from btlab.course.grading.cells import read_cells
 from btlab.course.grading.job import Cell
 from btlab.course.grading.results import page_names
-from btlab.course.grading.submissions import find_submissions
 
 CELL = {"cell_type": "code", "metadata": {}, "outputs": [], "source": ["a = 1\r\n", "b = 'é'"]}
 NOTEBOOK = {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [CELL]}
 TEXT = json.dumps(NOTEBOOK, ensure_ascii=False, indent=1)
-
-
-@pytest.mark.parametrize(
-    ("files", "students"),
-    [
-        ("Bo.ipynb al.IPYNB cy.ipynb.json roster.csv", "al Bo cy"),
-        ("al/work.ipynb bo/deep/down/work.ipynb cy/essay.pdf", "al bo cy"),
-        ("al/01.ipynb al/lesson.ipynb al/.ipynb_checkpoints/lesson.ipynb", "al"),
-        ("group/al.ipynb group/bo.ipynb", "group/al.ipynb group/bo.ipynb"),
-        ("al.ipynb ._al.ipynb __MACOSX/al.ipynb lesson.ipynb out/grades.csv", "al"),
-        ("Zoe\u0308.ipynb", "Zoë"),
-        ("al.ipynb al/work.ipynb", "al al_(al.ipynb)"),
-    ],
-)
-def test_students_are_named_after_their_file_or_folder(files, students, tmp_path):
-    for name in files.split():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).touch()
-    found = find_submissions(tmp_path, tmp_path / "lesson.ipynb", tmp_path / "out")
-    assert [name.replace(" ", "_") for name in found] == students.split()
-
-
-@pytest.mark.parametrize(("name", "complaint"), [(".", "unzip"), ("class.zip", "is not a folder")])
-def test_a_folder_with_nothing_to_grade_is_refused(name, complaint, tmp_path):
-    (tmp_path / "class.zip").touch()
-    with pytest.raises(TreeError, match=complaint):
-        find_submissions(tmp_path / name, tmp_path / "lesson.ipynb", tmp_path / "out")
 
 
 def test_every_student_gets_a_page_of_their_own():
