@@ -3,7 +3,7 @@
 import ast
 import copy
 
-from btlab.course.publishing.blanks import solution_blocks
+from btlab.course.publishing.marks import regions
 
 NAMES = [
     ("Sequence", "Selector"),
@@ -29,7 +29,7 @@ OPERATORS = [
 
 def mutants(source):
     """Return the cell with each small change to its solution, by a description of the change."""
-    blocks, found = solution_blocks(source.split("\n")), {}
+    blocks, found = regions(source.split("\n"), "solution"), {}
     for index, node in enumerate(ast.walk(ast.parse(source))):
         if any(getattr(node, "lineno", 0) - 1 in block for block in blocks):
             for what, new in _changes(node):
