@@ -1,29 +1,34 @@
-"""The process that runs one notebook and judges its answers.
+"""Running one notebook, inside a child process.
 
-It reports each step before taking it. If a step never ends, the parent kills the child and starts
-another that skips that step, so nothing here needs to be interruptible.
+The child reports each step before taking it. If a step never ends, the parent kills the child and
+starts another that skips that step, so nothing here needs to be interruptible.
 """
 
 import ast
-import json
 import linecache
-import os
-import pickle
+import math
 import random
+import re
 import sys
-import threading
-import time
+from difflib import get_close_matches
 from functools import cache
-from importlib import import_module, invalidate_caches
+from importlib import invalidate_caches
 from pathlib import Path
-
-import psutil
 
 import btlab.course
 from btlab.course.checks import checking
 from btlab.course.checks.exercises import Exercise
-from btlab.course.grading.job import Cell, ExerciseInfo, Job, Mark
+from btlab.course.grading.job import Cell, ExerciseInfo, Job
+from btlab.course.grading.judging import Judge
+from btlab.course.grading.nursery import Reporter
 from btlab.course.grading.shell import Shell
+from btlab.course.publishing.hidden import hidden_lines
+from btlab.trees import watchdog
+
+
+def run_notebook(job: Job, report: Reporter) -> None:
+    watchdog.LIMIT = math.inf  # The parent keeps the time, by --timeout.
+    NotebookRunner(job, report).run()
 
 
 class Unjudged:
@@ -45,22 +50,22 @@ class Unjudged:
 
 
 class NotebookRunner:
-    """Executes a notebook, and judges every value that an exercise's variable takes.
+    """Executes a notebook, and has every value that an exercise's variable takes judged.
 
     While `searching`, it judges nothing, and reports which exercises the notebook checks.
     """
 
-    def __init__(self, job: Job, log: Path, megabytes: float) -> None:
-        self.job, self.log, self.megabytes = job, log, megabytes
-        self.shell, self.process, self.searching = Shell(), psutil.Process(), not job.exercises
-        self.stopped_on: dict[ExerciseInfo, object] = {}
-        """Answers on which an earlier child was stopped, which are not judged at the end."""
+    def __init__(self, job: Job, report: Reporter) -> None:
+        self.job, self.report, self.shell, self.searching = job, report, Shell(), not job.exercises
+        self.bound_in: dict[str, Cell] = {}
+        self.running: tuple[Cell, ast.stmt] | None = None
         for module in (btlab.course, checking):
             vars(module)["check"] = self.check
         # The teacher's modules are loaded before the student's folder can be seen.
         sys.path.append(job.lesson_folder)
-        self.unpassed = {info: _import_exercise(info.module, info.name) for info in job.exercises}
+        self.judge = Judge(job, report)
         sys.path.insert(-1 if job.exercises else len(sys.path), str(Path.cwd()))
+        random.seed(job.seed)
 
     def run(self) -> None:
         """Run from top to bottom, and then in other orders while marks are still to be had."""
@@ -69,128 +74,106 @@ class NotebookRunner:
             return
         while (still := self.run_cells(failed)) != failed:  # A cell may need one below it.
             failed = still
-        self.judge_again()
+        # A later cell may have defined or changed what an answer uses.
+        for variable, answer in self.answers().items():
+            self.judge.judge(variable, answer, self.bound_in.get(variable), "at the end")
         executed = [cell for cell in self.job.cells if cell.count]
         as_executed = sorted(executed, key=lambda cell: cell.count or 0)
         if as_executed != executed:
             self.run_cells(as_executed)
+        for variable in self.judge.unpassed:
+            if variable not in self.judge.answered:
+                self.look_for_misspelling(variable)
 
     def run_cells(self, cells: list[Cell]) -> list[Cell]:
         """Run cells until every exercise has passed, and return those that raised."""
-        return [c for c in cells if (self.unpassed or self.searching) and not self.run_cell(c)]
+        wanted = (cell for cell in cells if self.judge.unpassed or self.searching)
+        return [cell for cell in wanted if not self.run_cell(cell)]
 
     def run_cell(self, cell: Cell) -> bool:
         """Run a cell's statements, going on past errors, and judge the answers that they bind."""
         filename, place = f"<cell {cell.number}>", f"Cell {cell.number}"
-        linecache.cache[filename] = 0, None, cell.source.splitlines(keepends=True), filename
+        lines = cell.source.splitlines(keepends=True)
+        linecache.cache[filename] = 0, None, lines, filename
         if not self.begin(place, place):
             return True
         try:
             statements = ast.parse(cell.source, filename).body
         except Exception as error:
             self.report(problem=f"{place} {_raised(error)}")
+            where = _line(lines, getattr(error, "lineno", None))
+            self.judge.fail(self.set_by(cell.source), cell, f"{place} {_raised(error)}", where)
             return True
         invalidate_caches()  # An earlier cell may have written a module.
-        fine, answers = True, []
+        troubles, answers, raised = [], [], False
         for statement in statements:
-            line = f"{place}, line {statement.lineno}"
             step = cell.step(statement.lineno, statement.col_offset)
-            before = self.answers()
-            if self.begin(step, line):
+            before, problem = self.answers(), self.job.stopped.get(step)
+            if self.begin(step, line := f"{place}, line {statement.lineno}"):
+                self.running = cell, statement
                 try:
                     self.shell.run(statement, filename)
                 except BaseException as error:
                     self.report(problem=f"{line} {_raised(error)}")
-                    fine = False
-            for info, answer in self.answers().items():
-                if answer is not before[info]:
-                    answers.append((info, answer, step))
-        for info, answer, step in answers:
-            self.judge(info, answer, step)
-        return fine
+                    raised, is_blank = True, isinstance(error, NotImplementedError)
+                    problem = None if is_blank else f"{line} {_raised(error)}"
+            if problem:
+                troubles.append((problem, _line(lines, statement.lineno)))
+                code = "".join(lines[statement.lineno - 1 : statement.end_lineno])
+                self.judge.fail(self.set_by(code), cell, *troubles[0])  # The rest follow from it.
+            answers += [(*it, step) for it in self.answers().items() if it[1] is not before[it[0]]]
+        for variable, answer, step in answers:
+            self.bound_in[variable] = cell
+            self.judge.judge(variable, answer, cell, step)
+        return not raised
 
-    def answers(self) -> dict[ExerciseInfo, object]:
-        return {info: self.shell.names.get(info.variable) for info in self.unpassed}
+    def answers(self) -> dict[str, object]:
+        return {variable: self.shell.names.get(variable) for variable in self.judge.unpassed}
 
-    def judge_again(self) -> None:
-        """Judge the final answers, since a later cell may have defined or changed what they use."""
-        for info, answer in self.answers().items():
-            if answer is not self.stopped_on.get(info):
-                self.judge(info, answer, "at the end")
+    def set_by(self, code: str) -> list[str]:
+        return [variable for variable in self.judge.unpassed if _binding(variable, code)]
 
-    def judge(self, info: ExerciseInfo, answer: object, when: str) -> None:
-        if info not in self.unpassed:
-            return
-        if not self.begin(f"{info.module}.{info.name} {when}", "Your answer", info):
-            self.stopped_on[info] = answer
-            return
-        result = checking.judge(self.unpassed[info], answer, self.job.seed)
-        result = checking.explained(result, answer, self.job.seed)
-        texts = (str(text or "") for text in (result.message, result.misconception, result.where))
-        mark = Mark(result.status, result.score, *texts)
-        if result.status == "unanswered":
-            mark = Mark(message=f"The notebook has no answer in `{info.variable}`.")
-        self.report(mark=mark)
-        if result.passed:
-            del self.unpassed[info]
+    def look_for_misspelling(self, variable: str) -> None:
+        own = {name.lower(): name for name in self.shell.names if name not in self.job.lesson_words}
+        for close in get_close_matches(variable.lower(), own, 1, cutoff=0.8):
+            for cell in self.job.cells:
+                if number := _binding(own[close], cell.source):
+                    fact = f"The notebook has no answer in `{variable}`, but it has `{own[close]}`."
+                    where = _line(cell.source.splitlines(), number)
+                    self.judge.fail([variable], cell, f"{fact} The name must be exact.", where)
+                    self.report(hitch=fact)
 
     def check(self, exercise: Exercise, answer: object, *, seed: int = 0) -> Unjudged:
-        if self.searching:
-            self.report(found=[getattr(exercise, field) for field in ExerciseInfo._fields[:6]])
+        if self.searching and self.running:
+            cell, caller = self.running[0], sys._getframe(1)
+            is_in_cell = caller.f_code.co_filename == f"<cell {cell.number}>"
+            lines = {self.running[1].lineno, caller.f_lineno if is_in_cell else 0}
+            facts = [getattr(exercise, field) for field in ExerciseInfo._fields[:6]]
+            self.report(found=[*facts, cell.number, bool(lines & hidden_lines(cell.source))])
         return Unjudged(exercise, answer, seed)
 
-    def begin(self, step: str, place: str, info: ExerciseInfo | None = None) -> bool:
-        """Announce a step, unless it stopped an earlier child."""
-        while self.process.memory_info().rss / 1e6 > self.megabytes:
-            time.sleep(0.1)  # The parent is about to notice, and must blame the step that did it.
-        if step in self.job.skip:
+    def begin(self, step: str, place: str) -> bool:
+        """Announce a step, unless it is not needed or stopped an earlier child."""
+        if step in self.job.skip or step in self.job.stopped:
             return False
-        self.report(step=step, place=place, info=info)
+        self.report.begin(step, kind="statement", place=place, what=place)
         return True
 
-    def report(self, **event: object) -> None:
-        with self.log.open("a", encoding="ascii") as file:
-            file.write(json.dumps(event) + "\n")
+
+def _binding(name: str, code: str) -> int | None:
+    """Return the first line that seems to give a name a value. The code need not be valid."""
+    ways = rf"(def|class) +{name}\b", rf"{name} *(:[^=]+)?=[^=]", rf"(from .*)?import .*\b{name}\b"
+    lines = enumerate(code.splitlines(keepends=True), 1)
+    return next((n for n, line in lines if re.match("|".join(ways), line.lstrip())), None)
 
 
-def _import_exercise(module: str, name: str) -> Exercise:
-    for value in vars(import_module(module)).values():
-        if isinstance(value, Exercise) and (value.module, value.name) == (module, name):
-            return value
-    raise LookupError(f"{name} is not at the top level of the module {module}")
+def _line(lines: list[str], number: int | None) -> str:
+    return f"line {number}: {lines[number - 1].strip()}" if number and number <= len(lines) else ""
 
 
 def _raised(error: BaseException) -> str:
     try:
-        text = str(error)[:500]
+        text = str(error.msg if isinstance(error, SyntaxError) else error)[:500]
     except Exception:
         text = ""
     return f"raised {type(error).__name__}: {text}".removesuffix(": ")
-
-
-def _end_with_parent() -> None:
-    """Exit when the parent's end of standard input closes, and give `input()` nothing to read."""
-    lifeline = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-
-    def wait() -> None:
-        os.read(lifeline, 1)
-        os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
-
-
-def main() -> None:
-    """Do the job in the file that the command line names."""
-    _end_with_parent()
-    sys.dont_write_bytecode = True
-    job, log, megabytes = pickle.loads(Path(sys.argv[1]).read_bytes())
-    random.seed(job.seed)
-    try:
-        runner = NotebookRunner(job, log, megabytes)
-    except Exception as error:
-        log.write_text(json.dumps({"problem": f"Loading the exercises {_raised(error)}"}) + "\n")
-        raise
-    runner.run()
-    runner.report(done=True)
-    os._exit(0)  # A thread that the notebook started must not keep the process alive.

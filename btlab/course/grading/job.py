@@ -35,8 +35,8 @@ class ExerciseInfo(NamedTuple):
 class Job:
     """Cells to run, and exercises to judge. With no exercises, the child looks for them.
 
-    `skip` names the steps to leave out. A step is parsing a cell, running one of its statements,
-    or judging one answer.
+    `skip` names the steps that are not needed. A step is parsing a cell, running one of its
+    statements, or judging one answer.
     """
 
     cells: list[Cell]
@@ -44,6 +44,10 @@ class Job:
     lesson_folder: str
     seed: int
     skip: list[str] = field(default_factory=list)
+    stopped: dict[str, str] = field(default_factory=dict)
+    """The steps on which earlier children were stopped, and why."""
+    lesson_words: frozenset[str] = frozenset()
+    """Every word of the solved lesson's code. Any other name is the student's own."""
 
 
 class Mark(NamedTuple):
@@ -58,12 +62,6 @@ class Mark(NamedTuple):
     """The student's own code: the cell that gave the answer, or that failed to."""
     replay: str = ""
     """The path of a page that replays the failure. It lasts until the Grader is closed."""
-
-    @property
-    def rank(self) -> tuple[float, bool, bool, bool]:
-        """What ranks a student's attempts: the score, and then how much there is to say."""
-        answered = self.status != "unanswered"
-        return self.score, self.status == "passed", answered, bool(self.misconception)
 
 
 @dataclass

@@ -1,103 +1,130 @@
 """Marking one notebook, with as many children as it takes."""
 
-import shutil
-import time
-from contextlib import suppress
+import errno
+import re
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import NamedTuple
 
+from btlab.course.grading.child import run_notebook
 from btlab.course.grading.job import ExerciseInfo, Job, Mark, Outcome
-from btlab.course.grading.process import START_UP, Limits, run_child
-from btlab.course.grading.submissions import is_clutter
-from btlab.course.notebooks import MAX_BYTES
+from btlab.course.grading.process import Ending, Limits, Report, Trouble, Workers
+from btlab.course.grading.scratch import copy_folder
 
-STEPS_IN_ALL = 30
-"""A whole notebook may take this many times the limit for one step."""
+SHORTAGES = "ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EIO", "EACCES", "EMFILE", "ENFILE", "ENOMEM"
+MACHINES_ERROR = re.compile("|".join(rf"\[Errno {getattr(errno, it)}\]" for it in SHORTAGES))
+MAY_WORK_AT_HOME = re.compile("ModuleNotFoundError|FileNotFoundError|MemoryError")
+
+
+class Attempt(NamedTuple):
+    """The marks for one value of a variable, in all the exercises that judge it."""
+
+    marks: dict[ExerciseInfo, Mark]
+    was_run: bool
+
+    @property
+    def rank(self) -> tuple[float, int, bool, bool]:
+        """What ranks a student's attempts: the score, and then how much there is to say."""
+        statuses = [mark.status for mark in self.marks.values()]
+        score, failed = sum(mark.score for mark in self.marks.values()), "failed" in statuses
+        return score, statuses.count("passed"), failed and self.was_run, failed
 
 
 class Marking:
-    """Collects the reports on one notebook, and the exercises found in it if it is a lesson."""
+    """Collects the reports on one notebook, and the exercises found in it if it is a lesson.
 
-    def __init__(self, job: Job, limits: Limits, folder: Path | None = None) -> None:
-        self.job, self.limits, self.folder = job, limits, folder
-        self.outcome = Outcome(marks=dict.fromkeys(job.exercises, Mark()))
-        self.found: list[ExerciseInfo] = []
-        self.step, self.place = "", ""
-        self.exercise: ExerciseInfo | None = None
+    Args:
+        job: The notebook and the exercises.
+        limits: The time and memory that it may take.
+        workers: What runs it.
+        folders: The files to put beside it.
+    """
+
+    def __init__(self, job: Job, limits: Limits, workers: Workers, folders: Sequence[Path]) -> None:
+        self.job, self.limits, self.workers, self.folders = job, limits, workers, folders
+        self.outcome, self.found = Outcome(), list[ExerciseInfo]()
+        self.best: dict[str, Attempt] = {}
+        self.latest = Attempt({}, was_run=False)
+        self.replays: dict[ExerciseInfo, str] = {}
+        """The pages that replay the best attempts' failures."""
+        self.step: Report = {}
+        self.hitches: list[str] = []
+        """What may have cost marks, without being a wrong answer."""
 
     def run(self) -> Outcome:
         """Run the notebook, and run it again without each step that has to be stopped."""
-        job, marks = self.job, self.outcome.marks
-        allowed = max(STEPS_IN_ALL * self.limits.seconds, START_UP)
-        deadline = time.monotonic() + allowed
-        while reason := self.attempt(job, deadline):
+        job, left = self.job, self.limits.in_all
+        while (ending := self.attempt(job, left)).reason:
             if not self.step:
-                self.outcome.status = f"unfinished: starting up {reason}"
-                break
-            sentence = f"{self.place} {reason}"
-            if self.exercise:
-                self.keep(self.exercise, Mark("failed", 0, f"{sentence}."))
-            else:
-                self.outcome.problems[self.step] = f"{sentence}, and was passed over."
-            if time.monotonic() > deadline or self.limits.cancelled.is_set():
+                raise Trouble(f"starting up {ending.reason}")
+            step, sentence = self.step["step"], f"{self.step['place']} {ending.reason}"
+            if self.step["kind"] == "statement":
+                self.outcome.problems[step] = f"{sentence}, and was passed over."
+            if self.step["kind"] != "explaining":
+                self.hitches.append(f"{self.step['what']} {ending.reason}.")
+            # A child that crashes at once must use up some time too, or there would be no end.
+            if (left := left - max(ending.seconds, 1)) < 0:
+                allowed = self.limits.in_all
                 self.outcome.status = f"unfinished: the notebook took more than {allowed:g} s"
                 break
-            left = [exercise for exercise in marks if marks[exercise].status != "passed"]
-            if marks and not left:
+            unpassed = {it.variable for it, mark in self.marks.items() if mark.status != "passed"}
+            if job.exercises and not unpassed:
                 break
-            job = replace(job, exercises=left, skip=[*job.skip, self.step])
+            exercises = [each for each in job.exercises if each.variable in unpassed]
+            job = replace(job, exercises=exercises, stopped={**job.stopped, step: sentence})
+        self.outcome.marks = self.marks
+        if any(mark.status != "passed" for mark in self.marks.values()):
+            self.find_doubts()
         return self.outcome
 
-    def attempt(self, job: Job, deadline: float) -> str | None:
-        """Run one child in a fresh folder, and return why it stopped, unless it finished."""
-        self.step = ""
-        with TemporaryDirectory(prefix="btlab-", ignore_cleanup_errors=True) as temporary:
-            scratch = Path(temporary, "scratch")
-            scratch.mkdir()
-            _copy(Path(job.lesson_folder), "*", scratch)
-            if self.folder:
-                _copy(self.folder, "**/*", scratch)
-            return run_child(job, scratch, self.limits, deadline, self.on_report)
+    @property
+    def marks(self) -> dict[ExerciseInfo, Mark]:
+        best = {info: it for attempt in self.best.values() for info, it in attempt.marks.items()}
+        return {info: best.get(info, Mark()) for info in self.job.exercises}
 
-    def on_report(self, event: dict[str, Any]) -> None:
-        """Take in one of the reports that `NotebookRunner.report` writes."""
-        if "step" in event:
-            self.step, self.place = event["step"], event["place"]
-            self.exercise = event["info"] and _info(event["info"])
-            self.outcome.problems.pop(self.step, None)  # It may go better this time.
-        elif "problem" in event:
-            self.outcome.problems[self.step] = event["problem"]
-        elif "found" in event:
-            self.found.append(_info(event["found"]))
-        elif self.exercise:
-            self.keep(self.exercise, Mark(*event["mark"]))
+    def attempt(self, job: Job, allowed: float) -> Ending:
+        """Run one child in a fresh folder."""
+        self.step = {}
+        with TemporaryDirectory(prefix="btlab-", ignore_cleanup_errors=True) as name:
+            for folder in self.folders:
+                too_large = copy_folder(folder, Path(name))
+                self.hitches += [f"{file} is too large, and was left out." for file in too_large]
+            on_report = partial(self.on_report, job.exercises)
+            return self.workers.run(
+                partial(run_notebook, job), Path(name), self.limits, on_report, allowed
+            )
 
-    def keep(self, exercise: ExerciseInfo, mark: Mark) -> None:
-        """Keep a mark, unless an earlier attempt did better."""
-        if mark.rank >= self.outcome.marks[exercise].rank:
-            self.outcome.marks[exercise] = mark
+    def on_report(self, exercises: list[ExerciseInfo], report: Report) -> None:
+        """Take in one of a `NotebookRunner`'s reports, which names exercises by their place."""
+        match report:
+            case {"step": step}:
+                self.step = report
+                self.outcome.problems.pop(step, None)  # It may go better this time.
+            case {"problem": problem}:
+                self.outcome.problems[self.step["step"]] = problem
+            case {"hitch": hitch}:
+                self.hitches.append(hitch)
+            case {"found": [module, name, variable, title, points, hints, *more]}:
+                self.found.append(
+                    ExerciseInfo(module, name, variable, title, points, tuple(hints), *more)
+                )
+            case {"attempt": variable, "marks": marks, "was_run": was_run}:
+                self.latest = Attempt({exercises[i]: Mark(*mark) for i, mark in marks}, was_run)
+                if self.latest.rank >= self.best.get(variable, self.latest).rank:
+                    self.best[variable] = self.latest
+                    self.replays |= dict.fromkeys(self.latest.marks, "")
+            case {"explains": index, "mark": mark, "replay": replay}:
+                self.latest.marks[info := exercises[index]] = Mark(*mark)
+                if self.best[info.variable] is self.latest:
+                    self.replays[info] = replay
 
-
-def _info(fields: list[Any]) -> ExerciseInfo:
-    info = ExerciseInfo(*fields)
-    return info._replace(hints=tuple(info.hints))
-
-
-def _copy(folder: Path, pattern: str, scratch: Path) -> None:
-    """Copy the modules and data that a notebook may need, smallest first, up to a limit."""
-    sizes = {}
-    for path in folder.glob(pattern):
-        hidden = any(map(is_clutter, path.relative_to(folder).parts))
-        with suppress(OSError):
-            if not hidden and path.suffix != ".ipynb" and path.is_file() and not path.is_symlink():
-                sizes[path] = path.stat().st_size
-    room = MAX_BYTES
-    for path in sorted(sizes, key=lambda path: (sizes[path], path)):
-        if (room := room - sizes[path]) < 0:
-            return
-        copy = scratch / path.relative_to(folder)
-        with suppress(OSError):
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, copy)
+    def find_doubts(self) -> None:
+        """Marks were lost. Note whatever but the student's answer may be the cause."""
+        errors = [*self.outcome.problems.values(), *(it.message for it in self.marks.values())]
+        if shortages := [error for error in errors if MACHINES_ERROR.search(error)]:
+            raise Trouble(shortages[0])
+        lacking = [error for error in errors if MAY_WORK_AT_HOME.search(error)]
+        self.outcome.doubts += dict.fromkeys([*self.hitches, *lacking])

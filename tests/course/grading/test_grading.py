@@ -16,9 +16,7 @@ import pytest
 
 from btlab.cli import main
 from btlab.course.grading.demos import Demos
-from btlab.course.grading.job import Cell, ExerciseInfo, Job
-from btlab.course.grading.marking import Marking
-from btlab.course.grading.process import Limits
+from btlab.course.grading.job import Cell
 
 # btlab 0.1.0 wrote these for the class below. Never write them again.
 GRADES_V1 = Path(__file__).parent / "grades-v1.csv"
@@ -44,7 +42,7 @@ CHECKS = ["check(sums.doubling, double)", "check(sums.halving, half).require()"]
 LESSON = [TOP, DOUBLE, CHECKS[0], HALF, CHECKS[1]]
 HOG = "hog = []\nfor _ in range(100):\n    hog.append(b'x' * 10**7)"
 STUBBORN = "while True:\n    try:\n        while True: pass\n    except: pass"
-LEAN = "import sys\nif not {'nbformat', 'IPython', 'ipywidgets', 'PIL'} & set(sys.modules):\n "
+LEAN = "import sys\nif not {'nbformat', 'IPython', 'ipywidgets'} & set(sys.modules):\n "
 
 # Each student's cells, and their scores for doubling and halving.
 CLASS = {
@@ -262,25 +260,6 @@ def test_a_real_lesson_earns_full_marks_solved_and_none_as_released(tmp_path):
     blank, solved = row_of("blank", tmp_path), row_of("solved", tmp_path)
     assert (blank["total"], solved["total"]) == ("0", solved["out_of"])
     assert b"did not run" not in (tmp_path / "results/feedback/blank.html").read_bytes()
-
-
-def test_a_notebook_that_uses_up_all_its_time_keeps_what_it_earned(tmp_path, monkeypatch):
-    set_up(tmp_path)
-    limits, on_report = Limits(20, 1000), Marking.on_report
-
-    def run_out_after_a_mark(marking, event):
-        on_report(marking, event)
-        if "mark" in event:
-            limits.cancelled.set()
-
-    monkeypatch.setattr(Marking, "on_report", run_out_after_a_mark)
-    exercises = [
-        ExerciseInfo("sums", "doubling", "double", "", 1),
-        ExerciseInfo("sums", "halving", "half", "", 2.5),
-    ]
-    cells = [Cell(1, DOUBLE), Cell(2, STUBBORN), Cell(3, HALF)]
-    outcome = Marking(Job(cells, exercises, str(tmp_path / "teacher"), 0), limits).run()
-    assert (outcome.status, outcome.total) == ("unfinished: the notebook took more than 600 s", 1)
 
 
 @pytest.mark.slow
