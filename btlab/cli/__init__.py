@@ -16,7 +16,7 @@ COMMANDS = [
     ("start", start, "copy the course to a folder and open it in JupyterLab"),
     ("draw", draw, "print a BehaviorTree.CPP XML file as a tree, or draw it"),
     ("release", release, "make the students' notebooks from solved ones"),
-    ("grade", grade, "grade a folder of students' notebooks"),
+    ("grade", grade, "grade a folder or a zip of students' notebooks"),
     ("slides", slides, "turn a lesson into slides that need no kernel"),
 ]
 

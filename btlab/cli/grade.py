@@ -1,4 +1,4 @@
-"""Run every notebook under FOLDER, and judge its answers to the exercises that the solved lesson
+"""Run each student's notebook, and judge its answers to the exercises that the solved lesson
 checks. This runs students' code with your rights: it is not a sandbox.
 """
 
@@ -12,9 +12,13 @@ from btlab.trees import positive, whole
 
 def describe(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", metavar="FOLDER", type=Path, help="holds a notebook or a folder per student")
+    holds = "a platform's download, or a notebook or a folder per student"
+    add("folder", metavar="FOLDER_OR_ZIP", type=Path, help=holds)
     add("--lesson", metavar="SOLVED.ipynb", type=Path, required=True, help="the solved lesson")
     add("--out", metavar="RESULTS", type=Path, required=True, help="the folder for the results")
+    to_fill = "the platform's gradebook, to fill in as RESULTS/upload.csv"
+    add("--roster", metavar="GRADEBOOK.csv", type=Path, help=to_fill)
+    add("--column", metavar="NAME", help="the roster's assignment, if it has several")
     add("--seed", metavar="N", type=int, default=0, help="for the exercises (default: 0)")
     add("--jobs", metavar="N", type=int, help="notebooks at a time (default: one per core)")
     per_step = "for one statement or one exercise (default: %(default)s)"

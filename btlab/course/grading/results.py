@@ -119,7 +119,7 @@ def page_names(students: Iterable[str]) -> dict[str, str]:
     """Return a file name for each student, distinct even where capitals do not count."""
     names, taken = {}, set()
     for student in students:
-        name = re.sub(r"^\.|[^\w .,@'-]", "_", student)[:50]
+        name = re.sub(r"^\.|[^\w .,@'()-]", "_", student)[:50]
         if device := WINDOWS_DEVICE.match(name):
             name = name.replace(".", "_")
         if device or name != student or not name:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from btlab.course.grading.downloads.unpacking import File
 
-CANVAS = re.compile(
-    r"(?P<name>[^\sA-Z]*?)_(?P<late>LATE_)?(?P<numbers>(?:[1-9]\d*_)+)(?P<file>.*)", re.S
+CANVAS_NAME = re.compile(r"[^\sA-Z]{0,200}")
+CANVAS_REST = re.compile(
+    r"_(?P<late>LATE_)?(?P<id>[1-9]\d{0,19})_"
+    r"(?:(?P<attachment>[1-9]\d{0,19})_|(?=(text|link).html$))(?P<file>.*)"
 )
 CANVAS_ANONYMOUS = re.compile(
-    r"(?P<late>LATE_)?anon_(?P<id>[^\W_]{5})_(?:(?P<attachment>\d+)_)?(?P<file>.+)"
+    r"(?P<late>LATE_)?anon_(?P<id>[^\W_]{5})_(?:(?P<attachment>\d{1,20})_)?(?P<file>.+)"
 )
-CANVAS_TEXT = ("text.html", "link.html")
 MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 MOODLE_SHORT = re.compile(r"(?P<name>[^_]+)_(?P<id>\d+)(?:_|$)(?P<file>.*)")
 BLACKBOARD = re.compile(
@@ -75,16 +76,12 @@ def _canvas(name: str, is_enrolled: IsEnrolled) -> Label | None:
     if found := CANVAS_ANONYMOUS.fullmatch(name):
         sender = Sender("anon", found["id"], "Canvas", is_anonymous=True)
         return Label(sender, found["file"], "", int(found["attachment"] or 0), bool(found["late"]))
-    if not (found := CANVAS.fullmatch(name)):
-        return None
-    numbers, readings = found["numbers"].split("_")[:-1], []
-    # A group's name may end in a number, and a file's name may start with one.
-    for at, number in enumerate(numbers):
-        sender = Sender("_".join([found["name"], *numbers[:at]]), number, "Canvas")
-        attachment, *rest = numbers[at + 1 :] or ["0"]
-        if int(attachment) or found["file"] in CANVAS_TEXT:
-            file = "_".join([*rest, found["file"]])
-            readings.append(Label(sender, file, "", int(attachment), bool(found["late"])))
+    readings = []
+    # A group's name may hold numbers, and so may a file's, so the ids could be in several places.
+    for at in range(len(name)):
+        if (found := CANVAS_REST.fullmatch(name, at)) and CANVAS_NAME.fullmatch(name, 0, at):
+            sender, number = Sender(name[:at], found["id"], "Canvas"), int(found["attachment"] or 0)
+            readings.append(Label(sender, found["file"], "", number, bool(found["late"])))
     # With no roster to ask, Canvas's own numbers are the long ones.
     return max(
         readings,

@@ -121,7 +121,10 @@ class Owners:
             each
             for each, inside in entries.items()
             if any(
-                map(self.is_work if is_alone and each in folders else self.may_be_wanted, inside)
+                map(
+                    self.contents.get if is_alone and each in folders else self.may_be_wanted,
+                    inside,
+                )
             )
         ]
         return (
@@ -157,9 +160,9 @@ class Owners:
         return bool(self.contents[file] or file.status or is_archive)
 
     def may_be_wanted(self, file: File) -> bool:
-        """Say whether a file is work that is not known to be for another lesson."""
+        """Say whether a file is a notebook, and is not known to be for another lesson."""
         found = self.contents[file]
-        return bool(found.is_wanted or found.error) if found else self.is_work(file)
+        return bool(found and (found.is_wanted or found.error))
 
 
 def _entries(files: list[File], depth: int) -> Entries:

@@ -18,7 +18,7 @@ from btlab.trees import TreeError
 
 WHOLE, INNER = (20_000_000_000, 200_000), (1_000_000_000, 20_000)
 """The bytes and files that may be unpacked in all, and from one zip inside the download."""
-MAX_ZIPS_DEEP, MAX_FOLDERS_DEEP = 5, 100
+MAX_ZIPS_DEEP, MAX_FOLDERS_DEEP, LONGEST_NAME = 5, 100, 400
 LITTER = re.compile(r"__MACOSX|__pycache__|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini")
 
 Parts = tuple[str, ...]
@@ -229,4 +229,6 @@ def _past(limit: tuple[int, int]) -> str:
 def _readable(name: str) -> str:
     """Return a file's name as valid text, with accents joined to their letters as in a roster."""
     name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    if len(name) > LONGEST_NAME:  # No disk holds such a name, and patterns would be slow on it.
+        name = name[: LONGEST_NAME - 20] + name[-20:]
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", name)
