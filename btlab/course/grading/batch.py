@@ -73,7 +73,8 @@ def grade(
         sys.exit(f"Interrupted. Any earlier results in {out} are as they were.")
     _tell(outcomes, unaccounted, out)
     if book:
-        print(upload.advice(out / UPLOAD, out / FEEDBACK if FEEDBACK in uploads else None))
+        feedback = out / FEEDBACK if FEEDBACK in uploads else None
+        print(upload.advice(out / UPLOAD, feedback), file=sys.stderr)
 
 
 def _find(

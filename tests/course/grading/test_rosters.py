@@ -60,6 +60,13 @@ def upload_of(roster, *handed):
     ("text", "sender", "rows", "told"),
     [
         (CANVAS, Sender("okaforada", "4108", "Canvas"), [3], ""),
+        (
+            "sep=,\n" + CANVAS.replace("4108", " 4108.0"),
+            Sender("adaokafor", "4108", "Canvas"),
+            [3],
+            "",
+        ),
+        (BRIGHTSPACE.replace("#901", "#").replace("#902", ""), Sender("Ada Okafor"), [], "(ada2)"),
         (CANVAS, Sender("okaforada", "4000", "Canvas"), [], "nobody with the id 4000"),
         (CANVAS, Sender("team3", "4107", "Canvas"), [2], "enter the other members' marks"),
         (CANVAS, Sender("anon", "k3Qx9", "Canvas", True), [], "until they are posted"),
@@ -193,12 +200,13 @@ def test_a_column_is_chosen_by_its_id_or_its_header(column, read):
         (CANVAS.replace('Bo"', "Bo"), None, "line 6"),
         (MOODLE.replace("20.00", "Pass/Fail"), None, "not on a scale"),
         ("Username,A [Total Pts: 9 Percentage] |4\nal,\n", None, "no column for marks in points"),
+        (MOODLE + "Total,,,,,0,80,\n", None, "row 6 has no participant's number"),
         ("name,mark\nal,3\n", None, "is not a gradebook of Canvas"),
         ("Student,ID\n", None, "lists no students"),
         (b"PK\3\4\0\0", None, "is a spreadsheet"),
         (b"", None, "is empty"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_roster_that_cannot_be_filled_in_is_refused(content, column, complaint, read):
     with pytest.raises(TreeError, match=complaint):

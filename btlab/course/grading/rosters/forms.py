@@ -61,7 +61,7 @@ def _canvas(table: Table) -> Form | None:
         return None
     at = found[0]
     form = Form("Canvas", [at, *table.find("SIS User ID", "SIS Login ID")], list(range(at)))
-    rows = [number for number, cell in enumerate(table.column(at), 1) if cell]
+    rows = _with_id(table, [at])
     above = table.rows[1 : rows[0]] if rows else []
     points = next((row for row in above if any(NUMBER.fullmatch(x.strip()) for x in row)), None)
     if not points:
@@ -79,8 +79,13 @@ def _canvas(table: Table) -> Form | None:
 
 def _moodle(table: Table) -> Form | None:
     found = [MOODLE_ID.fullmatch(cell) for cell in table.column(0)]
-    if not all(found) or len({each["word"].strip() for each in found if each}) > 1:
+    if len({each["word"].strip() for each in found if each}) != 1:
         return None
+    if None in found:
+        raise TreeError(
+            f"{table.name} starts like Moodle's grading worksheet, and row {found.index(None) + 2} "
+            "has no participant's number. Delete that row."
+        )
     # The grade is just before the maximum, which is the same in every row.
     columns = [
         column
@@ -97,14 +102,16 @@ def _moodle(table: Table) -> Form | None:
             "on a scale."
         )
     # An anonymous worksheet has the status where the names would be.
-    has_names = len(set(table.column(1))) * 2 > len(found) and not re.match(
+    has_names = len(set(table.column(1))) * 2 >= len(found) and not re.match(
         r"e?sta", table.header[1], re.I
     )
     names = [1, *table.find("Last name", "Surname")] if has_names else []
     form = Form("Moodle", [column for column in range(columns[-1]) if column not in names], names)
     for column in columns:
         most = table.column(column + 1)[0]
-        form.assignments.append(Assignment((table.header[column],), column, most, _all(table)))
+        form.assignments.append(
+            Assignment((table.header[column],), column, most, _with_id(table, [0]))
+        )
     return form
 
 
@@ -115,10 +122,11 @@ def _blackboard(table: Table) -> Form | None:
     username = (table.find("Username") or [min(2, min(found) - 1)])[0]
     names = table.find("First Name", "Last Name") or list(range(username))
     form = Form("Blackboard", [username, *table.find("Student ID")], names)
+    rows = _with_id(table, [username])
     for column, parts in found.items():
         if not parts["up_to"] and not NOT_POINTS.search(parts["unit"] or ""):  # "up to" is a total.
             called = (parts[0], parts["title"], parts["id"])
-            form.assignments.append(Assignment(called, column, parts["most"] or "", _all(table)))
+            form.assignments.append(Assignment(called, column, parts["most"] or "", rows))
     return form
 
 
@@ -136,7 +144,9 @@ def _brightspace(table: Table) -> Form | None:
     for column in marks:
         parts = found[column]
         called = (parts[0], parts["title"], parts["title"] + (parts["kind"] or ""))
-        form.assignments.append(Assignment(called, column, parts["most"] or "", _all(table)))
+        form.assignments.append(
+            Assignment(called, column, parts["most"] or "", _with_id(table, ids))
+        )
     return form if ids else None
 
 
@@ -151,5 +161,6 @@ def _nbgrader(table: Table) -> Form | None:
     return form
 
 
-def _all(table: Table) -> list[int]:
-    return list(range(1, len(table.rows)))
+def _with_id(table: Table, ids: list[int]) -> list[int]:
+    """Return the numbers of the rows that are students."""
+    return [n for n, row in enumerate(table.rows) if n and any(row[at].strip("# ") for at in ids)]

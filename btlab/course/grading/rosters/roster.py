@@ -66,9 +66,14 @@ class Roster:
             raise TreeError(f"{start}. Give it points, and export the gradebook again.")
         return number_in(text)
 
+    def id_cell(self, row: int) -> str:
+        """Return the first id that a row has, without what a platform or a spreadsheet added."""
+        cells = (self.table.rows[row][column].strip().lstrip("#") for column in self.form.ids)
+        return re.sub(r"^(\d+)\.0$", r"\1", next(filter(None, cells), ""))
+
     def id_of(self, row: int) -> str:
         """Return a row's id as the platform's download writes it."""
-        cell = _plain(self.table.rows[row][self.form.ids[0]])
+        cell = _plain(self.id_cell(row))
         return re.sub(r"\D", "", cell) if self.platform == "Moodle" else cell
 
     def name_of(self, row: int) -> str:
@@ -77,8 +82,7 @@ class Roster:
 
     def shown(self, row: int) -> str:
         """Return what the report calls a row."""
-        name = self.name_of(row)
-        id_ = self.table.rows[row][self.form.ids[0]].strip().lstrip("#")
+        name, id_ = self.name_of(row), self.id_cell(row)
         return f"{name} ({id_})" if name else id_
 
     def full_name(self, sender: Sender) -> str:

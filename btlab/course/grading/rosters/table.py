@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,13 +66,13 @@ def read_table(path: Path) -> Table:
         raise TreeError(f"{path.name} is over the limit of 50 MB. Export only one assignment.")
     # Latin-1 takes any bytes and gives them back, so no cell is changed by a wrong guess.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
-    text = decoded.unicode_markup or ""
+    text = re.sub(r"^sep=.\s+", "", decoded.unicode_markup or "")  # That line is only for Excel.
     if "\0" in text or not text.strip():
         what = "is a spreadsheet, or is not text" if text.strip() else "is empty"
         raise TreeError(f"{path.name} {what}. {EXPORT}.")
     first = text.lstrip().splitlines()[0][:100_000]
     csv.field_size_limit(MAX_BYTES)  # Moodle puts a student's whole online text in one cell.
-    separator = max("\t;,", key=lambda each: len(next(csv.reader([first], delimiter=each))))
+    separator = max(",;\t", key=lambda each: len(next(csv.reader([first], delimiter=each))))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
     rows: Rows = []
     try:
