@@ -14,8 +14,9 @@ from btlab.tracing.recording import warnings_on
 from btlab.views.export.answers import Answers, shape_of
 from btlab.views.markup.pieces import legend_html
 from btlab.views.stage.scene import compose
-from btlab.views.stage.shapes import Shape, Text
+from btlab.views.stage.shapes import Scene, Shape, Text
 from btlab.views.stage.shown import ShownFrame, shown_frame
+from btlab.views.stage.trails import Trails
 from btlab.views.theme import FONT, MARKS
 from btlab.views.timeline.charts import timeline_data
 from btlab.views.tree.diagram import Diagram, boxes_of, paint_data
@@ -84,8 +85,11 @@ class _Frames:
     """Turns frames into data. What repeats is stored once, in `shared`, and named by its number."""
 
     def __init__(self, layers: Collection[str], themes: Sequence[bool]) -> None:
-        self.layers, self.themes = layers, themes
+        self.layers = layers
         self.shared: dict[str, tuple[int, object]] = {}
+        self.trails = {dark: Trails() for dark in themes}
+        self.grounds: dict[int, tuple[Sequence[Shape], list[int]]] = {}
+        """By id, each ground with the numbers of its shapes. Keeping it keeps the id its own."""
 
     def column(self, label: str, recording: Recording, ticks: range) -> dict[str, object]:
         history = recording.store.history(recording.focus, ticks)
@@ -104,16 +108,25 @@ class _Frames:
         return {"label": label, "agent": recording.focus, "frames": frames, "absent": absent}
 
     def of(self, frame: Frame, shown: ShownFrame) -> dict[str, object]:
-        scenes = [compose(shown, dark) for dark in self.themes if shown.stored.terrain]
+        themes = self.trails.items() if shown.stored.terrain else ()
+        scenes = [compose(shown, dark, trails=trails) for dark, trails in themes]
         values = [[key, show(value)] for key, value in frame.values.items()]
         values += [["event", show(frame.event)]] * (frame.event is not None)
         return {
             "size": [scenes[0].width, scenes[0].height] if scenes else None,
-            "scenes": [[self.share(_shape_data(it)) for it in each.shapes] for each in scenes],
+            "scenes": list(map(self.staged, scenes)),
             "machines": self.share(state_diagrams_html(*shown.deciders)),
             "warnings": self.share(list(map(str, warnings_on(frame.recording, frame.tick)))),
             "values": self.share(values + [["log", line] for line in frame.log]),
         }
+
+    def staged(self, scene: Scene) -> list[int]:
+        def numbers(shapes: Sequence[Shape]) -> list[int]:
+            return [self.share(_shape_data(shape)) for shape in shapes]
+
+        if id(scene.ground) not in self.grounds:
+            self.grounds[id(scene.ground)] = scene.ground, numbers(scene.ground)
+        return self.grounds[id(scene.ground)][1] + numbers(scene._replace(ground=()).shapes)
 
     def drawn(self, trace: Trace, title: str) -> dict[str, object]:
         svg = Diagram(boxes_of(trace)).svg
