@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -66,13 +67,11 @@ def _replay(exercise: ExerciseInfo, mark: Mark) -> Markup:
     """Return a frame with the replay in it. A student's code wrote that, so it is sandboxed."""
     if exercise.is_hidden or not mark.replay:
         return Markup()
-    try:
-        with Path(mark.replay).open("rb") as file:
-            content = file.read(LARGEST_REPLAY + 1)
-    except OSError:
-        content = b""
-    is_whole = 0 < len(content) <= LARGEST_REPLAY
-    return piece("replay.html", replay=content.decode(errors="replace") if is_whole else "")
+    path, replay = Path(mark.replay), ""
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size <= LARGEST_REPLAY:
+            replay = path.read_text(encoding="utf-8", errors="replace")
+    return piece("replay.html", replay=replay)
 
 
 def _cells(solved: Path, student: str, outcome: Outcome) -> Iterator[Any]:
