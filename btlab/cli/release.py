@@ -1,5 +1,6 @@
-"""Copy each notebook without its outputs, and with a blank in place of whatever stands between
-### BEGIN SOLUTION and ### END SOLUTION.
+"""Copy each notebook without its outputs, hidden tests and mark schemes, and with a blank in place
+of whatever stands between ### BEGIN SOLUTION and ### END SOLUTION. The modules beside it that the
+copy imports are copied in the same way.
 """
 
 from argparse import ArgumentParser

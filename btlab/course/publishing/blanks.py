@@ -55,6 +55,16 @@ def blank_code(source: str) -> str:
     return blanked
 
 
+def has_blank(source: str) -> bool:
+    """Say whether a cell has a blank that has not been filled in.
+
+    >>> has_blank("low = ...  # Your answer here"), has_blank("low = 20  # Your answer here")
+    (True, False)
+    """
+    blanks = (BLANK.search(line.strip()) for line in source.split("\n"))
+    return PROMPT in source or any(it and (it[1] or not it.start()) for it in blanks)
+
+
 def _parse(source: str, complaint: str) -> ast.Module:
     try:
         return parse_cell(source)

@@ -1,9 +1,10 @@
 """What only the grader may see: hidden tests, mark schemes, and the modules that they import."""
 
 from pathlib import Path
+from typing import Any
 
 from btlab.course.notebooks import read_notebook
-from btlab.course.publishing.imports import modules_behind
+from btlab.course.publishing.imports import Module, modules_behind
 from btlab.course.publishing.marks import SOLUTION, marks_in
 
 
@@ -35,7 +36,15 @@ def without_hidden(source: str) -> str:
 
 def secret_modules(solved: Path) -> set[Path]:
     """Return the modules beside a solved notebook that only hidden lines need."""
-    cells = [cell.source for cell in read_notebook(solved).cells if cell.cell_type == "code"]
+    cells = code_of(read_notebook(solved))
     every = modules_behind(cells, solved.parent)
-    shown = modules_behind(map(without_hidden, cells), solved.parent, without_hidden)
+    shown = modules_behind(map(without_hidden, cells), solved.parent, _shown)
     return {module.path for name, module in every.items() if name not in shown}
+
+
+def code_of(notebook: Any) -> list[str]:
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _shown(module: Module) -> str:
+    return without_hidden(module.source)

@@ -25,19 +25,19 @@ class Module(NamedTuple):
 
 
 def modules_behind(
-    cells: Iterable[str], folder: Path, edit: Callable[[str], str] = str
+    cells: Iterable[str], folder: Path, edit: Callable[[Module], str] = lambda module: module.source
 ) -> dict[str, Module]:
     """Return by name the modules in `folder` that the cells import, directly or through others.
 
-    A module's own imports are looked for in what `edit` leaves of its source.
+    `edit` returns the source that a module is to have, in which its own imports are looked for.
     """
     found: dict[str, Module] = {}
     wanted = [name for cell in cells for name in _imported(cell, "")]
     while wanted:
         name = wanted.pop()
         if name not in found and (module := _find(name, folder)):
-            found[name] = module
-            wanted += _imported(edit(module.source), module.package)
+            found[name] = module = module._replace(source=edit(module))
+            wanted += _imported(module.source, module.package)
     return dict(sorted(found.items()))
 
 

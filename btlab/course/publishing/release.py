@@ -1,15 +1,24 @@
-"""Making the student's notebook from a solved one."""
+"""Making the students' notebook and modules from the teacher's."""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from btlab.course.notebooks import read_notebook
-from btlab.course.publishing.blanks import blank_code, blank_text
-from btlab.tracing.storage.files import write_whole
+from btlab.course.publishing.hidden import code_of, secret_modules
+from btlab.course.publishing.imports import Module, modules_behind
+from btlab.course.publishing.leaks import refuse_leaks
+from btlab.course.publishing.overwriting import RECEIPT, guard_module, guard_notebook, receipt
+from btlab.course.publishing.student_cells import seal, student_cell, student_source
+from btlab.course.writing import write_all
 from btlab.trees import TreeError
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 # The target of [text](../x), [text](<../x y>), [label]: ../x, href="../x" or src="../x".
 UPWARD_LINK = re.compile(
@@ -20,48 +29,28 @@ EXECUTION_METADATA = ("collapsed", "ExecuteTime", "execution", "scrolled", "trus
 
 
 def release(sources: Sequence[Path], out: Path) -> None:
-    """Write a student's copy of each notebook, or folder of notebooks, into `out`."""
+    """Write a student's copy of each notebook, and of the modules that it imports, into `out`."""
     out = out.expanduser()
     found = [path for source in sources for path in _notebooks(source.expanduser())]
-    copies: dict[Path, bytes] = {}
-    for source in dict.fromkeys(path.absolute() for path in found):
-        target = out / source.name
-        if target in copies:
-            raise TreeError(f"Two notebooks are called {source.name}. Release them to two folders.")
-        copies[target] = student_copy(source, out)
-        if target.is_file() and (target.samefile(source) or _is_solved(target)):
-            raise TreeError(f"Releasing would overwrite the source {target}. Choose another --out.")
+    try:
+        notebooks, modules = _copies(dict.fromkeys(path.absolute() for path in found), out)
+    except OSError as error:
+        raise TreeError(
+            f"Cannot read {error.filename}: {error.strerror}. Check its rights."
+        ) from error
     make_folder(out)
-    for target, content in copies.items():
-        write_whole(target, content)
-        print(target)
+    files: dict[Path, bytes | None] = {**notebooks, **modules}
+    if modules:
+        files[out / RECEIPT] = receipt(modules, out)
+    for module in modules:  # What Python compiled from an earlier copy may hold hidden lines.
+        files |= dict.fromkeys(module.parent.glob(f"__pycache__/{module.stem}.*.pyc"))
+    write_all(files.items())
+    print(*notebooks, *modules, sep="\n")
 
 
 def student_copy(source: Path, out: Path) -> bytes:
     """Return the file that a student gets in `out`, which is the same bytes every time."""
-    from nbformat import v4
-
-    notebook = read_notebook(source)
-    metadata = notebook.metadata
-    metadata.pop("widgets", None)
-    metadata.language_info = {"name": "python"}
-    for number, cell in enumerate(notebook.cells, 1):
-        try:
-            if cell.cell_type == "code":
-                cell.update(source=blank_code(cell.source), outputs=[], execution_count=None)
-            else:
-                cell.source = _relink(blank_text(cell.source), source.parent, out)
-        except TreeError as error:
-            raise TreeError(f"In cell {number} of {source.name}, {error}") from error
-        for key in EXECUTION_METADATA:
-            cell.metadata.pop(key, None)
-        for name in list(cell.get("attachments", ())):
-            if f"attachment:{name}" not in unquote(cell.source):
-                del cell.attachments[name]
-        if "orig_nbformat" in metadata:  # Converting an old notebook made up random ids.
-            cell.id = f"cell-{number}"
-    text = v4.writes(notebook)  # type: ignore[no-untyped-call]
-    return f"{text}\n".encode(errors="backslashreplace")
+    return _as_file(_student_notebook(source, out))
 
 
 def make_folder(folder: Path) -> None:
@@ -80,8 +69,83 @@ def _notebooks(source: Path) -> list[Path]:
     return found
 
 
-def _is_solved(path: Path) -> bool:
-    return re.search(rb'"\s*#+ BEGIN SOLUTION', path.read_bytes()) is not None
+def _copies(sources: Iterable[Path], out: Path) -> tuple[dict[Path, bytes], dict[Path, bytes]]:
+    """Return the notebooks and the modules to write, if that would leak and destroy nothing."""
+    notebooks: dict[Path, bytes] = {}
+    modules: dict[Path, bytes] = {}
+    secrets: dict[Path, Path] = {}
+    for source in sources:
+        if (target := out / source.name) in notebooks:
+            raise TreeError(f"Two notebooks are called {source.name}. Release them to two folders.")
+        notebook = _student_notebook(source, out)
+        guard_notebook(target, source, notebook)
+        notebooks[target] = _as_file(notebook)
+        for path, content in _student_modules(source, notebook).items():
+            target = out / path.relative_to(source.parent)
+            if modules.setdefault(target, content) != content:
+                raise TreeError(f"Two modules are called {path.name}. Release to two folders.")
+            guard_module(target, path, content, out)
+        secrets |= {out / it.relative_to(source.parent): source for it in secret_modules(source)}
+    for target, source in sorted(secrets.items()):
+        if target in modules or target.is_file():
+            fix = "Another notebook imports it openly. Give the hidden code a module of its own."
+            raise TreeError(
+                f"Only hidden lines of {source.name} import {target.name}, but students would get "
+                f"{target}. {fix if target in modules else 'Delete it, or choose another --out.'}"
+            )
+    return notebooks, modules
+
+
+def _student_notebook(source: Path, out: Path) -> "NotebookNode":
+    notebook = read_notebook(source)
+    metadata = notebook.metadata
+    metadata.pop("widgets", None)
+    metadata.language_info = {"name": "python"}
+    for number, cell in enumerate(notebook.cells, 1):
+        with _blaming(f"cell {number} of {source.name}"):
+            cell.source = student_cell(cell)
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+        else:
+            cell.source = _relink(cell.source, source.parent, out)
+        seal(cell)
+        for key in EXECUTION_METADATA:
+            cell.metadata.pop(key, None)
+        for name in list(cell.get("attachments", ())):
+            if f"attachment:{name}" not in unquote(cell.source):
+                del cell.attachments[name]
+        if "orig_nbformat" in metadata:  # Converting an old notebook made up random ids.
+            cell.id = f"cell-{number}"
+    return notebook
+
+
+def _student_modules(source: Path, notebook: "NotebookNode") -> dict[Path, bytes]:
+    """Return the students' copy of each module beside `source` that their `notebook` imports."""
+
+    def for_students(module: Module) -> str:
+        with _blaming(module.path.name):
+            return student_source(module.source, is_code=True)
+
+    solved, released = code_of(read_notebook(source)), code_of(notebook)
+    copies = modules_behind(released, source.parent, for_students)
+    with _blaming(source.name):
+        refuse_leaks(solved, modules_behind(solved, source.parent), released, copies)
+    return {module.path: module.source.encode(module.encoding) for module in copies.values()}
+
+
+def _as_file(notebook: "NotebookNode") -> bytes:
+    from nbformat import v4
+
+    text = v4.writes(notebook)  # type: ignore[no-untyped-call]
+    return f"{text}\n".encode(errors="backslashreplace")
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except TreeError as error:
+        raise TreeError(f"In {place}, {error}") from error
 
 
 def _relink(text: str, folder: Path, out: Path) -> str:

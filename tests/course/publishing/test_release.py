@@ -12,21 +12,12 @@ from btlab import TreeError
 from btlab.cli import main
 from btlab.course.publishing.blanks import blank_code, blank_text
 from btlab.course.publishing.release import student_copy
+from tests.course.publishing.solved import marked, save
 
 TUTORIALS = Path(__file__).parents[3] / "tutorials"
 LESSONS = sorted(TUTORIALS.glob("solutions/*.ipynb"))
 ANSWER = " = ...  # Your answer here"
 RAISE = "raise NotImplementedError  # Your code here"
-
-
-def marked(text):
-    return text.replace("«", "### BEGIN SOLUTION").replace("»", "### END SOLUTION")
-
-
-def save(path, *cells, **metadata):
-    cells = [new_code_cell(marked(cell)) if isinstance(cell, str) else cell for cell in cells]
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(new_notebook(cells=cells, metadata=metadata), path)
 
 
 @pytest.fixture(autouse=True)

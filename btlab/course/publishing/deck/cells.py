@@ -12,6 +12,7 @@ from btlab.course.notebooks import read_notebook
 from btlab.course.publishing.blanks import BLANK, blank_code
 from btlab.course.publishing.hidden import without_hidden
 from btlab.course.publishing.marks import SOLUTION, marks_in, regions
+from btlab.course.publishing.student_cells import marked_source
 from btlab.course.syllabus import MATERIAL
 from btlab.trees import TreeError
 
@@ -41,8 +42,8 @@ def prepared(cells: Sequence[Any], lesson: Path) -> list[SlideCell]:
     own = {name for cell in cells for name in re.findall(r"^def (\w+)", cell.source, re.MULTILINE)}
     found = [SlideCell(cell, number) for number, cell in enumerate(cells, 1)]
     for each in found:
-        each.cell.source = without_hidden(each.cell.source)
         try:
+            each.cell.source = without_hidden(marked_source(each.cell))
             if each.cell.cell_type == "code":
                 _prepare(each, solved.get(each.cell.get("id")), FOR_STUDENTS - own)
             else:

@@ -1,0 +1,84 @@
+"""Lines and tags that were probably meant to hide something, and that btlab does not honour."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from itertools import pairwise
+
+from btlab.course.publishing.marks import KINDS, QUOTED, regions
+from btlab.trees import TreeError
+
+USE_MARKS = (
+    "Put ### BEGIN SOLUTION and ### END SOLUTION round an answer, and ### BEGIN HIDDEN TESTS and "
+    "### END HIDDEN TESTS round what students must not see."
+)
+AUTOTEST = re.compile(r"\s*#+\s*(HASHED\s+)?AUTOTEST\b")
+OTTER = re.compile(
+    r"(BEGIN|END) (QUESTION|PROMPT|TESTS|TEST CONFIG|ASSIGNMENT)\b.*|ASSIGNMENT CONFIG"
+    r"|SOLUTION\b.*|HIDDEN( TESTS?)?|TEST|SEED|IGNORE"
+)
+BOLD_SOLUTION = re.compile(r"\s*(\*\*|__|<strong>|<b>)solution:?(\*\*|__|</strong>|</b>)", re.I)
+EDGES = {"begin", "begins", "start", "starts", "end", "ends", "stop"}
+SECRETS = ["solution", "answer", "hidden", "markscheme"]
+SPELLINGS = [edge + kind.replace(" ", "") for edge in ("begin", "end") for kind in KINDS.values()]
+
+
+def refuse_lookalikes(source: str, *, is_code: bool) -> None:
+    """Raise an error if a line that students would get looks like a mark, and is none."""
+    lines = source.split("\n")
+    kept_back = {index for kind in KINDS.values() for it in regions(lines, kind) for index in it}
+    for index, line in enumerate(lines):
+        if index in kept_back:
+            continue
+        if AUTOTEST.match(line):
+            raise TreeError(
+                f"line {index + 1} asks for nbgrader's AUTOTEST, which needs autotests.yml. Write "
+                "the test out as a `check` or an `assert`, or release with nbgrader."
+            )
+        if _looks_like_a_mark(line, is_code):
+            raise TreeError(
+                f"line {index + 1} looks like a mark, and btlab does not know it: "
+                f"{line.strip()[:80]!r}. {USE_MARKS} If it is no mark, reword it."
+            )
+
+
+def refuse_labels(labels: Iterable[str]) -> None:
+    """Raise an error if a cell's tag, or a key of its metadata, says that the cell is secret."""
+    for label in labels:
+        if re.search(r"solution|^(hidden|hide)[\s_-]*tests?$|^hidden$|^answer$", label, re.I):
+            raise TreeError(
+                f"the tag or metadata {label!r} may mean that the cell is secret, and btlab does "
+                f"not know it. {USE_MARKS} If the cell is no secret, take {label!r} off it."
+            )
+
+
+def _looks_like_a_mark(line: str, is_code: bool) -> bool:
+    if is_code:  # Otter's prompts begin in a string, as in """ # BEGIN PROMPT
+        comments = QUOTED.sub("x", re.sub("\"\"\"|'''", "", line)).split("#")[1:]
+        return any(OTTER.fullmatch(it.strip()) or _is_near(it) for it in comments)
+    if BOLD_SOLUTION.match(line) or (line.startswith("#") and OTTER.fullmatch(line.strip("# "))):
+        return True
+    if comments := re.findall(r"(?:<!--|^\s*==)(.*?)(?:-->|$)", line):
+        return any(map(_is_near, comments))
+    # In prose, a heading such as "Solution" or "Start your answer" is no mark.
+    text = re.sub("`[^`]+`", "x", line)
+    return _is_near(text) if text.isupper() else _is_misspelt(text)
+
+
+def _is_near(text: str) -> bool:
+    """Say whether a comment is near to a mark, as "solution" and "START OF ANSWER" are."""
+    words = re.findall(r"[^\W\d_]+", text.lower())
+    if " ".join(words) in ("solution", "solutions", "hidden test", "hidden tests", "mark scheme"):
+        return True
+    if len(words) > (8 if text.isupper() else 3):
+        return False
+    pairs = map("".join, pairwise(words))
+    has_secret = any(get_close_matches(word, SECRETS, 1, 0.8) for word in [*words, *pairs])
+    return (has_secret and not EDGES.isdisjoint(words)) or _is_misspelt(text)
+
+
+def _is_misspelt(text: str) -> bool:
+    letters = re.sub(r"[\W_]", "", text.lower())
+    # "Second solution" has as many of a mark's letters as a misspelling has.
+    could_be = text.isupper() or letters.startswith(("b", "e"))
+    return could_be and bool(get_close_matches(letters, SPELLINGS, 1, 0.85))
