@@ -238,7 +238,10 @@ class Pond(World):
     ) -> None:
         super().__init__(seed=seed, obstacles=ISLANDS)
         trees = TREES if tree is None else tree
-        self.duck = self.add(Duck((200, 250), (1, 0)) if duck is None else duck, trees)
+        self.duck = duck = self.add(Duck() if duck is None else duck, trees)
+        if not any(duck.position):
+            duck.position = 200, 250
+            duck.velocity = duck.velocity if any(duck.velocity) else (1, 0)
         """The main sprite. The others are `nest`, `bread` and `fox`."""
         self.nest = self.add(Sprite(NEST, name="nest", look="nest", radius=24))
         self.bread = self.add(Sprite((330, 130), name="bread", look="bread"))

@@ -149,3 +149,9 @@ def test_the_deciding_layer_is_recorded_saved_and_drawn(shown, tmp_path):
     ]
     view.show("fox")
     assert view.state.shown.above == []
+
+
+def test_a_duck_with_no_position_starts_where_the_usual_one_does():
+    usual, given = Pond().duck, Pond(duck=Duck(sight=400)).duck
+    assert (given.position, given.velocity) == (usual.position, usual.velocity)
+    assert Pond(duck=Duck((90, 80))).duck.position == (90, 80)

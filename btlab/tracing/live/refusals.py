@@ -40,7 +40,8 @@ def _check(fn: object, owner: str, actors: set[int]) -> None:
         if id(value) in actors:
             raise TreeError(
                 f"{owner} uses `{name}` from outside, but btlab works on a copy of it. Reach it "
-                'through the function\'s own parameter: agent.hunger, or agent.world["fox"].'
+                'through the function\'s own parameter, as in agent.hunger or agent.world["fox"].'
+                " A script for a world is given that world."
             )
 
 

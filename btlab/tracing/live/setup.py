@@ -9,7 +9,7 @@ from btlab.motion.world import World
 from btlab.tracing.live.copying import ATOMS, CannotCopy
 from btlab.tracing.live.refusals import check_function, check_trees
 from btlab.tracing.live.replica import Replica
-from btlab.trees import Brain, TreeError, Trees, finite, watchdog, whole
+from btlab.trees import Brain, Node, TreeError, Trees, finite, watchdog, whole
 
 Subject = Trees | World
 Script = Mapping[int, Callable[[Any], object]]
@@ -45,6 +45,8 @@ class Setup:
             raise TreeError(
                 f"{subject.__name__} is a class. Add the brackets: {subject.__name__}()."
             )
+        elif isinstance(agent, Node) and not isinstance(subject, Node | Mapping):
+            raise TreeError("The tree comes first, and then the agent: record(tree, agent).")
         else:
             original = Brain(subject, agent, seed=seed, loop=loop)
         self.start, self.replica, self.why_no_replay = original, None, ""
@@ -77,7 +79,11 @@ class Setup:
 def _why_no_replay(original: Brain | World, error: CannotCopy) -> str:
     what = "world" if isinstance(original, World) else "agent"
     fix = f"Keep that outside the {what}, or make a new {what} for each recording."
-    if str(error).startswith("the run of"):
+    if isinstance(original, Brain) and isinstance(original.agent, type):
+        fix = (
+            f"{original.agent.__name__} is a class. Add the brackets: {original.agent.__name__}()."
+        )
+    elif str(error).startswith("the run of"):
         fix = "Record the world before you step it, or make a new one for each recording."
     return f"the {what} cannot be copied ({error}), so there is no first state to go back to. {fix}"
 

@@ -14,12 +14,13 @@ def paint(state: DebuggerState, drawers: Collection[str]) -> dict[str, Any]:
     """Return the marks for tree.js to paint, while these drawers are open."""
     title = filter(None, [state.shown.title, "at run time" * ("plan" in drawers)])
     steps = state.walk.so_far if state.walk else state.frame.steps if "nodes" in drawers else []
-    switches = next_answers(state)
+    switches, fixed = next_answers(state), forced(state)
     marks: dict[str, Any] = {
         "tick": None if state.playing else state.at,
         "title": " · ".join(title),
         "switches": {path: status.value for path, status in switches.items()},
-        "tags": {path: f"next: {it}" for path, it in forced(state).items() if path not in switches},
+        "tags": {path: f"next: {it}" for path, it in fixed.items() if path not in switches},
+        "forced": {path: True for path in fixed if path in switches},
         "numbers": {step.path: step.number for step in steps if step.number},
         "breakpoints": _breakpoints(state),
     }
@@ -28,7 +29,7 @@ def paint(state: DebuggerState, drawers: Collection[str]) -> dict[str, Any]:
         marks["states"] = {path: it for path, it in answered.items() if it != "visiting"}
         marks |= {"rings": {steps[-1].path: "blamed"}, "follow": steps[-1].path}
     elif (path := state.selected_path) is not None:
-        marks["rings"] = rings(path, state.why)
+        marks["rings"] = rings(path, None if state.notice else state.why)
     return marks
 
 

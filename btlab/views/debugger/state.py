@@ -265,6 +265,8 @@ class DebuggerState(PlaybackState):
             return self.walk.so_far[-1].text
         if why := self.why:
             return why
+        if self.is_live and self.recording.live.failure:
+            return f"Tick {self.at + 1} raised an error. Press Reset, or mend it in What if."
         if self._looks_ahead and self._coming:
             return f"The arrows show what tick {self.at + 1} will do. Press Step to run it."
         if self._looks_ahead and self.at:

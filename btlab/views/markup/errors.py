@@ -16,6 +16,6 @@ def error_text(error: BaseException) -> tuple[str, str]:
     frames = traceback.extract_tb(error.__traceback__)
     libraries = str(PACKAGE), "<frozen", *map(sysconfig.get_path, ["stdlib", "purelib"])
     theirs = [frame for frame in frames if not frame.filename.startswith(libraries)]
-    if not theirs:
+    if not theirs or not theirs[-1].line:
         return message, ""
     return message, f"line {theirs[-1].lineno}, in {theirs[-1].name}: {theirs[-1].line}"

@@ -88,8 +88,7 @@ class PlaybackPanel(Panel[ViewT]):
             self.beside, under = list[Widget](), list[Widget]()
             for drawer in wanted:
                 if drawer not in made:
-                    group = WidgetGroup(self.guard)
-                    made[drawer] = group, drawer.make(group, self.view)
+                    made[drawer] = self._open(drawer)
                 group, widget = made[drawer]
                 group.refresh()
                 (self.beside if drawer.beside_the_tree else under).append(widget)
@@ -98,3 +97,8 @@ class PlaybackPanel(Panel[ViewT]):
         self.follow(update)
         tabs = [self.bind(toggle, lambda _: self.refresh()) for toggle in toggles]
         return [box("btlab-footer", self.legend(), box("btlab-tabs", *tabs)), below]
+
+    def _open(self, drawer: Drawer) -> tuple[WidgetGroup, Widget]:
+        group, alert = (WidgetGroup(self.guard), None) if drawer.beside_the_tree else self.part()
+        widget = drawer.make(group, self.view)
+        return group, group.column(alert, widget) if alert else widget

@@ -65,7 +65,7 @@ export function addFoldHandle(node) {
 }
 
 // `badges` has each status's mark, as path data.
-export function decorate(node, badges, { state, number, ring, breakpoint, tag, next }) {
+export function decorate(node, badges, { state, number, ring, breakpoint, tag, next, isForced }) {
   const { name, detail, middle } = node.dataset;
   const label = [name, state, tag, breakpoint && `breakpoint: ${breakpoint}`].filter(Boolean).join(", ");
   for (const [key, value] of Object.entries({ "data-state": state, "aria-label": label, "data-ring": ring, "data-breakpoint": breakpoint })) {
@@ -96,6 +96,7 @@ export function decorate(node, badges, { state, number, ring, breakpoint, tag, n
     if (middle) made.querySelector("path").setAttribute("d", moved(badges[next], node.places.answer));
     else rewrite(made, `next: ${next.toUpperCase()}`);
   });
+  node.marks.switch?.[0].toggleAttribute("data-forced", Boolean(isForced));
   const tip = [middle && detail && `${name}\n${detail}`, breakpoint && `Breakpoint: ${breakpoint}`].filter(Boolean).join("\n");
   if (tip || node.tip) write((node.tip ??= node.appendChild(make("title"))), tip);
 }

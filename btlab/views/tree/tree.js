@@ -14,7 +14,7 @@ const LARGEST_FIT = 1.3;
 const SMALL_AREA = 300_000;
 const SCROLLBAR = 18;
 const CORNER = { width: 216, height: 30 };
-const LOOKS = { states: "state", numbers: "number", rings: "ring", breakpoints: "breakpoint", tags: "tag", switches: "next" };
+const LOOKS = { states: "state", numbers: "number", rings: "ring", breakpoints: "breakpoint", tags: "tag", switches: "next", forced: "isForced" };
 
 const indexOf = (svg, key) => new Map([...svg.querySelectorAll(`[data-${key}]`)].map((g) => [g.dataset[key], g]));
 const sizeOf = (svg) => ["width", "height"].map((side) => Number(svg.getAttribute(side)));

@@ -11,7 +11,19 @@ from types import ModuleType
 
 import pytest
 
-from btlab import Action, Blackboard, Brain, Set, Sprite, Stub, TreeError, World, debug, record
+from btlab import (
+    Action,
+    Blackboard,
+    Brain,
+    Set,
+    Sprite,
+    Stub,
+    TreeError,
+    Wait,
+    World,
+    debug,
+    record,
+)
 from btlab.course import predict
 from btlab.tracing.live import reach
 from btlab.tracing.model import plain
@@ -446,3 +458,13 @@ def test_a_long_line_of_sprites_that_each_follow_the_next_is_copied():
     vars(world).update(_sprites=dict(reversed(world._sprites.items())))
     world.add(Sprite(), Action(lambda sprite: sprite.world.leader.ahead in sprite.world.sprites))
     assert str(record(world, ticks=1)[1].status) == "SUCCESS"
+
+
+def test_a_class_for_an_agent_and_swapped_arguments_are_told_their_fix():
+    class Cat:
+        pass
+
+    with pytest.warns(UserWarning, match=r"Cat is a class. Add the brackets: Cat\(\)"):
+        record(Wait(), Cat)
+    with pytest.raises(TreeError, match="The tree comes first"):
+        record(Cat(), Wait())

@@ -70,6 +70,7 @@ def test_a_click_only_asks_why_and_the_switch_changes_the_answer(lab):
     view.step()
     view.expect_states({"": "running", "0": "failure", "1": "running"})
     view.root.get_by_role("button", name=re.compile("Next answer.*FAILURE")).click()
+    expect(view.root.locator(".switch[data-forced]")).to_have_attribute("data-switch", "0")
     view.step()
     view.expect_states({"": "running", "0": "running", "1": "halted"})
 
@@ -93,7 +94,9 @@ def test_a_fork_and_a_reset_are_told_and_there_is_a_way_back(lab):
     value = view.root.get_by_label("Value")
     value.fill("abc")
     value.press("Enter")
-    expect(view.alert).to_contain_text("holds a number, so it cannot be abc")
+    refusal = view.root.locator(".btlab-drawer").get_by_role("alert")
+    expect(refusal).to_contain_text("holds a number, so it cannot be abc")
+    lab.expect_on_screen(refusal)
     value.fill("80")
     value.press("Enter")
     expect(view.caption).to_have_text("duck.hunger is now 80. Tick 1 is the first to see it.")

@@ -22,7 +22,7 @@ from btlab import (
 )
 from btlab.views.debugger.answers import forced, next_answers, switch
 from btlab.views.debugger.what_if import set_typed
-from btlab.worlds import Pond
+from btlab.worlds import Duck, Pond
 
 
 def labels(view):
@@ -193,3 +193,14 @@ def test_what_if_takes_back_a_value_that_a_sprite_cannot_have(field, text):
         set_typed(view, f"duck.{field}", text)
     view.step()
     assert view.recording == record(Pond(), ticks=3)
+
+
+def test_after_an_error_the_caption_gives_the_ways_on():
+    view = debug(Pond(duck=Duck(hunger=80, mass=1)))
+    view.set("duck.mass", 0)
+    with pytest.raises(TreeError, match="mass=0"):
+        view.step()
+    assert view.caption == "Tick 1 raised an error. Press Reset, or mend it in What if."
+    view.set("duck.mass", 1)
+    view.step()
+    assert view.at == 1
