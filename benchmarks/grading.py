@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+import psutil
 
 from btlab.course import lesson04
 from btlab.course.checks.exercises import Exercise
@@ -22,10 +23,10 @@ STUDENTS, SAMPLE = 200, 5
 EXERCISES = [value for value in vars(lesson04).values() if isinstance(value, Exercise)]
 
 
-def hand_in(folder: Path) -> dict[str, float]:
+def hand_in(folder: Path, students: int = STUDENTS) -> dict[str, float]:
     """Write a class whose answers are 70% right, 20% wrong and 10% blank, and return its totals."""
     lesson, dice, totals = nbformat.read(LESSON, 4), random.Random(0), {}
-    for student in (f"student{number:03}" for number in range(STUDENTS)):
+    for student in (f"student{number:03}" for number in range(students)):
         notebook, totals[student] = copy.deepcopy(lesson), 0.0
         for exercise in EXERCISES:
             cell = next(
@@ -51,6 +52,23 @@ def timed(*words: object) -> tuple[float, float]:
     wall, cpu = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run([sys.executable, "-m", *map(str, words)], check=True, capture_output=True)
     return time.perf_counter() - wall, sum(os.times()[2:4]) - cpu
+
+
+def parents_megabytes(students: int) -> float:
+    """Return the most memory that the grader's own process holds, for a class of this size."""
+    with TemporaryDirectory() as temporary:
+        (folder := Path(temporary, "class")).mkdir()
+        hand_in(folder, students)
+        words = ["-m", "btlab", "grade", folder, "--lesson", LESSON, "--out", f"{temporary}/out"]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with psutil.Popen([sys.executable, *words], **quiet) as parent:
+            most = 0
+            while parent.poll() is None:
+                most = max(most, parent.memory_info().rss)
+                time.sleep(0.02)
+            if parent.poll():
+                sys.exit("The grader failed, so its memory means nothing.")
+    return most / 1e6
 
 
 def main() -> None:
@@ -82,6 +100,9 @@ def main() -> None:
     for name, (wall, cpu) in rows.items():
         cells = f"{wall:,.0f} s", f"{wall / ours[0]:.1f}", f"{cpu:,.0f} s", f"{cpu / ours[1]:.1f}"
         print(f"| {name} | {' | '.join(cells)} |")
+    few, many = parents_megabytes(STUDENTS // 10), parents_megabytes(STUDENTS)
+    print(f"\nThe parent: {few:.0f} MB for {STUDENTS // 10} students, {many:.0f} MB for {STUDENTS}")
+    print(f"  ratio {many / few:.2f}")
 
 
 if __name__ == "__main__":

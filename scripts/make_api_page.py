@@ -59,7 +59,7 @@ TOPICS = [
     Topic("Steering", "motion.md#steering", btlab.steering),
     Topic("Ready-made worlds", "worlds.md", btlab.worlds, returned=(Ladder,)),
     Topic("Formats", "formats.md", btlab.formats),
-    Topic("Exercises", "teaching.md", btlab.course, returned=(Prediction, Result)),
+    Topic("Exercises", "exercises.md", btlab.course, returned=(Prediction, Result)),
 ]
 """A name goes under the first topic that fits it."""
 RETURNED = [cls for topic in TOPICS for cls in topic.returned]
