@@ -108,6 +108,8 @@ def _mark(submission: Submission, grader: Grader) -> Outcome:
         outcome.doubts.append(f"{submission.mismatch} It earns marks all the same.")
     elif submission.mismatch and outcome.marks:
         outcome = Outcome(f"wrong lesson: {submission.mismatch}")
+    elif {mark.status for mark in outcome.marks.values()} == {"unanswered"}:
+        outcome.doubts.append("It has no answers. It may have been handed in before it was saved.")
     outcome.doubts += submission.doubts
     outcome.notes += submission.notes
     return outcome

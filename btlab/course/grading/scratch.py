@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from btlab.course.grading.submissions import is_clutter
+from btlab.course.grading.downloads.unpacking import is_clutter
 from btlab.course.notebooks import MAX_BYTES
 from btlab.course.publishing.hidden import secret_modules, without_hidden
 

@@ -16,10 +16,10 @@ from btlab.course.grading.downloads.choosing import Submission, choose
 from btlab.course.grading.downloads.contents import Wanted
 from btlab.course.grading.downloads.layouts import IsEnrolled
 from btlab.course.grading.downloads.owners import Bundle, Handed, Owners
-from btlab.course.grading.downloads.unpacking import File, is_clutter, scratch_error, unpack
+from btlab.course.grading.downloads.unpacking import File, scratch_error, unpack
 from btlab.trees import TreeError
 
-__all__ = ["Download", "Submission", "Wanted", "is_clutter", "open_download"]
+__all__ = ["Download", "Submission", "Wanted", "open_download"]
 
 
 @dataclass
@@ -47,6 +47,9 @@ class Download:
             )
         submissions: dict[str, Submission] = {}
         for bundle, submission, taken in chosen:
+            notebook = submission.notebook
+            if len(bundle.place) > 1 and notebook and self.source in notebook.parents:
+                submission.folder = notebook.parent  # A group's notebooks may share a module.
             name = _row_name(bundle, submission, taken)
             while name in submissions:
                 name += f" ({bundle.place[-1] if bundle.place else bundle.sender.platform})"

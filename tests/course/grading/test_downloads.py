@@ -148,6 +148,7 @@ def test_a_blackboard_receipt_settles_the_username(find):
         ({"Untitled.ipynb": STRAY, "mine.txt": TWO}, "Untitled.ipynb. It is not this", False),
         ({"lab.ipynb": BLANK, "Untitled.ipynb": TWO}, "lab.ipynb. It has no answers", False),
         ({"lab.ipynb": TWO, "solutions/lab.ipynb": FULL}, "in a folder of solutions", False),
+        ({"lab.ipynb": TWO, "1-2 - lab - v2.ipynb": BLANK}, "It has no answers", False),
         ({"lab.ipynb": TWO, "lab (1).ipynb": TWO}, "(1).ipynb. It has the same code", False),
         (
             {"a.zip": zipped({"b.ZIP": zipped({"c": TWO})}), "x.pdf": b""},
@@ -164,7 +165,7 @@ def test_a_blackboard_receipt_settles_the_username(find):
 def test_the_notebook_is_chosen_by_its_contents(files, note, is_in_doubt, find):
     [al] = find({f"al/{name}": content for name, content in files.items()})[0].values()
     assert (al.notebook.read_bytes(), al.mismatch, bool(al.doubts)) == (TWO, "", is_in_doubt)
-    assert al.notes[0].startswith("Graded ") and note in al.notes[1]
+    assert al.notes[0].startswith("Took ") and note in al.notes[1]
 
 
 @pytest.mark.parametrize(
@@ -204,6 +205,11 @@ def test_a_student_with_nothing_to_run_has_the_reason(files, problem, find):
     assert found["al"].notebook is None and problem in found["al"].problem
 
 
+def test_a_blank_beside_a_folder_of_solutions_is_in_doubt(find):
+    [al] = find({"al/lab.ipynb": BLANK, "al/solutions/lab.ipynb": FULL})[0].values()
+    assert al.notebook.read_bytes() == BLANK and "folder of solutions" in al.doubts[0]
+
+
 def test_files_of_nobodys_are_listed(find):
     _, loose = find({"al.ipynb": FULL, "index.html": b"", ".bo.ipynb": FULL, ".DS_Store": b""})
     assert [name for name, _ in loose] == [".bo.ipynb", "index.html"]
@@ -214,6 +220,13 @@ def test_a_students_other_files_get_their_own_names_back(start, find):
     files = {"lab.ipynb": FULL, "mine.py": b"x = 1", "data.zip": zipped({"a.csv": b"1"})}
     [al] = find({start + name: content for name, content in files.items()})[0].values()
     assert all((al.folder / name).read_bytes() == files[name] for name in ("mine.py", "data.zip"))
+
+
+def test_notebooks_side_by_side_in_a_groups_folder_share_its_files(tmp_path):
+    write(tmp_path, {"g/al.ipynb": FULL, "g/bo.ipynb": FULL, "g/ours.py": b"", "z.ipynb": FULL})
+    with open_download(tmp_path) as download:
+        found, _ = download.find(Wanted(["double"]))
+    assert [each.folder for each in found.values()] == [tmp_path / "g", tmp_path / "g", None]
 
 
 def test_a_download_that_was_zipped_again_is_the_same_class(find):
@@ -242,7 +255,7 @@ def test_each_lesson_of_the_course_is_told_from_all_the_others():
 def test_a_notebook_of_another_lesson_is_named(find):
     found, _ = find({"al.ipynb": OTHER, "bo.ipynb": notebook("half = 1"), "cy.ipynb": lab("(")})
     mismatches = [each.mismatch for each in found.values()]
-    assert mismatches == ["al.ipynb is “Trees”, and is not a copy of lab.ipynb.", "", ""]
+    assert mismatches == ["al.ipynb is “Trees”, and is not this lesson.", "", ""]
 
 
 @pytest.mark.parametrize(
@@ -306,6 +319,14 @@ def test_one_students_zip_past_a_limit_stops_nobody_else(depth, limit, find):
     found, _ = find({"al.zip": content, "bo.zip": zipped({"x.ipynb": FULL})})
     assert found["al"].problem.startswith("unreadable: ") and limit in found["al"].problem
     assert found["bo"].notebook.read_bytes() == FULL
+
+
+def test_no_damage_to_one_students_zip_stops_the_run(find):
+    whole = zipped({"x.ipynb": notebook("double = 1")})
+    files = {f"{at}.zip": whole[:at] + b"\xff" + whole[at + 1 :] for at in range(len(whole))}
+    found, _ = find(files)
+    assert len(found) == len(whole)
+    assert all(it.problem or b"double = 1" in it.notebook.read_bytes() for it in found.values())
 
 
 def test_a_full_disk_stops_the_run(find, monkeypatch):

@@ -129,6 +129,7 @@ def test_every_platform_gives_the_same_marks_and_gets_its_own_roster_back(platfo
     assert (root / "out/upload.csv").read_bytes() == roster(platform, marks)
     assert (root / "out/feedback.zip").exists() == (platform in ("Canvas", "Moodle"))
     first = (root / "out/report.html").read_text(encoding="utf-8").partition("Pass rates")[0]
+    assert "It has no answers" in first
     for told in ("Absent", "The roster has nobody", "index.html", "is “Trees”", "not valid JSON"):
         assert told in first
 

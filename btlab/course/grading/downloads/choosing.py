@@ -17,9 +17,9 @@ MOST_NAMED, LONGEST_PATH = 30, 500
 # What makes one notebook a better choice than another, in the order of `_rank`.
 REASONS = [
     "is not this lesson's notebook",
-    "is in a folder of solutions",
-    "has no answers",
-    "is from an earlier attempt",
+    IS_SOLUTION := "is in a folder of solutions",
+    IS_BLANK := "has no answers",
+    IS_EARLIER := "is from an earlier attempt",
     "has fewer answers",
     "was uploaded earlier",
     "is not named like the lesson",
@@ -78,15 +78,15 @@ def choose(bundle: Bundle, wanted: Wanted, scratch: Path) -> tuple[Submission, H
         ]
         if not found.is_wanted:
             what = f"is “{found.title}”, and " if found.title else ""
-            sought = f"is not a copy of {lesson}" if lesson else f"sets no {wanted.variables[0]}"
+            sought = "is not this lesson" if lesson else f"sets no {wanted.variables[0]}"
             submission.mismatch = f"{taken.name} {what}{sought}."
-        if ranks[taken][1] is False:
-            submission.doubts.append(f"{taken.name} {REASONS[1]}.")
+        if "solutions" in taken.parts[:-1]:
+            submission.doubts.append(f"{taken.name} {IS_SOLUTION}.")
     reasons = _account(bundle, taken, ranks, submission)
     if taken:
         submission.folder = _gather(bundle, taken, scratch)
         if reasons or bundle.sender.platform:
-            submission.notes.append(f"Graded {taken.name}.")
+            submission.notes.append(f"Took {taken.name}.")
     for reason, names in reasons.items():
         more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
         each = "It" if len(names) == 1 else "Each"
@@ -133,8 +133,8 @@ def _account(
         else:
             pairs = zip(REASONS, ranks[each], ranks[taken], strict=False)
             reason = next((text for text, its, best in pairs if its != best), REASONS[-1])
-            is_replaced = reason == REASONS[3] and found.answers <= taken.contents.answers
-            if found.is_wanted and reason not in REASONS[:3] and not is_replaced:
+            is_settled = reason in (IS_SOLUTION, IS_BLANK, IS_EARLIER)
+            if found.is_wanted and (not is_settled or found.answers > taken.contents.answers):
                 submission.doubts.append(
                     f"Two notebooks could be meant. {taken.name} was graded, because {each.name} "
                     f"{reason}."

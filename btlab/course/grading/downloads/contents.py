@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,21 +36,27 @@ class Wanted:
     def __init__(self, variables: Iterable[str], lesson: Path | None = None) -> None:
         self.variables, self.lesson = list(dict.fromkeys(variables)), lesson
         self.checks = set(CHECK.findall("\n".join(_read(lesson)[1]))) if lesson else set()
+        self.seen: dict[bytes, Contents] = {}
 
     def look_at(self, file: File) -> Contents | None:
         """Return what a file holds, or None if it is no notebook."""
         if not file.path:
             return None
         is_named_so = ENDING.search(file.parts[-1])
-        if not is_named_so:
-            with file.path.open("rb") as stream:
-                if not START.match(stream.read(100)):
-                    return None
+        with file.path.open("rb") as stream:
+            if not is_named_so and not START.match(stream.peek(100)[:100]):
+                return None
+            digest = file_digest(stream, "sha256").digest()
         try:
-            title, cells = _read(file.path)
+            if digest not in self.seen:  # Many hand in the whole course, most of it unchanged.
+                self.seen[digest] = self.sum_up(*_read(file.path))
         except TreeError as error:
             status = "unmarked" if isinstance(error.__cause__, OSError) else "unreadable"
             return Contents(error=f"{status}: {error}") if is_named_so else None
+        return self.seen[digest]
+
+    def sum_up(self, title: str, cells: list[str]) -> Contents:
+        """Return the contents of a notebook with these cells of code."""
         code = "\n".join(cells)
         found = [_answers(variable, cells) for variable in self.variables]
         checks, given = set(CHECK.findall(code)), sum(map(bool, found))

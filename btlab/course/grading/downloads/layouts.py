@@ -23,7 +23,7 @@ BLACKBOARD = re.compile(
     r"(?P<start>.+?_.+?)_[^_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.+) \((?P<id>[^()\n]+)\)")
-BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>[^-]*\d.*?)(?: - (.+))?")
+BRIGHTSPACE_IDS, YEAR_AND_TIME = re.compile(r"(\d+)-\d+"), re.compile(r"20\d\d\D.*\d\d")
 
 
 class Sender(NamedTuple):
@@ -98,13 +98,15 @@ def _moodle(name: str, is_enrolled: IsEnrolled) -> Label | None:
 
 
 def _brightspace(name: str) -> Label | None:
-    if not (found := BRIGHTSPACE.fullmatch(name)):
+    parts = name.split(" - ")
+    at = next((at for at, part in enumerate(parts) if at > 1 and YEAR_AND_TIME.search(part)), 0)
+    if not at or not (ids := BRIGHTSPACE_IDS.fullmatch(parts[0])):
         return None
-    attempt = ""
+    sender, attempt = Sender(" - ".join(parts[1:at]), ids[1], "Brightspace"), ""
     with suppress(ValueError):  # A date in another language leaves the attempts in no order.
-        day, clock, half = found["time"].rsplit(maxsplit=2)
+        day, clock, half = parts[at].rsplit(maxsplit=2)
         attempt = str(datetime.strptime(f"{day} {clock:0>4} {half}", "%b %d, %Y %I%M %p"))
-    return Label(Sender(found["name"], found["id"], "Brightspace"), found[4] or "", attempt)
+    return Label(sender, " - ".join(parts[at + 1 :]), attempt)
 
 
 def _blackboard(entries: Entries, is_enrolled: IsEnrolled) -> dict[str, Label]:

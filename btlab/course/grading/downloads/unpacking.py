@@ -3,6 +3,7 @@
 Each unpacked file gets a numbered folder of its own, so no name in a zip decides where it is put.
 """
 
+import errno
 import re
 import shutil
 import unicodedata
@@ -187,7 +188,8 @@ def _extract(archive: ZipFile, member: ZipInfo, parts: Parts, folder: Path) -> F
         try:
             shutil.copyfileobj(archive.open(member), copy)
         except Exception as error:
-            if isinstance(error, OSError) and member.header_offset >= 0:
+            # Damage can send zipfile to a place that no file has. Other OSErrors are the disk's.
+            if isinstance(error, OSError) and error.errno != errno.EINVAL:
                 raise
             return _broken(parts, "is damaged in its zip")
     return File(parts, path)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -133,16 +134,21 @@ class Roster:
         return self.platform == "Blackboard" or set(ours) <= set(theirs)
 
     def members(self, group: str) -> tuple[int, ...]:
-        """Return the rows of a Moodle group. With a translated header, any column may be its."""
+        """Return the rows of a Moodle group."""
         if _words(group) in self.by_name:  # It is a person, perhaps with a namesake who marks.
             return ()
+        return next((tuple(it[key]) for it in self.groups if (key := _letters(group)) in it), ())
+
+    @cached_property
+    def groups(self) -> list[dict[str, list[int]]]:
+        """The rows that have each value, in Group or, if that is translated, in any column."""
+        groups: list[dict[str, list[int]]] = []
         for column in self.table.find("Group") or self.form.ids[1:]:
-            cells = enumerate(self.table.column(column), 1)
-            if rows := tuple(
-                row for row, cell in cells if cell and _letters(cell) == _letters(group)
-            ):
-                return rows
-        return ()
+            groups.append(defaultdict(list))
+            for row, cell in enumerate(self.table.column(column), 1):
+                if key := _letters(cell):
+                    groups[-1][key].append(row)
+        return groups
 
     def named(self, name: str) -> Match:
         """Return the one student who has this name."""
