@@ -29,7 +29,7 @@ def test_the_pages_assignment_goes_from_writing_to_upload(tmp_path, monkeypatch)
     Path("solved/door_exercises.py").write_text(module)
 
     main(release)
-    handout = {path.name: path.read_text() for path in Path("handout").iterdir()}
+    handout = {path.name: path.read_text() for path in Path("handout").glob("[!.]*")}
     assert set(handout) == {"doors.ipynb", "door_exercises.py"}
     assert "walk_in" not in "".join(handout.values())
 

@@ -57,7 +57,8 @@ class Grader:
         try:
             cells = read_cells(notebook)
         except TreeError as error:
-            return Outcome(f"unreadable: {error}")
+            is_ours = isinstance(error.__cause__, OSError)
+            return Outcome(f"{'unmarked' if is_ours else 'unreadable'}: {error}")
         try:
             marking = self._marking(cells, self.limits, folder)
             outcome = marking.run()
