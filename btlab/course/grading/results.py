@@ -48,7 +48,7 @@ def write_results(
         job: The solved lesson's job.
         solved: The solved lesson.
         out: The folder of results.
-        unaccounted: The name and the reason, for each student or file that has no outcome.
+        unaccounted: The name and the reason, for each student or file that is left out somewhere.
         more: Further paths, each with its bytes, a finished file to copy, or None to delete it.
     """
 
@@ -106,8 +106,7 @@ def report(
         out_of=sum(exercise.points for exercise in job.exercises),
         mean=statistics.fmean(totals or [0]),
         median=statistics.median(totals or [0]),
-        doubtful={name: it for name, it in outcomes.items() if it.status != "graded" or it.doubts},
-        unaccounted=unaccounted,
+        doubtful=_reasons_to_look(outcomes, unaccounted),
         columns=columns,
         misconceptions=misconceptions,
         outcomes=outcomes,
@@ -139,6 +138,19 @@ def as_text(name: str) -> str:
     """
     first = unicodedata.normalize("NFKC", name).lstrip()[:1]  # Wide signs start formulas too.
     return f"'{name}" if first in ("=", "+", "-", "@") else name
+
+
+def _reasons_to_look(
+    outcomes: Mapping[str, Outcome], unaccounted: Sequence[tuple[str, str]]
+) -> dict[str, list[str]]:
+    """Return the reasons by name. A submission that matches nobody has an outcome as well."""
+    reasons = {
+        name: [outcome.status] * (outcome.status != "graded") + outcome.doubts
+        for name, outcome in outcomes.items()
+    }
+    for name, reason in unaccounted:
+        reasons.setdefault(name, []).append(reason)
+    return {name: each for name, each in reasons.items() if each}
 
 
 def _is_ours(path: Path) -> bool:

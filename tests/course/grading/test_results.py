@@ -77,16 +77,18 @@ def test_the_report_starts_with_what_needs_a_look_and_has_every_mark():
         "cy": Outcome("unmarked: The disk is full."),
     }
     job = Job([], [ONE, half], "", 0)
-    page = results.report(SOLVED, outcomes, job, [("di", "Handed in nothing.")]).decode()
+    page = results.report(
+        SOLVED, outcomes, job, [("di", "Handed in nothing."), ("bo", "No match.")]
+    ).decode()
     assert page.index('id="look"') < page.index('id="rates"') < page.index('id="students"')
     assert rows(page, "#look") == [
-        "bo 1 It may be a draft. Took c.ipynb.",
+        "bo 1 It may be a draft. No match. Took c.ipynb.",
         "cy no mark unmarked: The disk is full.",
         "di no mark Handed in nothing.",
     ]
     assert rows(page, "#students") == [
         "al 1 ✓ 1 ✗ 0 Took b.ipynb.",
-        "bo 1 ✓ 1 ✗ 0 ⚑ in doubt",
+        "bo 1 ✓ 1 ✗ 0 ⚑ look",
         "cy ⚑ unmarked",
     ]
     assert rows(page, "#rates")[0] == "1.1 Exercise 1: flee, eat, paddle One. 1 100% 2 0 0"
