@@ -1,11 +1,12 @@
 """Lines and tags that were probably meant to hide something, and that btlab does not honour."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from difflib import get_close_matches
 from itertools import pairwise
+from typing import Any
 
-from btlab.course.publishing.marks import KINDS, QUOTED, regions
+from btlab.course.publishing.marks import HIDDEN_TESTS, KINDS, QUOTED, SOLUTION, kinds_in, regions
 from btlab.trees import TreeError
 
 USE_MARKS = (
@@ -18,6 +19,10 @@ OTTER = re.compile(
     r"|SOLUTION\b.*|HIDDEN( TESTS?)?|TEST|SEED|IGNORE"
 )
 BOLD_SOLUTION = re.compile(r"\s*(\*\*|__|<strong>|<b>)solution:?(\*\*|__|</strong>|</b>)", re.I)
+LABELS = {
+    SOLUTION: re.compile(r"(?<![a-z])solution|^answer$", re.I),
+    HIDDEN_TESTS: re.compile(r"^(hidden|hide)[\s_-]*tests?$|^hidden$", re.I),
+}
 EDGES = {"begin", "begins", "start", "starts", "end", "ends", "stop"}
 SECRETS = ["solution", "answer", "hidden", "markscheme"]
 SPELLINGS = [edge + kind.replace(" ", "") for edge in ("begin", "end") for kind in KINDS.values()]
@@ -42,10 +47,11 @@ def refuse_lookalikes(source: str, *, is_code: bool) -> None:
             )
 
 
-def refuse_labels(labels: Iterable[str]) -> None:
-    """Raise an error if a cell's tag, or a key of its metadata, says that the cell is secret."""
-    for label in labels:
-        if re.search(r"solution|^(hidden|hide)[\s_-]*tests?$|^hidden$|^answer$", label, re.I):
+def refuse_labels(metadata: Mapping[str, Any], source: str) -> None:
+    """Raise an error if a tag or a key suggests a secret, and the cell has no such marks."""
+    keys, marked = [key for key, value in metadata.items() if value], kinds_in(source)
+    for label in map(str, [*keys, *(metadata.get("tags") or ())]):
+        if any(kind not in marked and it.search(label) for kind, it in LABELS.items()):
             raise TreeError(
                 f"the tag or metadata {label!r} may mean that the cell is secret, and btlab does "
                 f"not know it. {USE_MARKS} If the cell is no secret, take {label!r} off it."

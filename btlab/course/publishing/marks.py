@@ -47,6 +47,10 @@ def marks_in(lines: list[str]) -> Iterator[Mark]:
                 yield Mark(index, kind, words[1].upper() == "BEGIN", has_own_line)
 
 
+def kinds_in(source: str) -> set[str]:
+    return {mark.kind for mark in marks_in(source.split("\n"))}
+
+
 def regions(lines: list[str], kind: str) -> list[range]:
     """Return the lines of each region of one kind, with its marks, which must be in pairs."""
     found, begin = [], None

@@ -12,8 +12,9 @@ from btlab.course.notebooks import read_notebook
 from btlab.course.publishing.hidden import code_of, secret_modules
 from btlab.course.publishing.imports import Module, modules_behind
 from btlab.course.publishing.leaks import refuse_leaks
+from btlab.course.publishing.lookalikes import refuse_labels
 from btlab.course.publishing.overwriting import RECEIPT, guard_module, guard_notebook, receipt
-from btlab.course.publishing.student_cells import seal, student_cell, student_source
+from btlab.course.publishing.student_cells import marked_source, seal, student_cell, student_source
 from btlab.course.writing import write_all
 from btlab.trees import TreeError
 
@@ -103,6 +104,7 @@ def _student_notebook(source: Path, out: Path) -> "NotebookNode":
     metadata.language_info = {"name": "python"}
     for number, cell in enumerate(notebook.cells, 1):
         with _blaming(f"cell {number} of {source.name}"):
+            refuse_labels(cell.metadata, marked_source(cell))
             cell.source = student_cell(cell)
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)

@@ -7,8 +7,8 @@ from typing import Any
 from btlab.course.publishing.blanks import blank_code, blank_text, has_blank
 from btlab.course.publishing.hidden import without_hidden
 from btlab.course.publishing.imports import parse_cell
-from btlab.course.publishing.lookalikes import refuse_labels, refuse_lookalikes
-from btlab.course.publishing.marks import KINDS, SOLUTION, marks_in, regions
+from btlab.course.publishing.lookalikes import refuse_lookalikes
+from btlab.course.publishing.marks import KINDS, SOLUTION, kinds_in, regions
 from btlab.trees import TreeError
 
 
@@ -30,7 +30,7 @@ def marked_source(cell: Any) -> str:
     """Return a cell's source, in marks if only nbgrader's metadata says that it is a solution."""
     source, flags = str(cell.source), _flags(cell)
     is_released = has_blank(source) and flags.get("checksum") == _checksum(cell)
-    if flags.get("solution") and not is_released and not _has_marks(source, SOLUTION):
+    if flags.get("solution") and not is_released and SOLUTION not in kinds_in(source):
         return f"### BEGIN SOLUTION\n{source}\n### END SOLUTION"
     return source
 
@@ -41,9 +41,6 @@ def student_cell(cell: Any) -> str:
     if source != cell.source:
         for kind in KINDS.values():  # An error must count lines as the teacher does.
             regions(cell.source.split("\n"), kind)
-    if not _has_marks(source) and not has_blank(source):
-        labels = [key for key, value in cell.metadata.items() if value]
-        refuse_labels(map(str, [*labels, *(cell.metadata.get("tags") or ())]))
     return student_source(source, is_code=cell.cell_type == "code")
 
 
@@ -72,10 +69,6 @@ def _checksum(cell: Any) -> str:
     facts = cell.source, cell.cell_type, grade, solution, locked, flags.get("grade_id"), points
     text = "".join(map(str, facts))
     return md5(text.encode(errors="replace"), usedforsecurity=False).hexdigest()
-
-
-def _has_marks(source: str, kind: str | None = None) -> bool:
-    return any(kind in (None, mark.kind) for mark in marks_in(source.split("\n")))
 
 
 def _parses(source: str) -> bool:

@@ -113,12 +113,20 @@ def test_what_only_looks_like_a_mark_is_refused(cell):
 
 
 @pytest.mark.parametrize(
-    "metadata", [{"tags": ["otter_assign_solution_cell"]}, {"tags": ["hidden"]}, {"solution2": "a"}]
+    ("metadata", "right", "wrong"),
+    [
+        ({"tags": ["otter_assign_solution_cell"]}, "«»", "⟦⟧"),
+        ({"solution2": "hidden"}, "«»", "⟦⟧"),
+        ({"tags": ["hidden", "high-resolution"]}, "⟦⟧", "«»"),
+    ],
 )
-def test_a_label_that_may_mean_a_secret_is_refused_unless_marks_settle_it(metadata):
-    with pytest.raises(SystemExit, match="may mean that the cell is secret"):
-        released(code("a = 1", metadata=metadata))
-    assert "1" not in released(code(marked("«\na = 1\n»"), metadata=metadata))[0].source
+def test_a_label_that_may_mean_a_secret_needs_its_marks(metadata, right, wrong):
+    for source in "a = 1", "# Your code here\na = 1", "a = 1\n{}\n{}".format(*wrong):
+        with pytest.raises(SystemExit, match="may mean that the cell is secret"):
+            released(code(marked(source), metadata=metadata))
+    for name in "bc":
+        source = marked("{} = 0\n{}\na = 1\n{}".format(name, *right))
+        assert "1" not in released(code(source, metadata=metadata))[0].source
 
 
 def test_ordinary_words_are_no_marks():

@@ -11,7 +11,7 @@ from typing import Any
 from btlab.course.notebooks import read_notebook
 from btlab.course.publishing.blanks import BLANK, blank_code
 from btlab.course.publishing.hidden import without_hidden
-from btlab.course.publishing.marks import SOLUTION, marks_in, regions
+from btlab.course.publishing.marks import SOLUTION, kinds_in, marks_in, regions
 from btlab.course.publishing.student_cells import marked_source
 from btlab.course.syllabus import MATERIAL
 from btlab.trees import TreeError
@@ -93,7 +93,7 @@ def _solutions(lesson: Path) -> dict[str, str]:
 
 
 def _is_solved(cell: Any) -> bool:
-    return "id" in cell and any(marks_in(cell.source.split("\n")))
+    return "id" in cell and SOLUTION in kinds_in(cell.source)
 
 
 def _without(source: str, pick: Callable[[list[ast.stmt]], list[ast.stmt]]) -> str:
