@@ -2,8 +2,10 @@
 
 import ast
 import copy
+from itertools import product
 
 from btlab.course.publishing.marks import regions
+from btlab.trees.leaves import LETTERS
 
 NAMES = [
     ("Sequence", "Selector"),
@@ -59,6 +61,10 @@ def _changes(node):
         case ast.Constant(int(value) | float(value)):
             others = [value * 2, value // 2] if value > 3 else [value + 1, value - 1]
             yield from (becomes(changed(value=other)) for other in others)
+        case ast.Constant(str(script)) if set(script) <= set(LETTERS):
+            for i, letter in product(range(len(script)), LETTERS):
+                if letter != script[i]:
+                    yield becomes(changed(value=script[:i] + letter + script[i + 1 :]))
         case ast.BinOp(op=op) | ast.BoolOp(op) | ast.AugAssign(op=op):
             yield from (becomes(changed(op=other())) for other in _partners(type(op), OPERATORS))
         case ast.Compare(ops=[op]):
