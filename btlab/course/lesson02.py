@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 from random import Random
 
-from btlab import Action, Always, Condition, Node, Sequence, Sprite, Vector, World, record
+from btlab import Action, Condition, Node, Sequence, Sprite, Vector, World, record
 from btlab.course.checks.exercises import exercise, expect, expect_never, first_finish
 from btlab.trees import FAILURE, RUNNING, SUCCESS, Status
 
@@ -56,15 +56,20 @@ unlock = Action(_unlock, name="unlock")
 open_door = Action(_open_door, name="open_door")
 enter = Action(_enter, name="enter")
 
-_TOO_SOON = Sequence(open_door, unlock, enter)
+_STILL_LOCKED = Sequence(open_door, unlock, enter)
+_STILL_SHUT = Sequence(enter, open_door, unlock)
 
 
 @exercise(
     variable="go_in",
     hints=["What does each step need to be true already? Whatever sees to that goes on its left."],
     wrong={
-        "A Sequence stops at a child that fails, so what a step needs goes on its left.": _TOO_SOON,
+        "`open_door` is asked while the door is locked, and `unlock` gets no turn.": _STILL_LOCKED,
+        "`enter` is asked while the door is shut, and the other steps get no turn.": _STILL_SHUT,
         "An unlocked door is still shut.": Sequence(unlock, enter),
+        "`open_door` gets no turn, since `enter` fails before it.": Sequence(
+            unlock, enter, open_door
+        ),
     },
     leaves=[unlock, open_door, enter],
     scenarios=1,
@@ -133,6 +138,11 @@ sees_target = Condition(Cannon.sees_target)
 load, aim, fire = Action(Cannon.load), Action(Cannon.aim), Action(Cannon.fire)
 
 _GUARD_FIRST = Sequence(sees_target, load, aim, fire)
+_GUARD_LAST = Sequence(load, aim, fire, sees_target)
+
+
+def _show_target(there: bool, cannon: Cannon) -> None:
+    cannon.target = there
 
 
 @exercise(
@@ -145,20 +155,22 @@ _GUARD_FIRST = Sequence(sees_target, load, aim, fire)
     wrong={
         "A guard holds back all that is on its right, even the loading.": _GUARD_FIRST,
         "Loading spoils the aim, so aim afterwards.": Sequence(aim, load, sees_target, fire),
-        "A guard protects nothing on its left.": Sequence(load, aim, fire, sees_target),
+        "Nothing holds `fire` back. It needs a guard on its left.": _GUARD_LAST,
     },
     leaves=[sees_target, load, aim, fire],
 )
 def cannon(answer: Node, seed: int) -> None:
     """Never fire unloaded."""
     dice = Random(seed)
-    balls, quiet = dice.randint(2, 4), dice.randint(5, 8)
-    script = {quiet: lambda cannon: setattr(cannon, "target", True)}
-    rec = record(answer, Cannon(balls), ticks=40, script=script)
+    balls, quiet = dice.randint(3, 4), dice.randint(5, 8)
+    # The target stays for one shot and comes back later, so a timer cannot stand in for the guard.
+    visits = {quiet: True, quiet + 2: False, quiet + 14: True}
+    script = {tick: partial(_show_target, there) for tick, there in visits.items()}
+    rec = record(answer, Cannon(balls), ticks=50, script=script)
     end = rec[-1].values
     message = f"Every shot should hit. It fired {end['mishap']}."
     expect_never(rec, lambda frame: frame.values["mishap"], message)
-    message = "It should load while it waits for a target. The target came, and it was empty."
+    message = f"It should load while it waits for a target. After {quiet} ticks it was still empty."
     expect(rec[quiet].values["loaded"], message, replay=rec, tick=quiet)
     expect(end["hits"] == balls, f"All {balls} balls should hit. {end['hits']} did.", replay=rec)
 
@@ -175,6 +187,14 @@ def stops_only_at_failure(children: Children) -> Status:
     return FAILURE if any(child() is FAILURE for child in children) else SUCCESS
 
 
+def _stops_only_at_running(children: Children) -> Status:
+    return RUNNING if any(child() is RUNNING for child in children) else SUCCESS
+
+
+def _asks_only_the_first(children: Children) -> Status:
+    return children[0]() if children else SUCCESS
+
+
 @exercise(
     variable="sequence",
     points=2,
@@ -185,6 +205,8 @@ def stops_only_at_failure(children: Children) -> Status:
     wrong={
         "Asking a child makes it act, so the later ones must not be asked at all.": asks_everyone,
         "RUNNING stops a Sequence too, and becomes its answer.": stops_only_at_failure,
+        "FAILURE stops a Sequence too, and becomes its answer.": _stops_only_at_running,
+        "It stops after one child. After a SUCCESS, go on to the next.": _asks_only_the_first,
     },
     scenarios=1,
 )
@@ -200,9 +222,9 @@ def by_hand(answer: Callable[[Children], Status], seed: int) -> None:
         for statuses in product([SUCCESS, RUNNING, FAILURE], repeat=size):
             asked.clear()
             got = answer([partial(child, *each) for each in enumerate(statuses, 1)])
-            real = Sequence(*map(Always, statuses))
-            frame = record(real, ticks=1)[1]
-            wanted = [i + 1 for i in range(size) if frame.state_of((i,)) != "idle"]
-            case = f"For children that answer {list(statuses)}, it should"
-            expect(got is frame.status, f"{case} return {frame.status}. It returned {got!r}.")
-            expect(asked == wanted, f"{case} call children {wanted}. It called {asked}.")
+            stop = next((i for i, status in enumerate(statuses) if status is not SUCCESS), size - 1)
+            wanted, calls = statuses[stop] if size else SUCCESS, list(range(1, stop + 2))
+            case = f"For children that answer {list(statuses)}" if size else "With no children"
+            expect(got is wanted, f"{case}, it should return {wanted}. It returned {got!r}.")
+            message = f"{case}, it should call children {calls}, once each. It called {asked}."
+            expect(asked == calls, message)

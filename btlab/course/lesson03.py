@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
@@ -77,11 +77,16 @@ def watch(tree: Node, seed: int, times: list[bool], wanted: Callable[[Plight], s
     """Put one duck in every plight in turn, and expect it to change its mind at once."""
     plights = [Plight(*each) for each in product(HUNGER, [False, True], times)]
     Random(seed).shuffle(plights)
-    script = {1 + SPELL * i: partial(arrange, plight) for i, plight in enumerate(plights)}
+    story = [plight for plight in plights for _ in range(SPELL)]
+    # A tree with memory may miss just one change, so each is made in both directions.
+    for one, other in combinations(plights, 2):
+        if sum(was != now for was, now in zip(one, other, strict=True)) == 1:
+            story += [one, other, one]
+    script = {tick: partial(arrange, plight) for tick, plight in enumerate(story, 1)}
     pond = Pond(tree, seed=seed, duck=WatchedDuck((200, 250)), fox_hunts=False)
-    rec = record(pond, ticks=1 + SPELL * len(plights), script=script)
-    for frame in rec[2:]:
-        plight, did = plights[(frame.tick - 2) // SPELL], frame.values["did"]
+    rec = record(pond, ticks=1 + len(story), script=script)
+    for frame, plight in zip(rec[2:], story, strict=True):
+        did = frame.values["did"]
         message = f"{plight}, the duck should {wanted(plight)}. What it did: {did}."
         expect(did == wanted(plight), message, replay=rec, tick=frame.tick)
 
@@ -91,6 +96,7 @@ def usual(plight: Plight) -> str:
 
 
 _TOO_TIMID = Selector(escape, Sequence(is_starving, eat), feed, paddle)
+_TOO_BOLD = Selector(feed, escape, paddle)
 
 
 @exercise(
@@ -100,11 +106,11 @@ _TOO_TIMID = Selector(escape, Sequence(is_starving, eat), feed, paddle)
         "The same leaf can stand at two places in a tree.",
     ],
     wrong={
-        "A branch can interrupt only those on its right.": _TOO_TIMID,
-        "With `feed` first, mere hunger outranks the fox.": Selector(feed, escape, paddle),
+        "The fox outranks starvation. A branch can interrupt only those on its right.": _TOO_TIMID,
+        "Mere hunger outranks the fox, and only starvation should.": _TOO_BOLD,
     },
     leaves=[sees_fox, is_hungry, is_starving, flee, eat, paddle],
-    scenarios=2,
+    scenarios=1,
 )
 def priorities(answer: Node, seed: int) -> None:
     """Flee, eat, paddle."""
@@ -112,6 +118,8 @@ def priorities(answer: Node, seed: int) -> None:
 
 
 _EATS_AT_NIGHT = Selector(escape, feed, Sequence(is_day, paddle), sleep)
+_NEVER_PADDLES = Selector(escape, Sequence(is_day, feed), sleep, paddle)
+_SLEEPS_THROUGH = Selector(Sequence(is_day, Selector(escape, feed, paddle)), sleep)
 
 
 @exercise(
@@ -125,9 +133,11 @@ _EATS_AT_NIGHT = Selector(escape, feed, Sequence(is_day, paddle), sleep)
         "`paddle` never fails, so `sleep` is starved.": Selector(escape, feed, paddle, sleep),
         "`sleep` never fails, so now it starves the rest.": Selector(escape, sleep, feed, paddle),
         "`feed` outranks `sleep`, and nothing keeps it to the daytime.": _EATS_AT_NIGHT,
+        "`paddle` gets no turn. By day it should be tried whenever `feed` fails.": _NEVER_PADDLES,
+        "It flees only by day. `escape` should come before any test of the time.": _SLEEPS_THROUGH,
     },
     leaves=[sees_fox, is_hungry, is_day, flee, eat, paddle, sleep],
-    scenarios=2,
+    scenarios=1,
 )
 def starved(answer: Node, seed: int) -> None:
     """Feed a starved branch."""
@@ -148,9 +158,9 @@ glow = Condition(lambda room: room.glow, name="glow")
         "A Selector lists the ways to succeed, and a Sequence lists what one way needs.",
     ],
     wrong={
-        "A Selector is content with any one child.": Selector(smoke, heat, glow),
-        "A Sequence needs every child.": Sequence(smoke, heat, glow),
-        "There is a way to succeed without smoke.": Sequence(smoke, Selector(heat, glow)),
+        "Any one sign sets it off, as in a Selector of all three.": Selector(smoke, heat, glow),
+        "It waits for every sign, as a Sequence of all three does.": Sequence(smoke, heat, glow),
+        "It needs smoke, but the table has a way without.": Sequence(smoke, Selector(heat, glow)),
     },
     leaves=[smoke, heat, glow],
     scenarios=1,

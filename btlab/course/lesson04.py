@@ -6,7 +6,7 @@ from math import dist
 from random import Random
 
 from btlab import Action, Condition, MoveTo, Node, Recording, Selector, Sequence, Wait, record
-from btlab.course.checks.exercises import exercise, expect, expect_never
+from btlab.course.checks.exercises import exercise, expect
 from btlab.trees import FAILURE, RUNNING, SUCCESS
 from btlab.views.comparison.comparison import Comparison
 from btlab.worlds import Robot, Warehouse
@@ -57,20 +57,28 @@ _TURNS_BACK = Sequence(way_is_clear, to_bay, to_wall)
         "Memory is set for each composite, and a child can be a composite too.",
     ],
     wrong={
-        "A Sequence with memory asks its condition only on the way in.": _ASKS_ONCE,
-        "A reactive Sequence forgets that it has been to the bay, and turns back.": _TURNS_BACK,
+        "Once it is under way, nothing looks for the worker. A Sequence with memory asks a "
+        "condition only on the way in.": _ASKS_ONCE,
+        "It turns back as soon as it leaves the bay. A reactive Sequence forgets that it has "
+        "been there.": _TURNS_BACK,
     },
     leaves=[way_is_clear, Robot.sees_worker, MoveTo],
 )
 def react(answer: Node, seed: int) -> None:
     """Run the errand, and stop within a tick."""
     dice = Random(seed)
-    rec = pester(Warehouse(answer), [dice.randint(3, 9), dice.randint(28, 45)], ticks=140)
-    bay = rec.first(lambda frame: dist(frame.values["position"], BAY) < 1)
-    expect(bay is not None, "The robot should go to the bay. It never got there.", replay=rec)
-    at_wall = any(dist(frame.values["position"], WALL) < 1 for frame in rec[bay or 0 :])
-    message = "After the bay, the robot should go to the wall. In 140 ticks it never got there."
-    expect(at_wall, message, replay=rec)
+    rec = pester(Warehouse(answer), [dice.randint(3, 9), dice.randint(28, 45)], ticks=130)
+    places = [frame.values["position"] for frame in rec]
+    bay, wall = (
+        next((tick for tick, place in enumerate(places) if dist(place, goal) < 1), None)
+        for goal in (BAY, WALL)
+    )
+    if wall is not None:
+        message = "The robot should go to the bay first. It reached the wall without doing so."
+        expect(bay is not None and bay < wall, message, replay=rec, tick=wall)
+    for name, tick in [("bay", bay), ("wall", wall)]:
+        message = f"The robot should reach the {name}. In {rec.ticks} ticks it never got there."
+        expect(tick is not None, message, replay=rec)
 
 
 _FORGETS = Selector(give_way, Sequence(is_low, recharge, memory=True), work)
@@ -87,21 +95,22 @@ _CHATTERS = Selector(give_way, Sequence(is_low, recharge), work)
         "One subtree can stand at two places in a tree.",
     ],
     wrong={
-        "Giving way halts the Sequence that is charging, and so wipes its memory.": _FORGETS,
+        "A visit from the worker stops the charging Sequence, and so wipes its memory.": _FORGETS,
         "Nothing looks for the worker on the way to the charger.": _NEVER_LOOKS,
         "One threshold chatters: the robot leaves as soon as it is no longer low.": _CHATTERS,
     },
     leaves=[Robot.is_low, Robot.is_full, Robot.sees_worker, Robot.recharge, Robot.work],
-    scenarios=2,
+    scenarios=1,
 )
 def charge(answer: Node, seed: int) -> None:
     """Charge to full, whoever walks past."""
     dice = Random(seed)
-    world = Warehouse(answer, seed=seed, battery=dice.randint(23, 26))
-    rec = pester(world, range(dice.randint(3, 8), 200, 18), ticks=340)
+    world = Warehouse(answer, seed=seed, battery=dice.randint(27, 29))
+    # It lasts until a robot that charges only once has run flat.
+    rec = pester(world, range(dice.randint(3, 8), 200, 18), ticks=640)
     battery = [frame.values["battery"] for frame in rec]
-    message = "The battery should never run flat. It did."
-    expect_never(rec, lambda frame: frame.values["battery"] == 0, message)
+    flat = battery.index(0) if 0 in battery else None
+    expect(flat is None, "The battery should never run flat. It did.", replay=rec, tick=flat)
 
     plugged_in, full = False, None
     for tick, (before, after) in enumerate(pairwise(battery), 1):
@@ -112,10 +121,10 @@ def charge(answer: Node, seed: int) -> None:
         if after >= 100:
             plugged_in, full = False, full or tick
         if after < before and plugged_in:
-            message = f"The robot should charge to 100%. It left the charger at {before:.0f}%."
+            message = f"The robot should charge to 100%. It left the charger at {before:g}%."
             expect(False, message, replay=rec, tick=tick)
             return
-    expect(full, f"The battery should reach 100%. Its best was {max(battery):.0f}%.", replay=rec)
+    expect(full, f"The battery should reach 100%. Its best was {max(battery):g}%.", replay=rec)
     back_at_work = full is None or rec[-1].values["delivered"] > rec[full].values["delivered"]
     message = "Once it is full, the robot should go back to work. It delivered nothing more."
     expect(back_at_work, message, replay=rec)
@@ -140,6 +149,7 @@ def play(ticks: list[str]) -> dict[str, Recording]:
     return {name: record(tree, events=ticks, ticks=len(ticks)) for name, tree in trees.items()}
 
 
+_EXAMPLE = ["FRF", "SRF", "SFS"]
 _SWAPPED = ["FFR", "SFF"]
 
 
@@ -152,7 +162,7 @@ _SWAPPED = ["FFR", "SFF"]
         "To get them out of step, first leave c running.",
     ],
     wrong={
-        "While only a and b run, both trees remember the same place.": ["FRF", "SFF"],
+        "While only a and b are left running, both trees remember the same place.": _EXAMPLE,
         "That separates them, but the other way round. Keep them out of step for longer.": _SWAPPED,
     },
     scenarios=1,
@@ -162,10 +172,10 @@ def separate(answer: list[str], seed: int) -> None:
     message = 'Give a list of 1 to 10 ticks, each three letters from S, F and R: ["FRF", "SFS"].'
     ticks = answer if isinstance(answer, list | tuple) else []
     is_spelled = all(isinstance(x, str) and len(x) == 3 and set(x) <= set(ANSWERS) for x in ticks)
-    expect(0 < len(ticks) <= 10 and is_spelled, message)
+    expect(0 < len(ticks) <= 10 and is_spelled, f"{message} It is {repr(answer)[:100]}.")
     one, other = play(answer).values()
     if all(x.status is y.status for x, y in zip(one, other, strict=True)):
         expect(False, "The trees should disagree. They answered alike on every tick.", replay=other)
     elif (last := (one[-1].status, other[-1].status)) != (SUCCESS, FAILURE):
         wanted = "On the last tick `flat` should answer SUCCESS and `nested` FAILURE."
-        expect(False, f"{wanted} They answered {last[0]} and {last[1]}.", replay=other)
+        expect(False, f"{wanted} `flat` gave {last[0]}, and `nested` {last[1]}.", replay=other)

@@ -1,6 +1,8 @@
 """The prediction and the exercises of lesson 5, on halting."""
 
 from dataclasses import dataclass
+from itertools import pairwise
+from operator import itemgetter
 from random import Random
 
 from btlab import Action, Condition, Effect, Node, Recording, Selector, Sequence, Wait, record
@@ -45,6 +47,7 @@ tap_on, tap_off, fill = Kitchen.tap_on, Kitchen.tap_off, Kitchen.fill
 _NO_FINISH = Action(fill, on_start=tap_on, on_halt=tap_off)
 _NO_HALT = Action(fill, on_start=tap_on, on_finish=tap_off)
 _NO_HOOKS = Sequence(Effect(tap_on), Action(fill), Effect(tap_off), memory=True)
+_AGAIN = Sequence(Effect(tap_on), Action(fill), Effect(tap_off))
 
 
 @exercise(
@@ -54,31 +57,34 @@ _NO_HOOKS = Sequence(Effect(tap_on), Action(fill), Effect(tap_off), memory=True)
         "Every start is matched by one finish or one halt, and a failure is a finish.",
     ],
     wrong={
-        "An action that finishes is not halted, so `on_halt` is half of a clean-up.": _NO_FINISH,
-        "An action that is halted does not finish, so `on_finish` is half of a clean-up.": _NO_HALT,
-        "The last child of a Sequence is not reached after a failure or a halt.": _NO_HOOKS,
+        "The tap goes off only after a halt. An action that finishes is not halted.": _NO_FINISH,
+        "The tap goes off only after a finish. An action that is halted never finishes.": _NO_HALT,
+        "The tap goes off only after a success, like the last child of a Sequence.": _NO_HOOKS,
+        "The tap is turned on at every tick, like the first child of a reactive Sequence.": _AGAIN,
     },
+    scenarios=2,
 )
 def tap(answer: Node, seed: int) -> None:
     """Clean up exactly once."""
     size = Random(seed).randint(4, 7)
     tree = Selector(Condition(lambda kitchen: kitchen.doorbell, name="doorbell"), answer)
-    ring = {size - 2: lambda kitchen: setattr(kitchen, "doorbell", True)}
-    for story, kitchen, script, water, status in [
-        ("When the kettle is sound", Kitchen(size), None, size, SUCCESS),
-        ("When the kettle is cracked", Kitchen(size, cracked=True), None, 2, FAILURE),
-        ("When the doorbell rings", Kitchen(size), ring, size - 2, SUCCESS),
+    for story, kitchen, ring, ending in [
+        ("When the kettle is sound", Kitchen(size), None, (SUCCESS, size)),
+        ("When the kettle is cracked", Kitchen(size, cracked=True), None, (FAILURE, 2)),
+        ("When the doorbell rings", Kitchen(size), size - 1, None),
+        ("When the doorbell rings", Kitchen(size), 1, None),
     ]:
+        script = {ring: lambda kitchen: setattr(kitchen, "doorbell", True)} if ring else None
         rec = record(tree, kitchen, ticks=12, script=script, loop=False)
-        end = first_finish(rec).tick
-        got = rec[end].values
-        ons, offs = got["turned_on"], got["turned_off"]
+        end = first_finish(rec)
+        ons, offs, state, water = itemgetter("turned_on", "turned_off", "tap", "water")(end.values)
         wanted = f"{story}, the tap should go on once and then off once."
-        message = f"{wanted} It is {got['tap']}, after {ons} × tap_on and {offs} × tap_off."
-        expect((ons, offs, got["tap"]) == (1, 1, "off"), message, replay=rec, tick=end)
-        wanted = f"{story}, the tree should end in {status} with {water} ticks of water."
-        message = f"{wanted} It answered {rec[end].status} with {got['water']}."
-        expect((rec[end].status, got["water"]) == (status, water), message, replay=rec, tick=end)
+        message = f"{wanted} It is {state}, after {ons} × tap_on and {offs} × tap_off."
+        expect((ons, offs, state) == (1, 1, "off"), message, replay=rec, tick=end.tick)
+        if ending:
+            wanted = f"{story}, the tree should end in {ending[0]} with {ending[1]} ticks of water."
+            message = f"{wanted} It answered {end.status} with {water}."
+            expect((end.status, water) == ending, message, replay=rec, tick=end.tick)
 
 
 POST, MISSES = (300, 310), 2
@@ -91,16 +97,21 @@ aim = Action(Tank.aim)
 
 def drill(tree: Node, alarm: int = 6) -> Recording:
     """Record a tank that comes under fire after tick `alarm`, and again on its way in."""
+    return _drill(tree, alarm, ticks=70)
+
+
+def _drill(tree: Node, alarm: int, ticks: int) -> Recording:
     script = {
         start + delay: lambda world, delay=delay: setattr(world.tank, "under_fire", not delay)
         for start in (alarm, 35)
         for delay in (0, 4)
     }
     world = Siege(tree, start=POST, waypoints=[POST], misses=MISSES, tank=Tank(under_fire=False))
-    return record(world, ticks=70, script=script)
+    return record(world, ticks=ticks, script=script)
 
 
 _HOPES = Selector(take_cover, go_in, Sequence(aim, Action(fire_and_hope, on_halt=Tank.cease_fire)))
+_HASTY = Selector(take_cover, go_in, Sequence(aim, Action(fire_and_hope)))
 _UNTIDY = Selector(take_cover, go_in, Sequence(aim, Action(Tank.fire)))
 
 
@@ -113,8 +124,10 @@ _UNTIDY = Selector(take_cover, go_in, Sequence(aim, Action(Tank.fire)))
     ],
     wrong={
         "The action announces a result that it does not have, and so is halted.": _HOPES,
+        "The action announces its result too soon, and its shell is left in the air.": _HASTY,
         "Taking cover halts the shot, and a halt tidies nothing up by itself.": _UNTIDY,
     },
+    scenarios=2,
 )
 def shot(answer: Node, seed: int) -> None:
     """Mend the abandoned shot."""
@@ -126,7 +139,18 @@ def shot(answer: Node, seed: int) -> None:
         message = "The wall should open only when a shell hits it. It opened before any had."
         expect(landed, message, replay=rec, tick=opened)
     message = "Under fire, the tank should give up its shot. The shell is still in the air."
-    expect_never(rec, lambda f: f.values["under_fire"] and f.values["flight"], message)
-    message = "Under fire, it should keep still. It moved."
-    expect_never(rec, lambda f: f.values["under_fire"] and any(f.values["velocity"]), message)
-    expect(rec[-1].values["inside"], "The tank should end up inside. It did not.", replay=rec)
+    expect_never(rec, lambda f: f.values["under_fire"] and "shell" in f.stored.agents, message)
+    _expect_still_under_fire(rec)
+    _expect_still_under_fire(_drill(answer, alarm=1, ticks=5))  # This alarm comes while it aims.
+    message = f"The tank should end up inside. After {rec.ticks} ticks it was still outside."
+    expect(rec[-1].values["inside"], message, replay=rec)
+
+
+def _expect_still_under_fire(rec: Recording) -> None:
+    steps = list(enumerate(pairwise(frame.values for frame in rec), 1))
+    for field, verb in [("position", "moved"), ("heading", "turned")]:
+        ticks = (
+            tick for tick, (was, now) in steps if now["under_fire"] and was[field] != now[field]
+        )
+        tick = next(ticks, None)
+        expect(tick is None, f"Under fire, it should keep still. It {verb}.", replay=rec, tick=tick)

@@ -4,13 +4,15 @@ from collections.abc import Callable, Generator
 from itertools import product
 from random import Random
 
-from btlab import Blackboard, Brain, Node, Parallel, Run, Sequence, record
+from btlab import Blackboard, Node, Parallel, Recording, Run, Sequence, Sprite, World, record
 from btlab.course.checks.exercises import exercise, expect, first_finish
-from btlab.trees import FAILURE, SUCCESS, Status
+from btlab.tracing import Frame
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Status
 from btlab.trees.decorators import Invert, Retry, Timeout
 from btlab.trees.leaves import LETTERS, Action, Stub
 
 Job = Generator[None, None, bool]
+_CHORES = ["water", "weed", "prune", "sweep"]
 
 
 def _job(ticks: int, works: bool) -> Job:
@@ -28,14 +30,16 @@ def dock(robot: Blackboard) -> Job:
 
 _NO_CLOCK = Retry(Action(dock), attempts=3)
 _ONE_CLOCK = Timeout(_NO_CLOCK, seconds=4)
+_NO_END = Retry(Timeout(Action(dock), seconds=4))
 
 
 @exercise(
     variable="docker",
     hints=["You need two decorators. Is the time limit for each try, or for all of them?"],
     wrong={
-        "A Timeout outside the Retry is one clock for all the tries.": _ONE_CLOCK,
-        "A try that drags on never fails, so Retry alone waits for it.": _NO_CLOCK,
+        "All the tries share one clock, as they do when a Timeout is outside a Retry.": _ONE_CLOCK,
+        "Nothing cuts a slow try short in time, and Retry waits until a try has failed.": _NO_CLOCK,
+        "It goes on after a third failure. Retry has no limit but its `attempts`.": _NO_END,
     },
     leaves=[dock],
     scenarios=1,
@@ -43,11 +47,12 @@ _ONE_CLOCK = Timeout(_NO_CLOCK, seconds=4)
 def three_tries(answer: Node, seed: int) -> None:
     """Three tries, four seconds each"""
     random = Random(seed)
-    tries = {"works": (4, True), "misses": (random.randint(1, 3), False)}
+    works = "works in four seconds"
+    tries = {works: (4, True), "misses": (random.randint(1, 3), False)}
     tries |= {"drags on": (random.randint(20, 40), True), "needs five seconds": (5, True)}
     bad = list(tries)[1:]
-    stories = [[*random.sample(bad, count), "works"] for count in range(4)]
-    for story in stories + [[mishap, mishap, "works"] for mishap in bad]:
+    stories = [[works], [random.choice(bad), works]]
+    for story in stories + [[*[mishap] * count, works] for count in (2, 3) for mishap in bad]:
         robot = Blackboard(tries=0, luck=[tries[each] for each in story])
         rec = record(answer, robot, ticks=20, loop=False)
         end = first_finish(rec)
@@ -76,7 +81,7 @@ def probe(robot: Blackboard) -> Job:
 
 
 _CAMERA, _SCALES, _PROBE = Action(camera), Action(scales), Action(probe)
-_NEEDS_ALL = Parallel(_CAMERA, _SCALES, Invert(_PROBE))
+_SENSORS = _CAMERA, _SCALES, Invert(_PROBE)
 
 
 @exercise(
@@ -84,41 +89,52 @@ _NEEDS_ALL = Parallel(_CAMERA, _SCALES, Invert(_PROBE))
     hints=["All three must start on tick 1.", "Make the probe's SUCCESS mean dry, like the rest."],
     wrong={
         "The probe succeeds when the soil is wet.": Parallel(_CAMERA, _SCALES, _PROBE, need=2),
-        "A Parallel needs every child unless you say otherwise.": _NEEDS_ALL,
-        "A Sequence asks one sensor at a time.": Sequence(_CAMERA, _SCALES, memory=True),
+        "It needs all three, as a Parallel does unless you set `need=2`.": Parallel(*_SENSORS),
+        "It is content with one sensor, and should need two.": Parallel(*_SENSORS, need=1),
+        "It asks one sensor at a time, as a Sequence does.": Sequence(*_SENSORS, memory=True),
     },
     leaves=[camera, scales, probe],
-    scenarios=2,
+    scenarios=1,
 )
 def two_of_three(answer: Node, seed: int) -> None:
     """Two of three"""
     random = Random(seed)
-    for dry in product([True, False], repeat=3):
-        needs, most = random.sample(range(2, 9), 3), sum(dry) >= 2
-        rec = record(answer, Blackboard(needs=needs, dry=dry), ticks=10, loop=False)
-        end = first_finish(rec)
+    for dry, slowest in product(product([True, False], repeat=3), range(3)):
+        needs, most = random.sample(range(2, 6), 2), sum(dry) >= 2
+        needs.insert(slowest, random.randint(6, 7))
+        rec = record(answer, Blackboard(needs=needs, dry=dry), ticks=7, loop=False)
         wanted = SUCCESS if most else FAILURE
         settled = sorted(tick for tick, says in zip(needs, dry, strict=True) if says is most)[1]
         reports = ", ".join(
             f"`{name}` finds it {'dry' if says else 'wet'} on tick {tick}"
             for name, says, tick in zip(["camera", "scales", "probe"], dry, needs, strict=True)
         )
-        verdict = f"That settles it as {wanted} on tick {settled}"
-        message = f"{reports}. {verdict}, but the tree answered {end.status} on tick {end.tick}."
-        is_right = (end.status, end.tick) == (wanted, settled)
-        expect(is_right, message, replay=rec, tick=min(end.tick, settled))
+        frame = rec[min(first_finish(rec).tick, settled)]
+        message = (
+            f"{reports}. That settles it as {wanted} on tick {settled}, but the tree answered "
+            f"{frame.status} on tick {frame.tick}."
+        )
+        is_right = (frame.status, frame.tick) == (wanted, settled)
+        expect(is_right, message, replay=rec, tick=frame.tick)
 
 
 class _Restless(Node):
+    passes_on: tuple[Status, ...] = (SUCCESS, FAILURE, RUNNING)
+
     def tick(self, run: Run) -> Status:
-        run.state = 0 if run.state is None else run.state + 1
-        turn: int = run.state % len(run.children)
-        return run.children[turn].tick()
+        turn = run.state or 0
+        status = run.children[turn].tick()
+        if status in self.passes_on:
+            run.state = (turn + 1) % len(run.children)
+        return status
 
 
-class _Forgetful(Node):
-    def tick(self, run: Run) -> Status:
-        return run.children[0].tick()
+class _Forgetful(_Restless):
+    passes_on = ()
+
+
+class _Stubborn(_Restless):
+    passes_on = (SUCCESS,)
 
 
 @exercise(
@@ -126,37 +142,74 @@ class _Forgetful(Node):
     points=2,
     hints=["Keep whose turn it is in `run.state`.", "Change it only when the child has finished."],
     wrong={
-        "The turn passes when a child finishes, and not on every tick.": _Restless,
-        "The turn must outlast a finish. Keep it in `run.state`, and do not reset it.": _Forgetful,
+        "The turn passes on every tick. It should wait until the child finishes.": _Restless,
+        "The first child has every turn. Store the next in `run.state`, and keep it.": _Forgetful,
+        "The turn passes only after a success. A failure is a finish too.": _Stubborn,
     },
+    scenarios=1,
 )
 def take_turns(answer: Callable[..., Node], seed: int) -> None:
     """A composite of your own"""
+
+    def rota_of(scripts: dict[str, str]) -> Node:
+        rota = answer(*(Stub(name, script * 3) for name, script in scripts.items()))
+        made = "one" if isinstance(rota, Node) else repr(rota)
+        expect(isinstance(rota, Node), f"`Rota(...)` should make a node, and made {made}.")
+        return rota
+
+    # Each test waits for those before it to pass, so that its message is about the real fault.
+    if not _robots_agree(rota_of(dict.fromkeys(_CHORES, "S"))):
+        return
     random = Random(seed)
-    for count in (2, 3, 4):
-        names = ["water", "weed", "prune", "sweep"][:count]
-        goes = ["R" * random.randint(1, 2) + random.choice("SF") for _ in names]
-        goes[1] = "RRF"
-        rota = answer(*(Stub(name, go * 3) for name, go in zip(names, goes, strict=True)))
-        expect(isinstance(rota, Node), f"`Rota(...)` should make a node, and made {rota!r}.")
-        turns = [(name, letter) for name, go in zip(names, goes, strict=True) for letter in go] * 2
-        Brain(rota).tick()  # Another agent's use of the same node must leave no mark on it.
-        _expect_turns(rota, names, turns)
-        # The alarm halts the second child, one tick into its turn.
-        calm = len(goes[0]) + 1
-        alarm = Sequence(Stub("no alarm", "S" * calm + "FS"), rota)
-        _expect_turns(alarm, names, [*turns[:calm], ("", "F"), *turns[calm:]])
-
-
-def _expect_turns(tree: Node, names: list[str], turns: list[tuple[str, str]]) -> None:
-    """Expect each tick to go to one named child, or to none, and to get that child's answer."""
-    rec = record(tree, ticks=len(turns))
-    for frame, (name, letter) in zip(rec[1:], turns, strict=True):
-        ran = [each for each in names if frame.state_of(each) not in ("idle", "halted")]
-        wanted = LETTERS[letter]
-        if name and (ran != [name] or frame.status is not wanted):
-            ticked = ", ".join(f"`{each}`" for each in ran) or "nothing"
-            should = f"On tick {frame.tick} it should tick only `{name}` and answer {wanted}."
-            message = f"{should} It ticked {ticked} and answered {frame.status}."
-            expect(False, message, replay=rec, tick=frame.tick)
+    scripts = ["R" * random.randint(1, 2) + "S", "RRF", *random.sample("SF", 2)]
+    for count in (2, 3, 1, 4):
+        goes = dict(zip(_CHORES[:count], scripts, strict=False))
+        rota = rota_of(goes)
+        turns = [(name, letter) for name, go in goes.items() for letter in go] * 2
+        if not _takes_turns(record(rota, ticks=len(turns)), turns):
             return
+    # The alarm halts the second child, one tick into its turn.
+    calm = len(scripts[0]) + 1
+    rec = record(Sequence(Stub("no alarm", "S" * calm + "FS"), rota), ticks=len(turns) + 1)
+    if _takes_turns(rec, turns[calm:], f"An alarm halts `weed` on tick {calm + 1}. "):
+        other = rota_of(dict.fromkeys(["dig", "rake", "hoe", "sow"], "S"))
+        rec = record(Sequence(other, rota), ticks=len(turns))
+        _takes_turns(rec, turns, "This tree has two Rotas, and each should keep its own turn. ")
+
+
+def _robots_agree(rota: Node) -> bool:
+    """Give two robots the one node, and expect them to do the same chores."""
+    world = World()
+    for name, y in [("robot", 250), ("helper", 150)]:
+        world.add(Sprite((300, y), name=name, look="robot", radius=22), rota)
+    rec = record(world, ticks=3)
+    for one, other in zip(rec[1:], rec.of("helper")[1:], strict=True):
+        if _ticked(one) != _ticked(other):
+            message = (
+                f"Two robots share one Rota, and each should keep its own turn. On tick {one.tick} "
+                f"it ticked {_ticked(one)} for the first, and {_ticked(other)} for its helper. "
+                "Only `run.state` is separate for each agent."
+            )
+            expect(False, message, replay=rec.of("helper"), tick=one.tick)
+            return False
+    return True
+
+
+def _takes_turns(rec: Recording, turns: list[tuple[str, str]], story: str = "") -> bool:
+    """Expect each of the last ticks to go to one named child, and to get that child's answer."""
+    all_right = True
+    for frame, (name, letter) in zip(rec[-len(turns) :], turns, strict=True):
+        wanted, ticked = LETTERS[letter], _ticked(frame)
+        should = f"{story}On tick {frame.tick} it should tick `{name}` once and answer {wanted}."
+        message = f"{should} It ticked {ticked} and answered {frame.status}."
+        is_right = (ticked, frame.status) == (f"`{name}`", wanted)
+        expect(is_right, message, replay=rec, tick=frame.tick)
+        all_right &= is_right
+    return all_right
+
+
+def _ticked(frame: Frame) -> str:
+    """Name the chores that answered on a tick, as often as they did."""
+    answered = (it.path for it in frame.steps if it.state in ("success", "failure", "running"))
+    names = (frame.trace.node(path).name for path in answered)
+    return ", then ".join(f"`{name}`" for name in names if name in _CHORES) or "nothing"
