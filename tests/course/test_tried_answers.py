@@ -5,8 +5,12 @@ A file in tests/course/tried/ has three tables for its lesson, each by the exerc
 WRONG    {what it gets wrong: (source, some of the message, some of the cause or None)}
 RIGHT    {what is unusual about it: source}
 HARMLESS {a mutant of the model answer that passes: why it does all that the text asks}
+
+Where the mutants take too long, a fourth table, SAMPLE, gives n, and only every nth is tried. Set
+BTLAB_ALL_MUTANTS=1 to try them all.
 """
 
+import os
 from dataclasses import replace
 from importlib import import_module
 
@@ -21,7 +25,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.longest]
 
 def table(name, exercise):
     module = import_module(f"tests.course.tried.lesson{number(exercise)}")
-    return getattr(module, name).get(exercise.name, {})
+    return getattr(module, name, {}).get(exercise.name, {})
 
 
 def each(name):
@@ -58,7 +62,9 @@ def test_a_small_change_to_the_model_answer_fails_or_is_harmless(exercise, monke
     monkeypatch.setattr("btlab.trees.watchdog.LIMIT", 1)
     changed, passing = mutants(model(exercise).source), set()
     without_causes = replace(exercise, wrong={})
-    for what, source in changed.items():
+    step = 1 if os.environ.get("BTLAB_ALL_MUTANTS") else table("SAMPLE", exercise) or 1
+    skipped = set(changed) - set(list(changed)[::step])
+    for what, source in list(changed.items())[::step]:
         try:
             answer = typed(exercise, source)
         except Exception:
@@ -66,4 +72,4 @@ def test_a_small_change_to_the_model_answer_fails_or_is_harmless(exercise, monke
         if check(without_causes, answer):
             passing.add(what)
     assert changed
-    assert passing == set(table("HARMLESS", exercise))
+    assert passing == set(table("HARMLESS", exercise)) - skipped
