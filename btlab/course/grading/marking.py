@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from btlab.course.grading.child import run_notebook
 from btlab.course.grading.job import ExerciseInfo, Job, Mark, Outcome
+from btlab.course.grading.nursery import Task
 from btlab.course.grading.process import Ending, Limits, Report, Trouble, Workers
 from btlab.course.grading.scratch import copy_folder
 
@@ -93,9 +94,11 @@ class Marking:
                 too_large = copy_folder(folder, Path(name))
                 self.hitches += [f"{file} is too large, and was left out." for file in too_large]
             on_report = partial(self.on_report, job.exercises)
-            return self.workers.run(
-                partial(run_notebook, job), Path(name), self.limits, on_report, allowed
-            )
+            return self.workers.run(self.task(job), Path(name), self.limits, on_report, allowed)
+
+    def task(self, job: Job) -> Task:
+        """Return what a child is to do."""
+        return partial(run_notebook, job)
 
     def on_report(self, exercises: list[ExerciseInfo], report: Report) -> None:
         """Take in one of a `NotebookRunner`'s reports, which names exercises by their place."""

@@ -35,9 +35,13 @@ class Reporter:
 
     def begin(self, step: str, **more: object) -> None:
         """Announce a step, which has the whole time limit to itself."""
+        self.mind_memory()
+        self(step=step, **more)
+
+    def mind_memory(self) -> None:
+        """Go no further with too much memory."""
         while _megabytes() > self.megabytes:
             time.sleep(0.1)  # The parent is about to notice, and must blame the step that did it.
-        self(step=step, **more)
 
 
 Task = Callable[[Reporter], object]

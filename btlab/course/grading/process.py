@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -46,6 +46,8 @@ class Limits:
     seconds: float
     megabytes: float
     cancelled: Event = field(default_factory=Event)
+    kept_waiting: Event = field(default_factory=Event)
+    """While this is set, the child waits for the parent, and only its work counts."""
 
     @property
     def in_all(self) -> float:
@@ -80,6 +82,17 @@ class Workers:
         allowed: float = float("inf"),
     ) -> Ending:
         """Run a task in `folder` for at most `allowed` seconds, and pass on what it reports."""
+        with self._ready(limits) as worker:
+            return worker.run(task, folder, limits, on_report, allowed)
+
+    def prepare(self, limits: Limits) -> None:
+        """Do the warm-up now, unless it is done."""
+        if FORKS:  # Elsewhere there is none.
+            with self._ready(limits):
+                pass
+
+    @contextmanager
+    def _ready(self, limits: Limits) -> Iterator["_Worker"]:
         try:
             worker = self.idle.get_nowait()
         except Empty:
@@ -87,9 +100,8 @@ class Workers:
         is_fit = False
         try:
             worker.get_ready(self.warm_up, limits)
-            ending = worker.run(task, folder, limits, on_report, allowed)
+            yield worker
             is_fit = FORKS and worker.process.poll() is None
-            return ending
         finally:
             self.idle.put(worker) if is_fit and not self.is_closed else worker.close()
 
@@ -161,7 +173,7 @@ class _Worker:
                         on_report(report)
                 if usage is None or is_over:
                     continue
-                seconds, megabytes = usage.read()
+                seconds, megabytes = usage.read(may_wait=limits.kept_waiting.is_set())
                 in_all += seconds
                 if has_moved_on:  # Then the reading may belong to the step before.
                     seconds = megabytes = 0

@@ -28,9 +28,11 @@ class Shell:
         vars(builtins).update(get_ipython=lambda: self, display=self.system)
 
     def run(self, statement: ast.stmt, filename: str) -> None:
-        """Run a statement, unless all it does is to show a view."""
+        """Run a statement, unless all it does is to show a view or the arena's ladder."""
         match statement:
             case ast.Expr(ast.Call(ast.Name(name))) if id(self.names.get(name)) in VIEW_IDS:
+                return
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name("Arena"), "ladder"))):
                 return
         code = self._compile(ast.Module([statement], []), filename, "exec")  # type: ignore[arg-type]
         result = eval(code, self.names)

@@ -26,7 +26,7 @@ class Usage:
         with suppress(psutil.Error):
             self.family[psutil.Process(pid)] = 0
 
-    def read(self) -> tuple[float, float]:
+    def read(self, may_wait: bool = False) -> tuple[float, float]:
         """Return the seconds used since the last reading, and the megabytes in use."""
         if next(self.readings) % 10 == 0:  # This reads every process on the machine.
             with suppress(psutil.Error):
@@ -40,7 +40,8 @@ class Usage:
                 megabytes += process.memory_info().rss / 1e6
                 is_queueing |= process.status() in QUEUEING
         earlier, self.last_reading = self.last_reading, time.monotonic()
-        waited = 0 if worked or is_queueing else min(self.last_reading - earlier, LONGEST_GAP)
+        is_idling = not (worked or is_queueing or may_wait)
+        waited = min(self.last_reading - earlier, LONGEST_GAP) if is_idling else 0
         return worked + waited / WAITING_FACTOR, megabytes
 
     def kill(self) -> None:
