@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from btlab.cli import draw, grade, release, slides, start
+from btlab.cli import draw, grade, release, slides, start, tournament
 from btlab.trees.errors import TreeError
 
 COMMANDS = [
@@ -17,6 +17,7 @@ COMMANDS = [
     ("draw", draw, "print a BehaviorTree.CPP XML file as a tree, or draw it"),
     ("release", release, "make the students' notebooks from solved ones"),
     ("grade", grade, "grade a folder or a zip of students' notebooks"),
+    ("tournament", tournament, "play students' trees against each other in the arena"),
     ("slides", slides, "turn a lesson into slides that need no kernel"),
 ]
 

@@ -236,6 +236,17 @@ motion_of = attrgetter("_position", "_velocity", "_heading", "_requests")
 """A sprite's position, velocity and heading, and what has been asked of it so far in this step."""
 
 
+def body_of(sprite: Sprite) -> tuple[float, ...]:
+    """Return what a step leaves of a sprite's motion, as plain numbers for `set_body`."""
+    return *sprite._position, *sprite._velocity, *sprite._heading, sprite._bumped
+
+
+def set_body(sprite: Sprite, body: tuple[float, ...]) -> None:
+    """Give a sprite exactly the motion of its twin in another copy of the world."""
+    sprite.position, sprite._velocity = _new(Vector, body[:2]), _new(Vector, body[2:4])
+    sprite._heading, sprite._bumped = _new(Vector, body[4:6]), bool(body[6])
+
+
 def each_request(requests: Requests) -> Iterator[Request]:
     labels, numbers = requests
     for index, (kind, label) in enumerate(labels):

@@ -1,0 +1,1 @@
+"""`btlab tournament`: a class's trees play each other in the arena."""
