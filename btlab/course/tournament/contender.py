@@ -1,6 +1,6 @@
 """What runs in an entry's own process: its notebook, and then its side of each match."""
 
-import json
+import marshal
 import math
 import random
 import sys
@@ -21,7 +21,7 @@ from btlab.worlds.arena.remote import Seat
 
 LONGEST_DETAIL = 500
 MEMORY_CHECKS = 0.02
-"""The seconds between two looks at the memory, which cost too much for every tick."""
+"""The seconds of work between two looks at the memory, which cost too much for every tick."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def play(notebook: Notebook, side: int, seed: int, address: str, report: Reporte
     with Client(address) as link, suppress(EOFError, ConnectionError):
         report.begin("match")
         while True:
-            state, answer = link.recv(), dict[str, object]()
+            state, answer = marshal.loads(link.recv_bytes()), dict[str, object]()
             try:
                 seat = seat or Seat(tree, side, seed)
                 answer["steering"] = seat.decide(state)
@@ -105,10 +105,10 @@ def play(notebook: Notebook, side: int, seed: int, address: str, report: Reporte
                 is_foul = isinstance(error, TreeError) and RULE in str(error)
                 answer["fault"] = "broke the safety rules" if is_foul else "raised an error"
                 answer |= {"detail": _described(error), "earlier": _loaded.problems}
-            if time.monotonic() > next_check:
+            if time.process_time() > next_check:
                 report.mind_memory()
-                next_check = time.monotonic() + MEMORY_CHECKS
-            link.send_bytes(json.dumps(answer, default=float).encode())
+                next_check = time.process_time() + MEMORY_CHECKS
+            link.send_bytes(marshal.dumps(answer))
 
 
 def _is_tree(value: object) -> TypeGuard[Trees]:

@@ -73,8 +73,10 @@ class Admission:
 
     def _try(self, entry: Entry, path: Path) -> str:
         cells, variable = read_cells(path), self.variable
+        mismatch, folders = entry.submission.mismatch, [*filter(None, [entry.submission.folder])]
+        if mismatch and not folders and not any(variable in cell.source for cell in cells):
+            return f"no tree: {mismatch}"  # Another lesson's demonstrations would take long.
         job = Job(cells, [], str(LESSON.parent), 0, self.demos.unused(cells, [variable]))
-        folders = [*filter(None, [entry.submission.folder])]
         trial = _Trial(Notebook(job, variable), self.limits, self.workers, folders)
         outcome = trial.run()
         entry.notes += outcome.problems.values()
@@ -87,7 +89,7 @@ class Admission:
             raise Trouble(shortage)
         if instead := trial.verdict["instead"]:
             return f"no tree: `{variable}` is of the type {instead}, which is not a tree."
-        return f"no tree: {entry.submission.mismatch or f'Nothing puts a tree in `{variable}`.'}"
+        return f"no tree: {mismatch or f'Nothing puts a tree in `{variable}`.'}"
 
 
 class _Trial(Marking):

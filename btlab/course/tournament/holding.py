@@ -56,9 +56,7 @@ def hold(
                     raise TreeError(f"No match could be played ({matches[0].trouble}). {ADVICE}")
                 table = standings(playing, matches)
                 best = pool.submit(list, replays(league, table, matches)).result()
-                tournament = Tournament(entries, loose, seeds, matches, table, best)
-                # Ctrl-C reaches only the main thread, so it cannot leave old and new results mixed.
-                pool.submit(write_results, tournament, out).result()
+        write_results(tournament := Tournament(entries, loose, matches, table, best), out)
     except KeyboardInterrupt:
         sys.exit(f"Interrupted. Any earlier results in {out} are as they were.")
     _sum_up(tournament, out, aliases)
@@ -78,7 +76,7 @@ def _pool(jobs: int, limits: Limits) -> Iterator[Executor]:
 
 def _at_least_two(entries: list[Entry], variable: str) -> list[Entry]:
     if len(playing := [entry for entry in entries if entry.notebook]) >= 2:
-        return playing
+        return sorted(playing, key=lambda entry: entry.name)  # Real names must order nothing.
     absent = [f"\n  {it.student}: {it.status}" for it in entries if not it.notebook]
     raise TreeError(
         f"A tournament needs two notebooks with a tree in `{variable}`, and there are "

@@ -1,7 +1,6 @@
 """One match. The arena is in this process, and each tree is in a process of its own."""
 
-import json
-import pickle
+import marshal
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -63,7 +62,7 @@ def referee(match: Match, homes: Sequence[Home], limits: Limits) -> tuple[Match,
         for side in sides:
             side.connect()
         while pitch.ticks < pitch.duration:
-            state = pickle.dumps(pitch.state())
+            state = marshal.dumps(pitch.state())
             for side in sides:
                 side.tell(state)
             # Both always answer, so that being asked first changes nothing.
@@ -106,7 +105,7 @@ class _Side:
         """Wait for the tree's answer, and pass it on. Only now does the tree's idling count."""
         self.kept_waiting.clear()
         try:
-            answer = json.loads(self.link.recv_bytes())
+            answer = marshal.loads(self.link.recv_bytes())
         except (EOFError, OSError):
             self.is_out = True
             return []

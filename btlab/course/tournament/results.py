@@ -26,7 +26,6 @@ class Tournament(NamedTuple):
     entries: list[Entry]
     loose: list[tuple[str, str]]
     """The files that are nobody's, each with the reason."""
-    seeds: range
     matches: list[Match]
     table: list[Row]
     replays: list[Replay]

@@ -5,7 +5,6 @@ only that player's steering. Whatever else a tree does, it does to its own copy.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 from btlab.motion import Sprite
 from btlab.motion.sprite import (
@@ -31,14 +30,8 @@ FIELDS: dict[type, tuple[str, ...]] = {
 
 Steering = Sequence[tuple[str, float, float]]
 """One player's wishes on one tick. Each is a "force", a "velocity" or a "heading", with x and y."""
-
-
-class State(NamedTuple):
-    """How things stand between two ticks."""
-
-    ticks: int
-    banner: str
-    pieces: list[tuple[tuple[float, ...], dict[str, Any]]]
+State = tuple[int, str, list[tuple[tuple[float, ...], dict[str, object]]]]
+"""The ticks so far, the banner, and each piece's motion and fields. All are built-in types."""
 
 
 class Pitch(Arena):
@@ -48,13 +41,14 @@ class Pitch(Arena):
         super().__init__(seed=seed, opponent=Arena.opponents["steady"])
         for player in self.player, self.rival:
             attach(player, self, None)
+        self._pieces = _pieces(self)
 
     def state(self) -> State:
         pieces = [
             (body_of(piece), {key: getattr(piece, key) for key in FIELDS[type(piece)]})
-            for piece in _pieces(self)
+            for piece in self._pieces
         ]
-        return State(self.ticks, self.banner, pieces)
+        return self.ticks, self.banner, pieces
 
     def steer(self, side: int, steering: Steering) -> None:
         """Pass on the wishes of side 0 or 1, or raise TreeError if they cannot be followed."""
@@ -81,8 +75,9 @@ class Seat:
 
     def decide(self, state: State) -> Steering:
         """Tick the tree as things stand, and return what it asks for."""
-        self.arena.ticks, self.arena.banner = state.ticks + 1, state.banner
-        for piece, (body, fields) in zip(self.pieces, state.pieces, strict=True):
+        ticks, self.arena.banner, pieces = state
+        self.arena.ticks = ticks + 1
+        for piece, (body, fields) in zip(self.pieces, pieces, strict=True):
             set_body(piece, body)
             vars(piece).update(fields)
         player, before = self.player, self.player.heading
@@ -90,8 +85,9 @@ class Seat:
         player.brain.tick(dt=self.arena.dt)
         _, _, heading, requests = motion_of(player)
         forget_requests([player])
-        steering = [(kind, *vector) for kind, _, vector in each_request(requests)]
-        return steering if heading is before else [*steering, ("heading", *heading)]
+        wishes = [(kind, vector) for kind, _, vector in each_request(requests)]
+        wishes += [("heading", heading)] * (heading is not before)
+        return [(kind, float(x), float(y)) for kind, (x, y) in wishes]
 
 
 class Rerun(Pitch):
