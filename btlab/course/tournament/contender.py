@@ -88,13 +88,16 @@ def load(notebook: Notebook) -> Trees:
     return _loaded.tree
 
 
-def play(notebook: Notebook, side: int, seed: int, address: str, report: Reporter) -> None:
+def play(
+    notebook: Notebook, side: int, seed: int, address: str, password: bytes, report: Reporter
+) -> None:
     """Answer each state of play with the tree's steering, until the parent hangs up."""
     tree, seat, next_check = load(notebook), None, 0.0
     random.seed(seed)
     if numpy := sys.modules.get("numpy"):
         numpy.random.seed(seed % 2**32)
     with Client(address) as link, suppress(EOFError, ConnectionError):
+        link.send_bytes(password)
         report.begin("match")
         while True:
             state, answer = marshal.loads(link.recv_bytes()), dict[str, object]()

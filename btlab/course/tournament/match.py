@@ -1,6 +1,7 @@
 """One match. The arena is in this process, and each tree is in a process of its own."""
 
 import marshal
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -9,6 +10,7 @@ from functools import partial
 from multiprocessing.connection import Listener
 from threading import Event
 from typing import NamedTuple
+from uuid import uuid4
 
 from btlab.course.grading.marking import MACHINES_ERROR
 from btlab.course.grading.process import Limits, Trouble
@@ -86,8 +88,10 @@ class _Side:
         home.workers.prepare(limits)  # The notebook may write files that its tree needs.
         folder = scratch_copy(home.folder, stack)
         watcher = stack.enter_context(ThreadPoolExecutor(1))
-        self.listener = stack.enter_context(Listener())
-        task = partial(play, home.notebook, number, seed, str(self.listener.address))
+        # On Linux the address is no file, so it needs neither room on the disk nor a short path.
+        address = f"\0btlab-{uuid4()}" if sys.platform == "linux" else None
+        self.listener, self.password = stack.enter_context(Listener(address)), uuid4().bytes
+        task = partial(play, home.notebook, number, seed, self.listener.address, self.password)
         self.ending = watcher.submit(home.workers.run, task, folder, limits, self._on_report)
         self.ending.add_done_callback(lambda _: self.has_started.set())
 
@@ -96,6 +100,9 @@ class _Side:
         if not self.is_connected:
             raise Trouble(f"starting up {self.ending.result().reason}")
         self.link = self.stack.enter_context(self.listener.accept())
+        with suppress(EOFError):  # Then it has ended already, and `finish` will say why.
+            if self.link.recv_bytes(len(self.password)) != self.password:
+                raise Trouble("another program answered in a tree's place")
 
     def tell(self, state: bytes) -> None:
         with suppress(ConnectionError):  # Then there will be no answer either.

@@ -5,6 +5,7 @@ only that player's steering. Whatever else a tree does, it does to its own copy.
 """
 
 from collections.abc import Sequence
+from typing import cast
 
 from btlab.motion import Sprite
 from btlab.motion.sprite import (
@@ -17,7 +18,8 @@ from btlab.motion.sprite import (
     set_body,
 )
 from btlab.motion.vector import finite_vector
-from btlab.trees import Trees
+from btlab.trees import Brain, Trees
+from btlab.trees.leaves import Effect
 from btlab.worlds.arena.game import Arena
 from btlab.worlds.arena.pieces import Hawk, Player, Star
 
@@ -96,13 +98,19 @@ class Rerun(Pitch):
     def __init__(self, seed: int, moves: Sequence[Sequence[Steering]]) -> None:
         super().__init__(seed)
         self._moves = moves
+        for player in self.player, self.rival:  # With a tree, a player is drawn above its home.
+            attach(player, self, Brain(Effect(_repeat), player))
 
-    def update(self) -> None:
-        for side, steering in enumerate(self._moves[self.ticks - 1]):
-            self.steer(side, steering)
+    def repeat(self, player: Player) -> None:
+        side = int(player is self.rival)
+        self.steer(side, self._moves[self.ticks - 1][side])
 
     def _announce(self) -> None:
         self.banner = f"{self.player.score} : {self.rival.score}"
+
+
+def _repeat(player: Player) -> None:
+    cast(Rerun, player.world).repeat(player)
 
 
 def _pieces(arena: Arena) -> list[Sprite]:

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from btlab.course.grading.downloads.layouts import Sender
 from btlab.course.grading.submissions import Submission
 from btlab.course.syllabus import MATERIAL
-from btlab.course.tournament import holding, names
+from btlab.course.tournament import holding, league, names
 from btlab.course.tournament.entries import LESSON, Entry
 from btlab.course.tournament.match import Match
 from btlab.course.tournament.results import Tournament, write_results
@@ -135,7 +135,9 @@ def test_the_table_fits_a_projector_and_names_stay_text(browser, tmp_path, count
 
 
 def test_the_number_of_jobs_changes_no_byte(tmp_path, no_replays, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (scratch := tmp_path / ("deep" * 30)).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    monkeypatch.setattr(league, "GROUP", 1)  # So that processes are also ended and started again.
     cells = (
         plays("hasty"),
         plays("wary"),
@@ -152,7 +154,7 @@ def test_the_number_of_jobs_changes_no_byte(tmp_path, no_replays, monkeypatch):
     match = read(tmp_path / "out", "matches")[0]
     stars = int(match["left_stars"]), int(match["right_stars"])
     assert stars == Arena("hasty", opponent="wary", seed=4).play()
-    assert (psutil.Process().children(), list(tmp_path.glob("btlab-*"))) == (before, [])
+    assert (psutil.Process().children(), list(scratch.iterdir())) == (before, [])
 
 
 @pytest.mark.parametrize(
@@ -176,8 +178,8 @@ def test_which_tree_plays(tmp_path, no_replays, monkeypatch, cells, tree):
     assert (int(match["left_stars"]), int(match["right_stars"])) == Arena(tree).play()
 
 
-def play_only_the_first(league, *_):
-    return [league.play(Match(tuple(league.entries), 0))[0]]
+def play_only_the_first(self, *_):
+    return [self.play(Match(tuple(self.entries), 0))[0]]
 
 
 def test_trouble_is_told_and_fails_the_command(tmp_path, no_replays):
