@@ -14,8 +14,9 @@ from btlab.course.grading.demos import Demos
 from btlab.course.grading.job import Cell, ExerciseInfo, Job, Outcome
 from btlab.course.grading.marking import Marking
 from btlab.course.grading.process import Limits, Trouble, Workers
-from btlab.course.grading.scratch import copy_handout
+from btlab.course.grading.scratch import copy_handout, rewrite_modules
 from btlab.course.grading.warming import warm_up
+from btlab.course.publishing.blanks import blank_code
 from btlab.trees import TreeError
 
 
@@ -43,6 +44,7 @@ class Grader:
                     self.job = replace(self.job, exercises=self._find_exercises())
                 self.workers = stack.enter_context(self._workers())
                 self._try_the_lesson()
+                rewrite_modules(self.handout, blank_code)  # Or its solutions would earn marks.
             except (Trouble, OSError) as error:
                 raise TreeError(f"Nobody was graded, because {_trouble(error)}") from error
             self._cleanup = stack.pop_all()

@@ -2,12 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from btlab.course.grading.downloads.unpacking import is_clutter
 from btlab.course.notebooks import MAX_BYTES
 from btlab.course.publishing.hidden import secret_modules, without_hidden
+from btlab.trees import TreeError
 
 
 def copy_handout(lesson: Path, scratch: Path) -> None:
@@ -15,9 +17,14 @@ def copy_handout(lesson: Path, scratch: Path) -> None:
     secrets = secret_modules(lesson)
     files = [path for path in lesson.parent.iterdir() if path not in secrets]
     _copy(files, lesson.parent, scratch)
+    rewrite_modules(scratch, without_hidden)
+
+
+def rewrite_modules(scratch: Path, change: Callable[[str], str]) -> None:
     for module in scratch.glob("*.py"):
         source = module.read_text("utf-8", "surrogateescape")
-        module.write_text(without_hidden(source), "utf-8", "surrogateescape")
+        with suppress(TreeError):  # `release` refuses broken marks, so no student has this module.
+            module.write_text(change(source), "utf-8", "surrogateescape")
 
 
 def copy_folder(folder: Path, scratch: Path) -> list[str]:

@@ -48,7 +48,7 @@ TOP = "from btlab import *\nfrom btlab.course import check\nimport shown"
 SIZE, WALKER = "size = abs", "walker = Always(SUCCESS)"
 HIDDEN = "### BEGIN HIDDEN TESTS\nimport secret\ncheck(secret.far, walker)\n### END HIDDEN TESTS"
 CHECKS = "check(shown.positive, size)\ncheck(shown.negative, size)"
-LESSON = [TOP, SIZE, CHECKS, WALKER, f"check(shown.walking, walker)\n{HIDDEN}"]
+LESSON = [TOP, "from sizes import size", CHECKS, WALKER, f"check(shown.walking, walker)\n{HIDDEN}"]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
 
 
@@ -58,6 +58,7 @@ def marking(folder, seconds):
     save(folder / "teacher/lesson.ipynb", LESSON)
     (folder / "teacher/shown.py").write_text(SHOWN)
     (folder / "teacher/secret.py").write_text(SECRET)
+    (folder / "teacher/sizes.py").write_text(f"### BEGIN SOLUTION\n{SIZE}\n### END SOLUTION")
 
     def mark(*cells, files=None):
         save(path := folder / f"{hash(cells)}.ipynb", [TOP, *cells])
@@ -165,8 +166,15 @@ def test_a_hidden_exercise_is_marked_and_none_of_its_code_is_told(answer, mark):
 
 
 def test_a_hidden_module_is_not_among_the_students_files(mark):
-    outcome = mark("import os\nraise ValueError(os.listdir())")
-    assert [*outcome.problems.values()] == ["Cell 2, line 2 raised ValueError: ['shown.py']"]
+    outcome = mark("import os\nraise ValueError(sorted(os.listdir()))")
+    (problem,) = outcome.problems.values()
+    assert problem.endswith("ValueError: ['shown.py', 'sizes.py']")
+
+
+def test_a_solution_in_the_teachers_module_earns_a_student_nothing(mark, tmp_path):
+    (tmp_path / "sizes.py").write_text(SIZE)
+    assert mark("from sizes import size").total == 0
+    assert mark("from sizes import size", files=tmp_path).total == 3
 
 
 def test_the_timeout_takes_the_place_of_the_five_seconds_of_check(tmp_path):
