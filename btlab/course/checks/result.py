@@ -68,7 +68,9 @@ class Result:
     def _html(self) -> str:
         lines = [self.message, self.misconception and f"A likely cause: {self.misconception}"]
         if self.replay:
-            lines.append(f"The replay below opens on tick {self.tick}. Click a node to ask why.")
+            broke = self.replay.is_live and self.replay.live.failure
+            tick = f"{self.tick}, the last before the error" if broke else self.tick
+            lines.append(f"The replay below opens on tick {tick}. Click a node to ask why.")
         points = self.exercise.points
         score = f"{self.score:g} of {points:g} point{'s' * (points != 1)}"
         hints = self.exercise.hints if self.status == "failed" else ()

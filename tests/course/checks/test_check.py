@@ -177,7 +177,9 @@ def test_an_error_a_wrong_type_or_an_endless_loop_is_feedback(answer, message, t
     assert message in result.message
 
 
-def test_an_error_shows_the_students_line():
+def test_an_error_shows_the_students_line(shown):
+    card, _ = shown(check(anything, Action(trip)))
+    assert "opens on tick 2, the last before the error" in card["text/html"]
     assert check(anything, Action(trip)).where.endswith(
         "return 1 / (robot.battery - 57) and RUNNING"
     )
