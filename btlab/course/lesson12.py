@@ -1,14 +1,15 @@
 """The prediction and exercises of lesson 12, on designing backwards from the goal."""
 
 from collections.abc import Callable
-from itertools import pairwise
 from random import Random
 
-from btlab import Action, Condition, Node, Recording, Selector, Sequence, Sprite, record
+from btlab import Action, Condition, Invert, Node, Recording, Selector, Sequence, Sprite, record
 from btlab.course.checks.exercises import exercise, expect, expect_never
 from btlab.trees import FAILURE, RUNNING, SUCCESS, Status
 from btlab.worlds.siege import Siege, Tank
 from btlab.worlds.warehouse import REACH, Robot, Warehouse
+
+Disturbance = Callable[[Warehouse], None]
 
 DISTURBANCES = 50
 GAP = 8
@@ -37,10 +38,17 @@ class Runner(Robot):
     charge_rate = 10.0
     arrived = False
     needless = False
+    half_charged = False
 
     def fetch_key(self) -> Status:
         status = super().fetch_key()
         self.needless = status is not SUCCESS and (self.door_is_open() or self.at_goal())
+        return status
+
+    def recharge(self) -> Status:
+        before, status = self.battery, super().recharge()
+        if self.battery > before:
+            self.half_charged = not self.is_full()
         return status
 
     def update(self) -> None:
@@ -68,29 +76,48 @@ def drain_battery(world: Warehouse) -> None:
     world.robot.battery = 19.0
 
 
+def _all_but_empty(world: Warehouse) -> None:
+    world.robot.battery = 6.0
+
+
 def _prop_door(world: Warehouse) -> None:
     world.door.is_open = True
 
 
-def _expect_good_sense(rec: Recording, since: int = 0) -> None:
-    """Expect no needless trip, no false answer, and a success on tick `since` or later."""
+def _expect_good_sense(rec: Recording, since: int) -> None:
+    """Expect no needless trip, no false answer, and a success after tick `since`."""
     expect_never(rec, lambda f: f.values["needless"], "It went for a key that it had no use for.")
     expect_never(rec, lambda f: f.status is FAILURE, "There is still a way, yet the tree failed.")
     message = "The tree succeeded away from the goal."
     expect_never(rec, lambda f: f.status is SUCCESS and not f.values["arrived"], message)
-    done = any(frame.status is SUCCESS for frame in rec[since:])
-    expect(done, "Left in peace, it should reach the goal and succeed. It did not.", replay=rec)
+    wanted = f"Left in peace, it should reach the goal and succeed by tick {rec.ticks}."
+    got = "It is there, but the tree has not succeeded."
+    done = any(frame.status is SUCCESS for frame in rec[since + 1 :])
+    expect(done, f"{wanted} {got if rec[-1].values['arrived'] else 'It is not there.'}", replay=rec)
 
 
-_STEP_BY_STEP = Sequence(*map(Action, STEPS), memory=True)
+def _ensure(goal: Callable[..., bool], action: Callable[..., Status], *needs: Node) -> Node:
+    return Selector(Condition(goal), Sequence(*needs, Action(action)))
+
+
+_KEY = _ensure(Robot.has_key, Robot.fetch_key)
+_DOOR = _ensure(Robot.door_is_open, Robot.open_door, _KEY)
+_GOAL = _ensure(Robot.at_goal, Robot.go_to_goal, _DOOR)
 
 
 @exercise(
     variable="to_goal",
     hints=["Begin with at_goal. Which action makes it true, and what does that action need?"],
     wrong={
-        "A list of steps never looks back at what it has done.": _STEP_BY_STEP,
-        "The key is needed only while the door is shut.": Sequence(*map(Action, STEPS)),
+        "It acts like a list of steps, which never looks back at what it has done.": Sequence(
+            *map(Action, STEPS), memory=True
+        ),
+        "The key is needed only while the door is shut.": _ensure(
+            Robot.at_goal, Robot.go_to_goal, _KEY, _DOOR
+        ),
+        "The door is needed only until the robot is at the goal.": Sequence(
+            _DOOR, Action(Robot.go_to_goal)
+        ),
     },
     leaves=LEAVES,
     scenarios=1,
@@ -98,15 +125,14 @@ _STEP_BY_STEP = Sequence(*map(Action, STEPS), memory=True)
 def backchain(answer: Node, seed: int) -> None:
     """Backchain key, door and goal"""
     tick = Random(seed).randint(22, 34)
-    scripts: list[dict[int, Callable[[Warehouse], None]]] = [
-        {tick: toss_key},
-        {2: _prop_door, 4: slam_door, tick: _prop_door, tick + 1: toss_key},
-        {1: _prop_door, 70: slam_door},
+    scripts: list[tuple[dict[int, Disturbance], int]] = [
+        ({tick: toss_key}, 95),
+        ({2: _prop_door, 4: slam_door, tick: _prop_door, tick + 1: toss_key}, 95),
+        ({1: _prop_door, 70: slam_door}, 5),
     ]
-    for script in scripts:
+    for script, peace in scripts:
         world = Warehouse(answer, seed=seed, robot=Runner(name="robot", drain=0))
-        rec = record(world, ticks=max(script) + (5 if 70 in script else 95), script=script)
-        _expect_good_sense(rec, since=rec.ticks)
+        _expect_good_sense(record(world, ticks=max(script) + peace, script=script), max(script))
 
 
 class Haunted(Warehouse):
@@ -120,7 +146,7 @@ class Haunted(Warehouse):
             self.random.choice(self._fair_disturbances())(self)
         super().update()
 
-    def _fair_disturbances(self) -> list[Callable[[Warehouse], None]]:
+    def _fair_disturbances(self) -> list[Disturbance]:
         robot = self.robot
         at_charger = robot.position.distance_to(self.charger.position) < REACH
         may_charge = (robot.is_low() and not robot.at_goal()) or at_charger
@@ -132,10 +158,18 @@ class Haunted(Warehouse):
         return [toss_key, *[move_robot] * (not may_charge), *[slam_door] * can_slam]
 
 
-_CHARGE = Condition(Robot.is_low), Action(Robot.recharge)
-_GO_TO_GOAL = Selector(Action(Robot.go_to_goal), Sequence(*map(Action, STEPS)))
-_CHATTERS = Selector(Sequence(*_CHARGE), _GO_TO_GOAL)
-_CONTENT_WHEN_FULL = Selector(Sequence(*_CHARGE, memory=True), _GO_TO_GOAL)
+def _expect_survival(rec: Recording, since: int) -> None:
+    expect_never(rec, lambda frame: frame.values["battery"] <= 0, "The battery ran flat.")
+    tick = rec.first(lambda frame: frame.values["half_charged"] and any(frame.values["velocity"]))
+    message = f"It should charge to 100, and set off at {rec[tick or 0].values['battery']:g}."
+    expect(tick is None, message, replay=rec, tick=tick)
+    _expect_good_sense(rec, since)
+
+
+_LOW, _RECHARGE = Condition(Robot.is_low), Action(Robot.recharge)
+_CHATTERS = Sequence(Selector(Invert(_LOW), _RECHARGE), _GOAL)
+_CONTENT_WHEN_FULL = Selector(Sequence(_LOW, _RECHARGE, memory=True), _GOAL)
+_TETHERED = Sequence(_ensure(Robot.is_full, Robot.recharge), _GOAL)
 
 
 @exercise(
@@ -143,23 +177,24 @@ _CONTENT_WHEN_FULL = Selector(Sequence(*_CHARGE, memory=True), _GO_TO_GOAL)
     points=2,
     hints=["Every action needs charge, so see to it before them all. Lesson 4 charged to full."],
     wrong={
-        "Charge is a precondition of every action.": _GO_TO_GOAL,
-        "A reactive branch stops charging as soon as the battery is not low.": _CHATTERS,
-        "A full battery is a need, and not the goal.": _CONTENT_WHEN_FULL,
+        "It never goes to charge, and every action needs charge.": _GOAL,
+        "It stops charging as soon as the battery is not low. That branch needs memory.": _CHATTERS,
+        "It succeeds when the battery is full. That is a need, and not the goal.": (
+            _CONTENT_WHEN_FULL
+        ),
+        "It turns back whenever the battery is not full, and every step drains it.": _TETHERED,
     },
     leaves=[*LEAVES, Robot.is_low, Robot.is_full, Robot.recharge],
     scenarios=1,
 )
 def survive(answer: Node, seed: int) -> None:
     """Survive 50 disturbances"""
-    rec = record(Haunted(answer, seed=seed), ticks=DISTURBANCES * GAP + 180)
-    expect_never(rec, lambda frame: frame.values["battery"] <= 0, "The battery ran flat.")
-    charging = False
-    for tick, (old, new) in enumerate(pairwise(frame.values["battery"] for frame in rec), 1):
-        message = f"It should charge to 100, and left the charger at {old:.0f}."
-        expect(not charging or new >= old, message, replay=rec, tick=tick)
-        charging = old < new < 100 or (charging and new == old)
-    _expect_good_sense(rec, since=DISTURBANCES * GAP)
+    last = DISTURBANCES * GAP
+    _expect_survival(record(Haunted(answer, seed=seed), ticks=last + 180), last)
+    # The haunting may never drain it with the way open, and never shuts the door behind it.
+    script = {1: _prop_door, 2: _all_but_empty, 95: slam_door}
+    world = Warehouse(answer, seed=seed, robot=Runner(name="robot"))
+    _expect_survival(record(world, ticks=100, script=script), max(script))
 
 
 class Gunner(Tank):
@@ -167,6 +202,9 @@ class Gunner(Tank):
 
     sight = 170.0
     loaded = False
+    missed = False
+    """Whether a shot missed on this tick."""
+    _has_missed = False
 
     def is_loaded(self) -> bool:
         return self.loaded
@@ -192,8 +230,12 @@ class Gunner(Tank):
         if not (self.loaded and self.in_range()):
             return FAILURE
         status = super().fire()
-        self.loaded = status is RUNNING
+        self.loaded, self._has_missed = status is RUNNING, status is FAILURE
         return status
+
+    def update(self) -> None:
+        super().update()
+        self.missed, self._has_missed = self._has_missed, False
 
 
 def assault(tree: Node, *, seed: int = 0, misses: int = 1) -> Siege:
@@ -205,10 +247,11 @@ def assault(tree: Node, *, seed: int = 0, misses: int = 1) -> Siege:
     return world
 
 
-_LOAD = Selector(Condition(Gunner.is_loaded), Action(Gunner.load))
-_ENTER, _APPROACH, _FIRE = map(Action, [Gunner.enter, Gunner.approach, Gunner.fire])
-_CONTENT_WITH_A_HIT = Selector(_ENTER, Sequence(_LOAD, _APPROACH, _FIRE))
-_LOADS_LATE = Selector(_ENTER, Sequence(_APPROACH, _LOAD, _FIRE))
+_ARMED, _CLOSE = _ensure(Gunner.is_loaded, Gunner.load), _ensure(Gunner.in_range, Gunner.approach)
+_CONTENT_WITH_A_HIT = _ensure(Gunner.is_accessible, Gunner.fire, _ARMED, _CLOSE)
+_LOADS_LATE = _ensure(
+    Gunner.is_inside, Gunner.enter, _ensure(Gunner.is_accessible, Gunner.fire, _CLOSE, _ARMED)
+)
 
 
 @exercise(
@@ -229,6 +272,11 @@ def inside(answer: Node, seed: int) -> None:
     """Make the tank's SUCCESS mean inside"""
     for misses in range(3):
         rec = record(assault(answer, seed=seed + misses, misses=misses), ticks=100 + 55 * misses)
-        message = "The tree should succeed when the tank is inside, and only then."
-        expect_never(rec, lambda f: (f.status is SUCCESS) != f.values["inside"], message)
-        expect(rec[-1].values["inside"], "The tank should be inside by now.", replay=rec)
+        message = "The tree should succeed only when the tank is inside, and it is still outside."
+        expect_never(rec, lambda f: f.status is SUCCESS and not f.values["inside"], message)
+        message = "The tank has got inside, so the tree should succeed. It does not."
+        expect_never(rec, lambda f: f.values["inside"] and f.status is not SUCCESS, message)
+        message = "The tree may fail only on the tick of a miss, and no shot has just missed."
+        expect_never(rec, lambda f: f.status is FAILURE and not f.values["missed"], message)
+        message = f"The tank should be inside after {rec.ticks} ticks, and is outside."
+        expect(rec[-1].values["inside"], message, replay=rec)
