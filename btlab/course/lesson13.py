@@ -6,6 +6,7 @@ The example is from chapter 9 of Colledanchise and Ögren, Behavior Trees in Rob
 from collections.abc import Callable, Generator
 from itertools import pairwise, product
 from math import ceil, isclose, prod, sqrt
+from numbers import Real
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -114,6 +115,11 @@ def _forgets_to_divide(children: list[Odds]) -> Odds:
     return odds._replace(to_fail=odds.to_fail * (1 - odds.p))
 
 
+def _forgets_the_successes(children: list[Odds]) -> Odds:
+    instant = [child._replace(to_succeed=0) for child in children]
+    return _every_case(children, False)._replace(to_fail=_every_case(instant, False).to_fail)
+
+
 @exercise(
     variable="sequence_odds",
     points=2,
@@ -121,19 +127,25 @@ def _forgets_to_divide(children: list[Odds]) -> Odds:
     wrong={
         "A Sequence stops at its first failure, so the failure times do not add up.": _adds_times,
         "A mean over the failures alone is divided by the chance of failing.": _forgets_to_divide,
+        "The time to fail includes the successes that came before.": _forgets_the_successes,
+        "These are a Selector's odds. Exchange success and failure.": lambda children: _every_case(
+            children, True
+        ),
     },
 )
 def table(answer: Callable[[list[Odds]], Odds], seed: int) -> None:
     """Reproduce the book's table"""
     leaves, random = list(LEAVES.values()), Random(seed)
     halves = [_every_case(leaves[:3], True), _every_case(leaves[3:], True)]
-    for children in [halves, *(_random_odds(random, count) for count in (1, 3, 5))]:
+    twins = _random_odds(random, 2) * 2
+    for children in [halves, *(_random_odds(random, count) for count in (1, 3, 5)), twins]:
         got, want = answer(list(children)), _every_case(children, False)
         if children is halves:
             want = Odds(want.p, 1 / BOOK["tree"][0], 1 / BOOK["tree"][1])
-        expect(isinstance(got, tuple) and len(got) == 3, f"Expected an Odds, and got {got!r}.")
-        case = "the book's tree" if children is halves else children
-        for field, ours, theirs in zip(Odds._fields, want, got, strict=True):
+        case = "[search, grasp]" if children is halves else children
+        if not isinstance(got, tuple) or [isinstance(x, Real) for x in got] != [True] * 3:
+            expect(False, f"For {case}, expected an Odds of three numbers, and got {got!r}.")
+        for field, ours, theirs in zip(Odds._fields, want, map(float, got), strict=True):
             message = f"For {case}, {field} should be {ours:.5g}, and it is {theirs:.5g}."
             expect(isclose(theirs, ours, rel_tol=2e-4), message)
 
@@ -152,11 +164,21 @@ def _sorts_by(key: Callable[[Odds], float]) -> Callable[[list[Odds]], list[Odds]
 @exercise(
     variable="best_order",
     points=3,
-    hints=["Take two neighbours. Write the mean time in each order, and see which is smaller."],
+    hints=[
+        "Take two neighbours. Write the mean time in each order, and see which is smaller.",
+        "Trying every order of 30 children never finishes. Find a number to sort them by.",
+    ],
     wrong={
-        "The likeliest may be slow.": _sorts_by(lambda child: -child.p),
-        "The quickest may be hopeless.": _sorts_by(lambda child: _mean_time([child])),
-        "Failures take time too.": _sorts_by(lambda child: child.to_succeed / child.p),
+        "It puts the likeliest first, but the likeliest may be slow.": _sorts_by(lambda c: -c.p),
+        "It puts the quickest first, but the quickest may be hopeless.": _sorts_by(
+            lambda child: _mean_time([child])
+        ),
+        "It counts only the time to succeed, but failures take time too.": _sorts_by(
+            lambda child: child.to_succeed / child.p
+        ),
+        "This is the slowest order, so turn it round.": _sorts_by(
+            lambda child: child.p / _mean_time([child])
+        ),
     },
 )
 def order(answer: Callable[[list[Odds]], list[Odds]], seed: int) -> None:
@@ -167,12 +189,14 @@ def order(answer: Callable[[list[Odds]], list[Odds]], seed: int) -> None:
         [Odds(0.5, 10, 20), Odds(0.1, 10, 0.5)],
         [Odds(0.1, 8, 8), Odds(0.9, 10, 10)],
     ]
-    for children in [*pairs, *(_random_odds(random, count) for count in (3, 5, 30))]:
+    ties = [Odds(0.25, 4, 4), Odds(0.5, 8, 8), Odds(0.5, 1, 1), Odds(0.25, 4, 4)]
+    for children in [*pairs, ties, *(_random_odds(random, count) for count in (1, 3, 5, 30))]:
         got = answer(list(children))
         same = isinstance(got, list | tuple) and sorted(got) == sorted(children)
-        expect(same, f"Expected a list of the same {len(children)} children, and got {got!r}.")
+        expect(same, f"Expected a list of the children {children} in some order, and got {got!r}.")
         # If no two neighbours would do better to change places, no other order is better.
         for first, second in pairwise(got):
-            now, swapped = _mean_time([first, second]), _mean_time([second, first])
-            message = f"{first} and then {second} take {now:.4g} s, but {swapped:.4g} s if swapped."
-            expect(now <= swapped + 1e-9, message)
+            now = _mean_time([first, second])
+            saving = now - _mean_time([second, first])
+            took = f"You put {first} just before {second}. Those two take {now:.4g} s on average"
+            expect(saving <= 1e-9, f"{took}, and {saving:.3g} s less the other way round.")
