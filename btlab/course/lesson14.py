@@ -1,6 +1,7 @@
 """The prediction and exercises of lesson 14, the arena."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from math import ceil
 from random import Random
 
 from btlab import Action, Condition, Node, Recording, Selector, Sequence, Sprite, Vector, record
@@ -12,7 +13,11 @@ from btlab.worlds.arena.opponents import BANK_SIX, CHASE, FILL_UP, GO_HOME, HIDE
 from btlab.worlds.arena.pieces import touching
 
 MATCHES = {"jittery": 2, "hasty": 2, "steady": 3, "wary": 4, "champion": 8}
-"""The closer the contest, the more matches it takes to tell skill from luck."""
+"""The fewest matches against each. The closer the contest, the more luck there is to outweigh."""
+EXTRA = 10
+"""How many more may be played, while the result is in doubt."""
+BEHIND, AHEAD = -8, 15
+"""The leads that leave no doubt. Luck moves the lead by about 3 stars in a match."""
 CURFEW = Sequence(Condition(Player.time_is_short), GO_HOME)
 LEAVES = [
     *(Player.has_star, Player.hands_full, Player.is_low, Player.is_charging, Player.is_hunted),
@@ -47,30 +52,39 @@ def victor(match: Debugger) -> str:
     return next(name for name in Arena.opponents if name in arena.banner)
 
 
-def _outscore(tree: Node, opponent: str, seeds: range) -> dict[int, Player] | None:
-    """Return how the player ended each match, or None if the tree did not win by enough."""
-    players = {}
-    for seed in seeds:
-        arena = Arena(tree, opponent=opponent, seed=seed)
-        try:
-            for _ in range(arena.duration):
-                arena.step()
-        except Exception:
-            _replay(tree, opponent, seed)  # The same error, but with a replay attached.
-            raise
-        players[seed] = arena.player
-    ours = sum(player.score for player in players.values())
-    theirs = sum(player.rival.score for player in players.values())
-    if ours > theirs and 10 * ours >= 11 * theirs:
-        return players
-    worst = min(seeds, key=lambda seed: players[seed].score - players[seed].rival.score)
-    scores = f"Over {len(seeds)} matches you scored {ours} and `{opponent}` scored {theirs}."
-    advice = f"You need at least a tenth more than it has. Your worst match was on seed {worst}."
-    expect(False, f"{scores} {advice}", replay=_replay(tree, opponent, worst))
-    return None
+def _play(tree: Node, opponent: str, seed: int) -> Player:
+    """Return the player as it ends a match."""
+    arena = Arena(tree, opponent=opponent, seed=seed)
+    try:
+        arena.play()
+    except Exception:
+        _replay(tree, opponent, seed)  # The same error, but with a replay attached.
+        raise
+    return arena.player
 
 
-_CHATTERS = Selector(CURFEW, SIP, BANK_SIX, CHASE)
+def _beats(tree: Node, opponent: str, matches: dict[int, Player]) -> bool:
+    """Expect a tree to beat an opponent, in these matches by seed and in more if it is close."""
+    players = dict(matches)
+    while True:
+        ours = sum(player.score for player in players.values())
+        theirs = sum(player.rival.score for player in players.values())
+        won = sum(player.score > player.rival.score for player in players.values())
+        played, lead = len(players), ours - theirs - theirs / 10
+        beaten = lead >= 0 and 2 * won > played
+        is_clear = lead >= AHEAD if beaten else lead <= BEHIND or ours == 0
+        if is_clear or played == len(matches) + EXTRA:
+            break
+        seed = max(players) + 1
+        players[seed] = _play(tree, opponent, seed)
+    if beaten:
+        return True
+    worst = min(players, key=lambda seed: players[seed].score - players[seed].rival.score)
+    scores = f"Against `{opponent}` you won {won} of {played} matches, with {ours} stars to its"
+    wanted = "score at least a tenth more than it" if lead < 0 else "win more than half of them"
+    message = f"{scores} {theirs}. You need to {wanted}. Your worst match was on seed {worst}."
+    expect(False, message, replay=_replay(tree, opponent, worst))
+    return False
 
 
 @exercise(
@@ -81,23 +95,54 @@ _CHATTERS = Selector(CURFEW, SIP, BANK_SIX, CHASE)
     hints=[
         "Start charging on one condition, and carry on for as long as another holds.",
         "Near the whistle, nothing matters more than getting home.",
+        "`chase` never fails, so no branch after it gets a turn.",
     ],
     wrong={
-        "With one threshold, it leaves the charger as soon as it stops being low.": _CHATTERS,
-        "Nothing in the tree watches the clock.": Selector(HIDE, FILL_UP, BANK_SIX, CHASE),
-        "`chase` never fails, so no branch after it gets a turn.": Selector(CHASE, CURFEW, FILL_UP),
+        "It plays as `starter` does, and does not head home when time is short.": Selector(
+            SIP, HIDE, BANK_SIX, CHASE
+        ),
+        "It charges well, but does not head home when time is short.": Selector(
+            HIDE, FILL_UP, BANK_SIX, CHASE
+        ),
     },
 )
 def first_rungs(answer: Node, seed: int) -> None:
     """Climb the first two rungs"""
-    late = []
-    for opponent, seeds in ("jittery", range(seed, seed + 3)), ("hasty", range(seed + 3, seed + 6)):
-        if (players := _outscore(answer, opponent, seeds)) is None:
-            return
-        late += [(opponent, s) for s in seeds if not touching(players[s], players[s].home)]
+    rungs = {
+        opponent: {each: _play(answer, opponent, each) for each in range(first, first + 3)}
+        for opponent, first in [("jittery", seed), ("hasty", seed + 3)]
+    }
+    late = [
+        (opponent, each)
+        for opponent, matches in rungs.items()
+        for each, player in matches.items()
+        if not touching(player, player.home)
+    ]
     if len(late) > 1:
         wanted = "You should be home at the whistle in at least 5 of 6 matches"
-        expect(False, f"{wanted}, and were in {6 - len(late)}.", replay=_replay(answer, *late[0]))
+        opponent, first = late[0]
+        player = rungs[opponent][first]
+        state = "dazed" if player.dazed else "on the field" if player.battery else "out of charge"
+        got = (
+            f"and were in {6 - len(late)}. Against `{opponent}` on seed {first} you ended {state}."
+        )
+        expect(False, f"{wanted}, {got}", replay=_replay(answer, opponent, first))
+    elif _beats(answer, "jittery", rungs["jittery"]):
+        _beats(answer, "hasty", rungs["hasty"])
+
+
+def _meetings(random: Random) -> Iterator[tuple[Vector, Sprite, int]]:
+    """Yield a start, a star, and the ticks until they could meet, however many that is."""
+    for _ in range(20):
+        # Each scene is built backwards, from a meeting that falls half way between two ticks.
+        ticks, bearing = random.randint(1, 50), random.uniform(0, 360)
+        start = Vector(random.uniform(100, 500), random.uniform(100, 300))
+        spot = start + Vector.polar(8 * (ticks - 0.5), degrees=bearing)
+        velocity = Vector.polar(random.uniform(4, 8), degrees=bearing + random.uniform(60, 300))
+        yield start, Sprite(spot - velocity * (ticks - 0.5), velocity, name="star"), ticks
+    # The edges are in whole numbers, so that rounding cannot decide them.
+    for x, speed, ticks in (0, 4, 0), (16, -8, 1), (80, 0, 10), (312, 0, 39), (8, 8, 40):
+        yield Vector(100, 200), Sprite((100 + x, 200), (speed, 0), name="star"), ticks
 
 
 @exercise(
@@ -108,26 +153,22 @@ def first_rungs(answer: Node, seed: int) -> None:
     ],
     wrong={
         "That is the time to where the star is now, and by then it has gone.": lambda start, star: (
-            min(40, -(-start.distance_to(star.position) // 8))
+            min(40, ceil(start.distance_to(star.position) / 8))
         ),
         "Adding the two speeds is right only for a star that comes head on.": lambda start, star: (
-            min(40, -(-start.distance_to(star.position) // (8 + star.velocity.length)))
+            min(40, ceil(start.distance_to(star.position) / (8 + star.velocity.length)))
         ),
     },
 )
 def meeting(answer: Callable[[Vector, Sprite], object], seed: int) -> None:
     """Work out when you could meet a star"""
-    random = Random(seed)
-    for _ in range(20):
-        # Each scene is built backwards, from a meeting that falls half way between two ticks.
-        ticks, bearing = random.randint(5, 50), random.uniform(0, 360)
-        start = Vector(random.uniform(100, 500), random.uniform(100, 300))
-        spot = start + Vector.polar(8 * (ticks - 0.5), degrees=bearing)
-        velocity = Vector.polar(random.uniform(4, 8), degrees=bearing + random.uniform(60, 300))
-        star = Sprite(spot - velocity * (ticks - 0.5), velocity, name="star")
-        scene = f"From {start}, with a star at {star.position} and its velocity {velocity}"
+    for start, star, ticks in _meetings(Random(seed)):
+        before = star.position, star.velocity
+        scene = f"From {start}, with a star at {star.position} and its velocity {star.velocity}"
         got = answer(start, star)
         expect(got == min(ticks, 40), f"{scene}, I expected {min(ticks, 40)} and got {got!r}.")
+        message = "It changed the star, which breaks the safety rules. Use a variable of your own."
+        expect((star.position, star.velocity) == before, message)
 
 
 _ONLY_CHASES = Selector(CURFEW, HIDE, FILL_UP, BANK_SIX, CHASE)
@@ -144,14 +185,14 @@ _ONLY_CHASES = Selector(CURFEW, HIDE, FILL_UP, BANK_SIX, CHASE)
         "carried you in three ticks.",
     ],
     wrong={
-        "`chase` aims at where a star is, and the stars are as fast as you.": _ONLY_CHASES,
-        "Stars count only once they are carried home.": Action(Player.chase),
+        "It aims at where a star is, and the stars are as fast as you.": _ONLY_CHASES,
+        "It only chases, and stars count only once they are carried home.": Action(Player.chase),
     },
 )
 def all_five(answer: Node, seed: int) -> None:
     """Beat all five opponents"""
     for opponent, matches in MATCHES.items():
         # These seeds are far from the ladder's, so a tree cannot be fitted to them by accident.
-        first = 1000 + 10 * seed
-        if _outscore(answer, opponent, range(first, first + matches)) is None:
+        seeds = range(1000 + 20 * seed, 1000 + 20 * seed + matches)
+        if not _beats(answer, opponent, {each: _play(answer, opponent, each) for each in seeds}):
             return

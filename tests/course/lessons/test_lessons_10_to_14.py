@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import cycle, pairwise
 from math import dist
 from statistics import fmean
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -247,6 +248,32 @@ def test_14_starter_never_fills_its_battery_in_the_match_that_the_prediction_rev
     match = solved(14).prediction.state.subject
     assert match.world.player.score < match.world.rival.score
     assert max(frame.values["battery"] for frame in match.recording[100:]) < 60
+
+
+@pytest.mark.parametrize(
+    ("scores", "verdict"),
+    [
+        ([(12, 2)], ""),
+        ([(11, 10)], ""),
+        ([(5, 6), (5, 6), (9, 3), (9, 3), (9, 3)], ""),
+        ([(12, 11)], "won 12 of 12 matches, with 144 stars to its 132. You need to score"),
+        ([(9, 1), (4, 5), (4, 5)], "won 4 of 12 matches, with 68 stars to its 44. You need to win"),
+        ([(2, 9)], "won 0 of 2 matches"),
+    ],
+    ids=["far ahead", "just a tenth", "a bad start", "under a tenth", "few wins", "far behind"],
+)
+def test_14_beating_takes_most_matches_and_a_tenth_more(scores, verdict, monkeypatch):
+    results = cycle(scores)
+
+    def play(*match):
+        ours, theirs = next(results)
+        return SimpleNamespace(score=ours, rival=SimpleNamespace(score=theirs))
+
+    monkeypatch.setattr(lesson14, "_play", play)
+    monkeypatch.setattr(lesson14, "_replay", lambda *match: None)
+    result = check(replace(lesson14.all_five, wrong={}), lesson14.CURFEW)
+    assert result.passed == (not verdict)
+    assert verdict in result.message
 
 
 def test_14_the_editors_tree_plays_and_is_there_when_the_cell_runs_again(tmp_path, monkeypatch):
