@@ -6,14 +6,22 @@ from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any
 
-from btlab.course.publishing.marks import HIDDEN_TESTS, KINDS, QUOTED, SOLUTION, kinds_in, regions
+from btlab.course.publishing.marks import (
+    AUTOTEST,
+    HIDDEN_TESTS,
+    KINDS,
+    QUOTED,
+    SOLUTION,
+    kept_back,
+    kinds_in,
+)
 from btlab.trees import TreeError
 
 USE_MARKS = (
     "Put ### BEGIN SOLUTION and ### END SOLUTION round an answer, and ### BEGIN HIDDEN TESTS and "
     "### END HIDDEN TESTS round what students must not see."
 )
-AUTOTEST = re.compile(r"\s*#+\s*(HASHED\s+)?AUTOTEST\b")
+NEAR_AUTOTEST = re.compile(r"\W*([A-Z]+\W+)?(AUTO[ _-]?TESTS?|(hashed )?autotest)\b")
 OTTER = re.compile(
     r"(BEGIN|END) (QUESTION|PROMPT|TESTS|TEST CONFIG|ASSIGNMENT)\b.*|ASSIGNMENT CONFIG"
     r"|SOLUTION\b.*|HIDDEN( TESTS?)?|TEST|SEED|IGNORE"
@@ -31,14 +39,14 @@ SPELLINGS = [edge + kind.replace(" ", "") for edge in ("begin", "end") for kind 
 def refuse_lookalikes(source: str, *, is_code: bool) -> None:
     """Raise an error if a line that students would get looks like a mark, and is none."""
     lines = source.split("\n")
-    kept_back = {index for kind in KINDS.values() for it in regions(lines, kind) for index in it}
+    secret = kept_back(lines)
     for index, line in enumerate(lines):
-        if index in kept_back:
+        if index in secret:
             continue
         if AUTOTEST.match(line):
             raise TreeError(
-                f"line {index + 1} asks for nbgrader's AUTOTEST, which needs autotests.yml. Write "
-                "the test out as a `check` or an `assert`, or release with nbgrader."
+                f"line {index + 1} asks for nbgrader's AUTOTEST outside a test cell. Move it to a "
+                "code cell that has nbgrader's flag `grade`, or write the test out as an `assert`."
             )
         if _looks_like_a_mark(line, is_code):
             raise TreeError(
@@ -61,6 +69,8 @@ def refuse_labels(metadata: Mapping[str, Any], source: str) -> None:
 def _looks_like_a_mark(line: str, is_code: bool) -> bool:
     if is_code:  # Otter's prompts begin in a string, as in """ # BEGIN PROMPT
         comments = QUOTED.sub("x", re.sub("\"\"\"|'''", "", line)).split("#")[1:]
+        if any(map(NEAR_AUTOTEST.match, comments)):
+            return True
         return any(OTTER.fullmatch(it.strip()) or _is_near(it) for it in comments)
     if BOLD_SOLUTION.match(line) or (line.startswith("#") and OTTER.fullmatch(line.strip("# "))):
         return True

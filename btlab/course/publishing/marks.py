@@ -13,6 +13,7 @@ WORDS = re.compile(
     r"(?<![^\W_])(BEGIN|END)[\s_-]*(SOLUTION|HIDDEN[\s_-]*TEST|MARK(?:ING)?[\s_-]*SCHEME)S?(?![^\W_])",
     re.I,
 )
+AUTOTEST = re.compile(r"\s*#[#\s]*(?P<hashed>HASHED\s+)?AUTOTEST\b(?P<snippets>.*)")
 COMMENT_SIGN = re.compile(r"(#|<!--|==)[\W_]*$")
 QUOTED = re.compile(r"""`[^`]+`|"[^"]+"|(?<!\w)'[^']+'""")
 LETTER = re.compile(r"[^\W_]")
@@ -77,3 +78,8 @@ def regions(lines: list[str], kind: str) -> list[range]:
         what = "block of hidden tests" if kind == HIDDEN_TESTS else kind
         raise TreeError(f"the {what} at line {begin + 1} never ends. Add ### END {kind.upper()}.")
     return found
+
+
+def kept_back(lines: list[str]) -> set[int]:
+    """Return the lines, from 0, that are in a region of any kind."""
+    return {index for kind in KINDS.values() for it in regions(lines, kind) for index in it}

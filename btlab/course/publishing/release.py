@@ -2,19 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from btlab.course.notebooks import read_notebook
+from btlab.course.publishing.autotests import expand_autotests
 from btlab.course.publishing.hidden import code_of, secret_modules
 from btlab.course.publishing.imports import Module, modules_behind
 from btlab.course.publishing.leaks import refuse_leaks
 from btlab.course.publishing.lookalikes import refuse_labels
 from btlab.course.publishing.overwriting import RECEIPT, guard_module, guard_notebook, receipt
-from btlab.course.publishing.student_cells import marked_source, seal, student_cell, student_source
+from btlab.course.publishing.student_cells import (
+    blaming,
+    marked_source,
+    seal,
+    student_cell,
+    student_source,
+)
 from btlab.course.writing import write_all
 from btlab.trees import TreeError
 
@@ -99,11 +105,12 @@ def _copies(sources: Iterable[Path], out: Path) -> tuple[dict[Path, bytes], dict
 
 def _student_notebook(source: Path, out: Path) -> "NotebookNode":
     notebook = read_notebook(source)
+    expand_autotests(notebook, source)
     metadata = notebook.metadata
     metadata.pop("widgets", None)
     metadata.language_info = {"name": "python"}
     for number, cell in enumerate(notebook.cells, 1):
-        with _blaming(f"cell {number} of {source.name}"):
+        with blaming(f"cell {number} of {source.name}"):
             refuse_labels(cell.metadata, marked_source(cell))
             cell.source = student_cell(cell)
         if cell.cell_type == "code":
@@ -125,12 +132,12 @@ def _student_modules(source: Path, notebook: "NotebookNode") -> dict[Path, bytes
     """Return the students' copy of each module beside `source` that their `notebook` imports."""
 
     def for_students(module: Module) -> str:
-        with _blaming(module.path.name):
+        with blaming(module.path.name):
             return student_source(module.source, is_code=True)
 
     solved, released = code_of(read_notebook(source)), code_of(notebook)
     copies = modules_behind(released, source.parent, for_students)
-    with _blaming(source.name):
+    with blaming(source.name):
         refuse_leaks(solved, modules_behind(solved, source.parent), released, copies)
     return {module.path: module.source.encode(module.encoding) for module in copies.values()}
 
@@ -140,14 +147,6 @@ def _as_file(notebook: "NotebookNode") -> bytes:
 
     text = v4.writes(notebook)  # type: ignore[no-untyped-call]
     return f"{text}\n".encode(errors="backslashreplace")
-
-
-@contextmanager
-def _blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except TreeError as error:
-        raise TreeError(f"In {place}, {error}") from error
 
 
 def _relink(text: str, folder: Path, out: Path) -> str:

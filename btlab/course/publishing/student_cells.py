@@ -1,6 +1,7 @@
 """What a student gets of one cell, or of one module."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from hashlib import md5
 from typing import Any
 
@@ -8,7 +9,7 @@ from btlab.course.publishing.blanks import blank_code, blank_text, has_blank
 from btlab.course.publishing.hidden import without_hidden
 from btlab.course.publishing.imports import parse_cell
 from btlab.course.publishing.lookalikes import refuse_lookalikes
-from btlab.course.publishing.marks import KINDS, SOLUTION, kinds_in, regions
+from btlab.course.publishing.marks import AUTOTEST, SOLUTION, kept_back, kinds_in
 from btlab.trees import TreeError
 
 
@@ -39,9 +40,32 @@ def student_cell(cell: Any) -> str:
     """Return a cell's source for students."""
     source = marked_source(cell)
     if source != cell.source:
-        for kind in KINDS.values():  # An error must count lines as the teacher does.
-            regions(cell.source.split("\n"), kind)
+        kept_back(cell.source.split("\n"))  # An error must count lines as the teacher does.
     return student_source(source, is_code=cell.cell_type == "code")
+
+
+def autotest_lines(cell: Any) -> list[int]:
+    """Return the lines, from 0, of the AUTOTEST marks in a test cell that students would get."""
+    if not _flags(cell).get("grade") or marked_source(cell) != cell.source:
+        return []
+    lines = cell.source.split("\n")
+    marks = {index: it for index, line in enumerate(lines) if (it := AUTOTEST.match(line))}
+    # An error must count lines as the teacher does, so it comes before any test is written.
+    rest = ("" if index in marks else line for index, line in enumerate(lines))
+    student_source("\n".join(rest), is_code=True)
+    shown = sorted(marks.keys() - kept_back(lines))
+    if empty := [index for index in shown if not marks[index]["snippets"].strip("; \t")]:
+        raise TreeError(f"line {empty[0] + 1} tests nothing. Put an expression after AUTOTEST.")
+    return shown
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Put the place in front of an error's message."""
+    try:
+        yield
+    except TreeError as error:
+        raise TreeError(f"In {place}, {error}") from error
 
 
 def seal(cell: Any) -> None:
