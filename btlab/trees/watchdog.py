@@ -29,6 +29,7 @@ class _Watch:
     left: float
     """How many more seconds the tick may take."""
     has_fired: bool = False
+    has_ticked: bool = False
 
 
 _watches: dict[int, _Watch] = {}
@@ -47,9 +48,10 @@ def watched() -> Iterator[None]:
         yield
         return
     _start_watcher()
+    watch = _Watch(LIMIT)
     try:
         try:
-            _watches[thread] = _Watch(LIMIT)
+            _watches[thread] = watch
             yield
             feed()
         finally:
@@ -58,10 +60,13 @@ def watched() -> Iterator[None]:
     except _Stuck as stuck:
         _watches.pop(thread, None)  # It may have been raised just as the block was ending.
         where = "".join(f" {note}" for note in getattr(stuck, "__notes__", [])[:1])
-        error = TreeError(
-            f"{STOPPED} {LIMIT:g} s, the limit for one tick{where}. If a `while` loop is "
-            "waiting for something to change, return RUNNING instead: the next tick calls again."
+        advice = (
+            f", the limit for one tick{where}. If a `while` loop is waiting for something to "
+            "change, return RUNNING instead: the next tick calls again."
+            if where or watch.has_ticked
+            else ". Look for a loop that never ends, or for a way to do less work."
         )
+        error = TreeError(f"{STOPPED} {LIMIT:g} s{advice}")
         vars(error).update({key: value for key, value in vars(stuck).items() if key != "__notes__"})
         raise error.with_traceback(stuck.__traceback__) from None
 
@@ -71,7 +76,7 @@ def feed() -> None:
     if _watches and (watch := _watches.get(threading.get_ident())):
         if watch.has_fired:  # A bare `except:` caught it, so the tick did not do its real work.
             raise _Stuck
-        watch.left = LIMIT
+        watch.left, watch.has_ticked = LIMIT, True
 
 
 @cache

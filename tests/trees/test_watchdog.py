@@ -46,7 +46,7 @@ def test_a_tick_that_is_stuck_gives_no_frame(leaf):
 )
 def test_an_endless_script_is_stopped(act):
     view = debug(Stub("a"), Blackboard(n=0), script={0: spin})
-    with pytest.raises(TreeError, match="limit for one tick"):
+    with pytest.raises(TreeError, match=r"Stopped after 0\.05 s.* loop"):
         act(view)
 
 

@@ -299,3 +299,9 @@ def test_a_missing_return_is_named_even_inside_a_recording():
 
     assert check(double, half_returns).message.startswith("`double` returned None. Every way")
     assert "'NoneType' and 'int'" in check(double, lambda x: None + x).message
+
+
+def test_a_plain_function_that_never_ends_is_not_told_about_ticks(monkeypatch):
+    monkeypatch.setattr(watchdog, "LIMIT", 0.3)
+    calling = exercise(variable="f")(lambda answer, seed: answer(seed))
+    assert check(calling, spin).message.startswith("Stopped after 0.3 s. Look for a loop")
