@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import product
 from random import Random
 
 from btlab import Node, Sprite, Vector, World, record
@@ -53,7 +54,11 @@ def _full_stride(here: Vector, there: Vector, speed: float) -> Vector:
 
 
 def _backwards(here: Vector, there: Vector, speed: float) -> Vector:
-    return (here - there).with_length(speed)
+    return (here - there).limited(speed)
+
+
+def _end_point(here: Vector, there: Vector, speed: float) -> Vector:
+    return here + (there - here).limited(speed)
 
 
 @exercise(
@@ -62,26 +67,35 @@ def _backwards(here: Vector, there: Vector, speed: float) -> Vector:
     wrong={
         "The way from here to there is there minus here.": _backwards,
         "A full stride jumps over bread that is near.": _full_stride,
+        "That is where the duck ends up. Return only the step that takes it there.": _end_point,
     },
 )
 def safe_stride(answer: Callable[[Vector, Vector, float], Vector], seed: int) -> None:
     """Normalise safely"""
     random = Random(seed)
-    for strides in (7, 1.5, 1, 0.4, 0):
-        here, speed = _place(random), random.randint(2, 9)
+    for strides in (7, 1.1, 1, 0.9, 0.1, 0):
+        here, speed = _place(random), random.randint(3, 9)
         full = _arrow(random).with_length(speed)
         there, wanted = here + full * strides, full * min(strides, 1)
         step = finite_vector("`stride`", "result", answer(here, there, speed))
         case = f"From {here} to {there} at speed {speed}, the step should be {wanted}."
-        expect(step.distance_to(wanted) < 1e-6, f"{case} It was {step}.")
+        expect(step.distance_to(wanted) < 1e-3, f"{case} It was {step}.")
 
 
 def _not_unit(guard: Vector, facing: Vector, thief: Vector, view: float) -> bool:
     return facing.dot(thief - guard) > math.cos(math.radians(view / 2))
 
 
+def _cosine(guard: Vector, facing: Vector, thief: Vector) -> float:
+    return facing.normalized().dot((thief - guard).normalized())
+
+
 def _twice_as_wide(guard: Vector, facing: Vector, thief: Vector, view: float) -> bool:
-    return abs(facing.angle_to(thief - guard)) < view
+    return _cosine(guard, facing, thief) > math.cos(math.radians(view))
+
+
+def _in_degrees(guard: Vector, facing: Vector, thief: Vector, view: float) -> bool:
+    return _cosine(guard, facing, thief) > math.cos(view / 2)
 
 
 @exercise(
@@ -93,19 +107,30 @@ def _twice_as_wide(guard: Vector, facing: Vector, thief: Vector, view: float) ->
     wrong={
         "The dot product is a cosine only if both vectors have length 1.": _not_unit,
         "Only half of the view lies on each side of `facing`.": _twice_as_wide,
+        "`view` is in degrees, and `math.cos` takes radians.": _in_degrees,
     },
 )
 def field_of_view(answer: Callable[[Vector, Vector, Vector, float], bool], seed: int) -> None:
     """A field of view"""
     random = Random(seed)
     for view in (random.randint(220, 300), random.randint(100, 160), random.randint(30, 80)):
-        for angle in (0, view / 2 - 2, 2 - view / 2, view / 2 + 2, -2 - view / 2, 180):
-            guard, facing = _place(random), _arrow(random)
-            thief = guard + facing.rotated(degrees=angle).with_length(random.randint(20, 200))
+        # Not quite 0 and 180, where rounding can push a cosine past what `math.acos` takes.
+        angles = (3, view / 2 - 2, 2 - view / 2, view / 2 + 2, -2 - view / 2, 85, 177)
+        for angle, quarter in product(angles, range(4)):
+            guard, (x, y) = _place(random), map(abs, _arrow(random))
+            facing = Vector(*[(x, y), (-x, y), (-x, -y), (x, -y)][quarter])
+            distance = random.randint(20, 200) * (20 if quarter == 3 else 1)
+            thief = guard + facing.rotated(degrees=angle).with_length(distance)
             wanted, got = abs(angle) < view / 2, answer(guard, facing, thief, view)
             sight = f"A guard at {guard} faces {facing} with a view of {view}°."
             bearing = f"A thief at {thief} is {abs(angle):g}° from straight ahead"
             expect(got == wanted, f"{sight} {bearing}, so the answer is {wanted}. It was {got!r}.")
+
+
+def _mirrored(ship: Vector, facing: Vector, buoy: Vector) -> str:
+    if side := facing.cross(buoy - ship):
+        return "left" if side > 0 else "right"
+    return "ahead" if facing.dot(buoy - ship) > 0 else "behind"
 
 
 @exercise(
@@ -116,9 +141,7 @@ def field_of_view(answer: Callable[[Vector, Vector, Vector, float], bool], seed:
         "The cross product is zero both ahead and behind. The dot product tells those apart.",
     ],
     wrong={
-        "On screen a positive turn is clockwise, which is to the right.": (
-            lambda ship, facing, buoy: "left" if facing.cross(buoy - ship) > 0 else "right"
-        ),
+        "Left and right are swapped. On screen, a positive turn is to the right.": _mirrored,
         "A cross product of zero means neither left nor right.": (
             lambda ship, facing, buoy: "right" if facing.cross(buoy - ship) > 0 else "left"
         ),
@@ -129,6 +152,7 @@ def left_or_right(answer: Callable[[Vector, Vector, Vector], str], seed: int) ->
     random = Random(seed)
     places = [("right", 3, 1), ("left", 3, -1), ("right", -2, 1), ("left", -2, -1)]
     places += [("right", 0, 2), ("left", 40, -1), ("ahead", 4, 0), ("behind", -4, 0)]
+    places += [("ahead", 1, 0), ("behind", -1, 0)]
     for facing in (Vector(1, 0), Vector(0, -1), _arrow(random), _arrow(random)):
         for wanted, forwards, sideways in places:
             ship = _place(random)

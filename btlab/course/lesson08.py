@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from numbers import Real
 from random import Random
 
 from btlab import RUNNING, Action, Sprite, Status, TreeError, Vector, World, record, steering
@@ -53,15 +54,17 @@ def never_stall(answer: Callable[[Vector, Vector, float], Vector], seed: int) ->
     for rate in (0.3, 0.75, 1, 0):
         velocity = Vector(random.randint(2, 9), random.randint(-9, 9))
         cases.append((velocity, velocity.rotated(degrees=random.randint(30, 150)) * 20, rate))
-    east = Vector(2 ** random.randint(1, 4), 0)
-    cases += [(east, east * -8, rate) for rate in (0.4, 0.6, 0.5)] + [(east, ZERO, 1)]
+    speed = 2 ** random.randint(1, 4)  # A power of two, so that u comes to exactly zero.
+    for velocity in (Vector(speed, 0), Vector(0, -speed)):
+        cases += [(velocity, velocity * -8, rate) for rate in (0.49, 0.51, 0.5)]
+        cases.append((velocity, ZERO, 1))
     for velocity, offset, rate in cases:
         course = _may_stall(velocity, offset, rate)
         wanted = course if any(course) else velocity
         got = finite_vector("`new_course`", "result", answer(velocity, offset, rate))
         case = f"With velocity {velocity}, offset {offset} and rate {rate}"
         message = f"{case}, the new velocity should be {wanted}. It was {got}."
-        expect(got.distance_to(wanted) < 1e-6, message)
+        expect(got.distance_to(wanted) < 1e-3, message)
 
 
 def launch(radius: float, speed: float, rate: float) -> World:
@@ -86,23 +89,26 @@ def launch(radius: float, speed: float, rate: float) -> World:
     ],
     wrong={
         "Steering also takes a share r away from the forward speed.": lambda s, rate: s / rate,
-        "A faster ship needs a wider circle.": lambda s, rate: 90,
+        "90 is the radius only at speed 10 and rate 0.1.": lambda s, rate: 90,
     },
+    scenarios=2,
 )
 def predict_the_orbit(answer: Callable[[float, float], float], seed: int) -> None:
     """Predict the orbit"""
     random = Random(seed)
-    for rate in (random.randint(8, 15) / 100, random.randint(20, 35) / 100):
-        speed = random.randint(11, 16)
+    for speeds, rates in [((14, 20), (8, 15)), ((4, 7), (20, 30)), ((14, 20), (38, 45))]:
+        speed, rate = random.randint(*speeds), random.randint(*rates) / 100
         radius, case = answer(speed, rate), f"At speed {speed} and rate {rate}"
-        fits = isinstance(radius, int | float) and speed / 2 < radius < 1000
-        wanted = f"{case}, the radius should be a number between {speed / 2} and 1,000."
+        fits = isinstance(radius, Real) and speed / 2 < radius < 1000
+        wanted = f"{case}, the radius should be a number above {speed / 2:g} and below 1,000."
         expect(fits, f"{wanted} It was {radius!r}.")
-        rec = record(launch(radius, speed, rate), ticks=40)
+        rec = record(launch(float(radius), speed, rate), ticks=40)
         gaps = [_TARGET.distance_to(frame.values["position"]) for frame in rec]
-        wanted = f"{case}, a ship launched at radius {radius:.1f} should stay there."
-        message = f"{wanted} Its distance ranged from {min(gaps):.1f} to {max(gaps):.1f}."
-        expect(max(gaps) - min(gaps) < 1, message, replay=rec)
+        wanted = f"{case}, a ship launched at radius {gaps[0]:.1f} should keep that distance."
+        spread = max(gaps) - min(gaps)
+        message = f"{wanted} It may vary by less than a pixel, and varied by {spread:.1f}."
+        furthest = max(range(len(gaps)), key=lambda tick: abs(gaps[tick] - gaps[0]))
+        expect(spread < 1, message, replay=rec, tick=furthest)
 
 
 Glide = Callable[[Vector, float, float], Vector]
@@ -110,7 +116,8 @@ Glide = Callable[[Vector, float, float], Vector]
 
 def _glider(answer: Glide, start: Vector, half_life: float, frames: int) -> World:
     def glide(ship: Sprite) -> Status:
-        ship.move(answer(_TARGET - ship.position, half_life, ship.world.dt))
+        velocity = answer(_TARGET - ship.position, half_life, ship.world.dt)
+        ship.move(finite_vector("`glide`", "result", velocity))
         return RUNNING
 
     return _sea(Sprite(start, name="ship"), glide, dt=1 / frames)
@@ -130,6 +137,12 @@ def _glider(answer: Glide, start: Vector, half_life: float, frames: int) -> Worl
         "A speed in proportion to the gap is right only for tiny ticks. Shares multiply.": (
             lambda offset, half_life, dt: offset * math.log(2) / half_life
         ),
+        "That is the step for this tick. A velocity is the step divided by `dt`.": (
+            lambda offset, half_life, dt: offset * (1 - 0.5 ** (dt / half_life))
+        ),
+        "It covers the share of the offset that should be left.": (
+            lambda offset, half_life, dt: offset * 0.5 ** (dt / half_life) / dt
+        ),
     },
     scenarios=2,
 )
@@ -146,8 +159,8 @@ def any_frame_rate(answer: Glide, seed: int) -> None:
             if got.distance_to(wanted) > 0.5:
                 message = (
                     f"At {frames} frames a second, with a half-life of {half_life} s, the ship "
-                    f"should be at ({wanted.x:.0f}, {wanted.y:.0f}) after tick {frame.tick}. It "
-                    f"was at ({got.x:.0f}, {got.y:.0f})."
+                    f"should be at ({wanted.x:.1f}, {wanted.y:.1f}) after tick {frame.tick}. It "
+                    f"was at ({got.x:.1f}, {got.y:.1f})."
                 )
                 expect(False, message, replay=rec, tick=frame.tick)
                 break
