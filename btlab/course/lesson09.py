@@ -1,16 +1,20 @@
 """The measurements and the exercises of lesson 9, on blending, flocking and routes."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
+from itertools import cycle
+from math import ceil, floor
 from random import Random
 from statistics import mean, median
 
 from btlab import Effect, Sprite, Vector, World, record, steering
 from btlab.course.checks.exercises import exercise, expect
-from btlab.motion import Point
+from btlab.motion import Point, finite_vector
 
 Aim = Callable[[Sprite, Sprite], Vector]
 Pilot = Callable[[Sprite, Vector], Vector]
 Rules = Callable[[Sprite, list[Sprite]], Vector]
+_SLANTS, _DEPTHS = (85, 95), (280, 360)
 
 
 def spacing(world: World) -> float:
@@ -39,17 +43,39 @@ def _fail(world: World, tick: int, message: str) -> None:
     expect(False, message, replay=record(world, ticks=tick))
 
 
+def _step(world: World) -> None:
+    """Step a world, and expect its sprites to have been moved by nothing but their forces."""
+    before = [(it, it.position, it.velocity, it.max_force) for it in world.sprites]
+    world.step()
+    for sprite, position, velocity, force in before:
+        jumped = sprite.position.distance_to(position + sprite.velocity) > 1e-6
+        jerked = sprite.velocity.distance_to(velocity) > force + 1e-6
+        if (jumped or jerked) and not sprite.bumped:
+            advice = "Only return a value. Do not call `move`, or set a position or velocity."
+            expect(False, f"`{sprite.name}` moved as no force could move it. {advice}")
+
+
 def chase(aim: Aim, seed: int = 0) -> World:
     """Return a world in which a fox seeks `aim(fox, hare)`, and a hare runs across its path."""
-    random, world = Random(seed), World(edges="open")
+    return _meadow(aim, *_start(seed))
+
+
+def _start(seed: int) -> tuple[int, float, float]:
+    """Return the way that the hare runs, the slant of its run, and how far down the fox begins."""
+    random = Random(seed)
+    return random.choice([-1, 1]), random.uniform(*_SLANTS), random.uniform(*_DEPTHS)
+
+
+def _meadow(aim: Aim, side: float, slant: float, y: float) -> World:
+    world = World(edges="open")
     world.ground = "grass"
-    side = random.choice([-1, 1])
-    dash = Vector.polar(3, degrees=90 - side * random.uniform(85, 95))
+    dash = Vector.polar(3, degrees=90 - side * slant)
 
     def hunt(fox: Sprite) -> None:
-        fox.push(steering.seek(fox, Vector(*aim(fox, fox.world["hare"]))), "seek")
+        point = finite_vector("`aim`", "result", aim(fox, fox.world["hare"]))
+        fox.push(steering.seek(fox, point), "seek")
 
-    x, y = 300 - side * 250, random.uniform(280, 360)
+    x = 300 - side * 250
     world.add(Sprite((x, y), name="fox", look="fox", max_speed=4), Effect(hunt))
     hare = Sprite((x, 60), dash, name="hare", max_speed=3)
     world.add(hare, Effect(lambda hare: hare.move(dash), name="run"))
@@ -58,7 +84,7 @@ def chase(aim: Aim, seed: int = 0) -> World:
 
 def _time_to_catch(world: World, limit: int) -> int | None:
     while world.ticks < limit:
-        world.step()
+        _step(world)
         if world["fox"].position.distance_to(world["hare"].position) < 10:
             return world.ticks
     return None
@@ -68,23 +94,35 @@ def _straight_at(fox: Sprite, hare: Sprite) -> Vector:
     return hare.position
 
 
+@lru_cache
+def _time_of_seek(*start: float) -> int:
+    return _time_to_catch(_meadow(_straight_at, *start), 400) or 400
+
+
 @exercise(
     variable="aim",
     hints=["About how long would the fox need to reach the hare? Where is the hare by then?"],
     wrong={
         "By the time the fox gets there, the hare has gone.": _straight_at,
-        "The lead must shrink as the fox closes in.": (
-            lambda fox, hare: hare.position + hare.velocity * 60
+        "It aims just one tick ahead. The fox needs many ticks to get there.": (
+            lambda fox, hare: hare.position + hare.velocity
         ),
+        "That is a force, and `aim` should return the point to seek.": steering.pursue,
     },
+    scenarios=1,
 )
 def pursuit(answer: Aim, seed: int) -> None:
     """Pursuit beats seek"""
-    plain = _time_to_catch(chase(_straight_at, seed), 400) or 400
-    limit = int(0.9 * plain)
-    if _time_to_catch(chase(answer, seed), limit) is None:
-        message = f"Plain seek takes {plain} ticks, so yours has {limit}. The hare was still free."
-        _fail(chase(answer, seed), limit, message)
+    # The extremes are always tried, so that a fox that is barely quick enough needs no luck.
+    sides = cycle([-1, 1])
+    extremes = [(next(sides), slant, y) for slant in _SLANTS for y in _DEPTHS]
+    for start in [_start(seed), *extremes]:
+        plain = _time_of_seek(*start)
+        limit = int(0.9 * plain)
+        if _time_to_catch(_meadow(answer, *start), limit) is None:
+            wanted = f"Plain seek takes {plain} ticks, so your fox has {limit}."
+            _fail(_meadow(answer, *start), limit, f"{wanted} The hare was still free.")
+            return
 
 
 def maze(pilot: Pilot, seed: int = 0) -> World:
@@ -112,10 +150,14 @@ def _mishap(world: World) -> str | None:
     while world["mouse"].position.distance_to(world["cheese"].position) > 15:
         if world.ticks == 300:
             return "had not reached the cheese after 300 ticks"
-        world.step()
+        _step(world)
         if world["mouse"].bumped:
             return f"hit a wall on tick {world.ticks}"
     return None
+
+
+def _cuts_corners(mouse: Sprite, cheese: Vector) -> Vector:
+    return steering.follow_path(mouse, mouse.world.route(mouse, cheese) or [cheese], look_ahead=60)
 
 
 @exercise(
@@ -123,9 +165,10 @@ def _mishap(world: World) -> str | None:
     points=2,
     hints=["No force can plan. Ask for a route.", "Looking far along a route cuts its corners."],
     wrong={
-        "Seek knows nothing of walls.": steering.seek,
+        "It heads straight for the cheese, as if there were no walls.": steering.seek,
+        "It looks too far ahead along the route, and so it cuts the corners.": _cuts_corners,
         "Swerving is local, so it cannot find the way out of a dead end.": (
-            lambda mouse, cheese: steering.seek(mouse, cheese) + steering.avoid_obstacles(mouse) * 3
+            lambda mouse, cheese: steering.seek(mouse, cheese) + steering.avoid_obstacles(mouse)
         ),
     },
     scenarios=1,
@@ -158,26 +201,52 @@ def aviary(rules: Rules, seed: int = 0) -> World:
     return world
 
 
+def _dash(rules: Rules, seed: int, shift: Vector) -> World:
+    """Return an aviary whose boids have flown some way towards an edge, and are at top speed."""
+    world = aviary(rules, seed)
+    for boid in world.sprites:
+        boid.position, boid.velocity = boid.position + shift, shift.with_length(boid.max_speed)
+    return world
+
+
+def _escape(world: World, until: int) -> str | None:
+    """Step an aviary up to a tick, unless a boid leaves the sky, and then say which."""
+    while world.ticks < until:
+        _step(world)
+        for boid in world.sprites:
+            if not (0 <= boid.position.x <= 600 and 0 <= boid.position.y <= 400):
+                return f"Every boid should stay in the sky, but `{boid.name}` left it."
+    return None
+
+
 def _flaw(world: World) -> str | None:
     """Step an aviary for 300 ticks, and say what is wrong with the flock, if anything."""
     speeds, orders, gaps = [], [], []
     boids = world.sprites
-    while world.ticks < 300:
-        world.step()
-        for boid in boids:
-            if not (0 <= boid.position.x <= 600 and 0 <= boid.position.y <= 400):
-                return f"Every boid should stay in the sky, but `{boid.name}` left it."
-        if world.ticks > 100 and world.ticks % 5 == 0:
-            speeds += [boid.velocity.length for boid in boids]
-            orders.append(sum((boid.heading for boid in boids), Vector(0, 0)).length / len(boids))
-            gaps += _gaps(boids)
-    if mean(speeds) < 2:
-        return f"The average speed should be at least 2, and was {mean(speeds):.1f}."
-    if mean(orders) < 0.7:
-        return f"The flock's order should average at least 0.7, and was {mean(orders):.2f}."
-    if not 10 <= mean(gaps) <= 50:
-        return f"The spacing should average from 10 to 50, and was {mean(gaps):.1f}."
+    for tick in range(105, 301, 5):
+        if escape := _escape(world, tick):
+            return escape
+        speeds += [boid.velocity.length for boid in boids]
+        orders.append(sum((boid.heading for boid in boids), Vector(0, 0)).length / len(boids))
+        gaps += _gaps(boids)
+    for what, values, least, most in [
+        ("speed", speeds, 2, None),
+        ("order", orders, 0.7, None),
+        ("spacing", gaps, 10, 50),
+    ]:
+        # Rounding away from the limit keeps a near miss from looking like a pass.
+        wanted, average = f"The flock's {what} should average", mean(values)
+        if average < least:
+            return f"{wanted} at least {least}, and was {floor(average * 100) / 100}."
+        if most and average > most:
+            return f"{wanted} at most {most}, and was {ceil(average * 100) / 100}."
     return None
+
+
+def _three_rules(boid: Sprite, mates: list[Sprite]) -> Vector:
+    close = [mate for mate in mates if mate.position.distance_to(boid.position) < 20]
+    apart, along = steering.separate(boid, close), steering.align(boid, mates)
+    return steering.blend((apart, 0.2), (along, 0.2), (steering.cohere(boid, mates), 0.05))
 
 
 @exercise(
@@ -188,16 +257,21 @@ def _flaw(world: World) -> str | None:
         "A boid needs room to turn. Separate only from the mates that are close.",
     ],
     wrong={
-        "Nothing in the three rules knows where the edges are.": lambda boid, mates: (
-            steering.separate(boid, mates) + steering.align(boid, mates)
-        ),
+        "No boid turns back before the edge. The three rules know nothing of edges.": _three_rules,
         "Boids that only ever seek the middle do not make a flock.": (
             lambda boid, mates: steering.seek(boid, (300, 200))
         ),
     },
-    scenarios=2,
+    scenarios=1,
 )
 def within_bounds(answer: Rules, seed: int) -> None:
     """A flock within bounds"""
-    if flaw := _flaw(world := aviary(answer, seed)):
-        _fail(aviary(answer, seed), world.ticks, flaw)
+    # Left to itself, a flock may never come near one of the edges.
+    for shift in (Vector(150, 0), Vector(-150, 0), Vector(0, 50), Vector(0, -50)):
+        if escape := _escape(world := _dash(answer, seed, shift), 60):
+            _fail(_dash(answer, seed, shift), world.ticks, escape)
+            return
+    for number in (2 * seed, 2 * seed + 1):
+        if flaw := _flaw(world := aviary(answer, number)):
+            _fail(aviary(answer, number), world.ticks, flaw)
+            return
