@@ -1,10 +1,21 @@
 """The prediction and exercises of lesson 10, on trees and state machines."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Container, Generator, Mapping
+from itertools import dropwhile, takewhile
 from random import Random
 
-from btlab import Node, Selector, Sequence, StateMachine, Timeout, Transition, Vector, record
-from btlab.course.checks.exercises import exercise, expect, expect_never
+from btlab import (
+    IfElse,
+    Node,
+    Selector,
+    Sequence,
+    StateMachine,
+    Timeout,
+    Transition,
+    Vector,
+    record,
+)
+from btlab.course.checks.exercises import exercise, expect
 from btlab.tracing import Frame, Recording
 from btlab.trees import FAILURE, RUNNING, SUCCESS
 from btlab.trees.leaves import Action, Condition, Set, Wait
@@ -31,6 +42,7 @@ class ColdTank(Tank):
 
     max_speed = 0
     starts = 0
+    seek_state = None  # type: ignore[assignment]  # Free for a machine with states of any name.
 
     def start_engine(self) -> Generator[None, None, None]:
         self.starts += 1
@@ -42,11 +54,11 @@ class ColdTank(Tank):
     variable="seek",
     hints=["Which state starts the engine? What must outlive the raid?"],
     wrong={
-        "A machine without stored_in begins again after a halt.": StateMachine(
+        "A halt wipes the progress that is in the tree. Keep it on the tank.": StateMachine(
             {"start": Action(ColdTank.start_engine), "go": Action(Tank.drive)},
             Transition("start", "go", on=SUCCESS),
         ),
-        "Setting up needs a state of its own, before the driving.": Action(Tank.drive),
+        "Starting the engine is a step of its own, before the driving.": Action(Tank.drive),
     },
     leaves=[ColdTank.start_engine, Tank.set_course, Tank.drive],
 )
@@ -56,14 +68,25 @@ def seek(answer: Node, seed: int) -> None:
     alarm = Condition(lambda tank: raid <= tank.world.ticks < raid + 6, name="air raid")
     tree = Selector(Sequence(alarm, Wait(name="hide")), answer)
     rec = record(Siege(tree, tank=ColdTank(name="tank")), ticks=100)
-    expect_never(rec, lambda f: f.values["starts"] > 1, "The engine was started a second time.")
+    again = rec.first(lambda frame: frame.values["starts"] > 1)
+    when = ", after the air raid had halted `seek`" if again and again > raid else ""
+    message = f"The engine should be started once, and was started a second time{when}."
+    expect(again is None, message, replay=rec, tick=again)
+    expect(rec[-1].values["starts"], "The engine should be started, and never was.", replay=rec)
+    _expect_journey(rec)
+
+
+def _expect_journey(rec: Recording, excused: Container[int] = ()) -> None:
+    """Expect RUNNING on the way, except on the `excused` ticks, and SUCCESS from then on."""
     there = rec.first(_has_arrived)
+    for frame in rec[1:there]:
+        if frame.tick not in excused:
+            message = f"The tank has not arrived, so expected RUNNING, and got {frame.status}."
+            expect(frame.status is RUNNING, message, replay=rec, tick=frame.tick)
     expect(there, "The tank should reach its last waypoint, and did not.", replay=rec)
-    for frame in rec[1 : there or 0]:
-        message = f"The tank is on its way, so expected RUNNING, and got {frame.status}."
-        expect(frame.status is RUNNING, message, replay=rec, tick=frame.tick)
-    for frame in rec[90:]:
-        message = f"By now the answer should be SUCCESS on every tick, and it is {frame.status}."
+    # It has a few ticks to roll into the waypoint's box, and to change state.
+    for frame in rec[there + 5 :] if there else []:
+        message = f"The tank has arrived, so expected SUCCESS every time, and got {frame.status}."
         expect(frame.status is SUCCESS, message, replay=rec, tick=frame.tick)
 
 
@@ -72,12 +95,14 @@ def _has_arrived(frame: Frame) -> bool:
 
 
 class Rockfall(Siege):
-    """Two rocks land in front of the tank. The first is soon cleared, and the second is not."""
+    """Three rocks land in front of the tank, in turn. Only the first is soon cleared."""
 
     def __init__(self, tree: Node, *, seed: int = 0) -> None:
         super().__init__(tree, seed=seed, obstacles=())
         first, second = self.random.randint(2, 4), self.random.randint(14, 16)
-        self.falls = [range(first, first + 6), range(second, second + self.random.randint(18, 24))]
+        cleared = second + self.random.randint(18, 24)
+        self.falls = [range(first, first + 6), range(second, cleared)]
+        self.falls.append(range(cleared + 4, cleared + 18))
 
     def update(self) -> None:
         if not any(self.ticks in fall for fall in self.falls):
@@ -89,8 +114,10 @@ class Rockfall(Siege):
             self.obstacles = [box(x - 16, y - 16, x + 16, y + 16)]
 
 
-_GIVES_UP = Sequence(Condition(Tank.is_clear), Action(Tank.drive))
-_WAITS_FOR_EVER = Selector(Sequence(Condition(Tank.is_blocked), Wait()), Action(Tank.drive))
+_DRIVE = Action(Tank.drive)
+_GIVES_UP = Sequence(Condition(Tank.is_clear), _DRIVE)
+_WAITS_FOR_EVER = Selector(Sequence(Condition(Tank.is_blocked), Wait()), _DRIVE)
+_WAITS_AGAIN = IfElse(Tank.is_blocked, Timeout(Wait(), PATIENCE), _DRIVE)
 
 
 @exercise(
@@ -100,22 +127,34 @@ _WAITS_FOR_EVER = Selector(Sequence(Condition(Tank.is_blocked), Wait()), Action(
     wrong={
         "FAILURE means that it can't, and not that it can't yet.": _GIVES_UP,
         "A tank that waits for ever never tells its parent.": _WAITS_FOR_EVER,
+        "A node that fails starts again on the next tick. Store that it gave up.": _WAITS_AGAIN,
     },
     leaves=[Tank.set_course, Tank.drive, Tank.is_blocked, Tank.is_clear],
 )
 def blocked(answer: Node, seed: int) -> None:
     """Make it fail when blocked"""
     world = Rockfall(answer, seed=seed)
-    rec = record(world, ticks=100)
+    rec = record(world, ticks=120)
     for fall in world.falls:
         for waited, tick in enumerate(fall):
+            still = not _moved(rec, tick)
+            message = "The tank should stand still behind a rock, and drove on."
+            expect(still, message, replay=rec, tick=tick)
             want, got = RUNNING if waited < PATIENCE else FAILURE, rec[tick].status
-            message = f"On tick {waited + 1} behind a rock, expected {want}, and got {got}."
-            expect(got is want or abs(waited - PATIENCE) <= 1, message, replay=rec, tick=tick)
-            still = rec[tick].values["position"] == rec[tick - 1].values["position"]
-            expect(still, "The tank should stand still, and drove on.", replay=rec, tick=tick)
-    done = rec[-1].status is SUCCESS and _has_arrived(rec[-1])
-    expect(done, "With the way clear it should arrive and succeed, and did not.", replay=rec)
+            nearly = waited in (PATIENCE - 1, PATIENCE) and got is not SUCCESS
+            since = f"A rock has been in the way since tick {fall.start}."
+            message = f"{since} On tick {tick}, expected {want}, and got {got}."
+            expect(got is want or nearly, message, replay=rec, tick=tick)
+        # A machine may need a tick or two to get back to its driving state.
+        going = any(_moved(rec, fall.stop + late) for late in range(3))
+        message = "The way is clear again, so the tank should drive on, and it stands still."
+        expect(going, message, replay=rec, tick=fall.stop + 2)
+    held_up = {tick for fall in world.falls for tick in range(fall.start, fall.stop + 2)}
+    _expect_journey(rec, excused=held_up)
+
+
+def _moved(rec: Recording, tick: int) -> bool:
+    return bool(rec[tick].values["position"] != rec[tick - 1].values["position"])
 
 
 def is_night(duck: Duck) -> bool:
@@ -146,16 +185,18 @@ class _NightDuck(Duck):
 
 
 class Nights(Pond):
-    """Days of 30 ticks and nights of 50. The fox calls once by day, and twice on one night."""
+    """Days of 30 ticks and nights of 50. The fox calls by day, and on two nights out of three."""
 
     def __init__(self, tree: Node, *, seed: int = 0) -> None:
         super().__init__(tree, seed=seed, duck=_NightDuck(name="duck"), fox_hunts=False)
-        woken = self.random.choice([0, 80]) + self.random.randint(36, 44)
-        self.calls = [self.random.randint(5, 15), woken, woken + 25]
+        woken = self.random.choice([0, 80]) + self.random.randint(35, 41)
+        self.calls = [self.random.randint(5, 15), woken, woken + 20]
+        self.long_call = self.random.randint(196, 200)
 
     def update(self) -> None:
         super().update()
         calling = any(0 <= self.ticks - call < 5 for call in self.calls)
+        calling |= 0 <= self.ticks - self.long_call < 25
         self["fox"].position = self.duck.position + (45, 0) if calling else (-300, -300)
 
 
@@ -168,8 +209,8 @@ _FORGETS = Selector(Sequence(Condition(is_night), Condition(Duck.sees_fox), PANI
     points=3,
     hints=["Two states may run the same tree. They differ in what can happen next."],
     wrong={
-        "A reactive tree forgets the fright as soon as the fox has gone.": _FORGETS,
-        "Swimming by day and swimming after a fright need a state each.": StateMachine(
+        "It panics only while it sees the fox. Something must remember the fright.": _FORGETS,
+        "Night sends a duck to sleep at dusk, but must not do so after a fright.": StateMachine(
             {"swim": SWIM, "sleep": SLEEP, "panic": Timeout(PANIC, PANIC_TICKS)},
             Transition("swim", "sleep", when=is_night),
             Transition("sleep", "swim", when=is_day),
@@ -182,12 +223,38 @@ _FORGETS = Selector(Sequence(Condition(is_night), Condition(Duck.sees_fox), PANI
 )
 def modes(answer: Node, seed: int) -> None:
     """A mode machine that picks trees"""
-    world = Nights(answer, seed=seed)
-    rec, woken = record(world, ticks=200), world.calls[1]
-    wanted = ["sleep" if frame.values["night"] else "swim" for frame in rec]
-    for tick in range(woken, woken - woken % 80 + 80):
-        wanted[tick] = "panic" if tick < woken + PANIC_TICKS else "swim"
-    for tick in range(2, rec.ticks):
-        doing = rec[tick].values["doing"]
-        message = f"The duck's tree should be {wanted[tick]!r}, and it is {doing!r}."
-        expect(doing in wanted[tick - 2 : tick + 2], message, replay=rec, tick=tick)
+    # Without this, a duck that runs none of the three trees would seem to go on with the last.
+    world = Nights(Sequence(Set("doing", None), answer), seed=seed)
+    rec, frights = record(world, ticks=230), (world.calls[1], world.long_call)
+    wanted = [
+        ("SLEEP", "It is night and no fox has come") if f.values["night"] else ("SWIM", "It is day")
+        for f in rec
+    ]
+    for woken in frights:
+        for tick in range(woken, min(woken - woken % 80 + 80, len(wanted))):
+            tree = "PANIC" if tick < woken + PANIC_TICKS else "SWIM"
+            wanted[tick] = tree, f"The fox woke the duck on tick {woken}"
+    ran = [(frame.values["doing"] or "").upper() for frame in rec]
+    for woken in frights:
+        onwards = dropwhile("SLEEP".__eq__, ran[woken - 1 :])
+        length = len([*takewhile("PANIC".__eq__, onwards)])
+        message = f"Woken on tick {woken}, the duck should panic for {PANIC_TICKS} ticks."
+        message += f" It did so for {length}."
+        # A duck that does not panic at all is told below what it did instead.
+        fits = abs(length - PANIC_TICKS) <= 1 or not length
+        expect(fits, message, replay=rec, tick=woken + min(length, PANIC_TICKS))
+    for tick, (tree, why) in enumerate(wanted[2:], 2):
+        # A change may come a little early or late, and may itself take a tick.
+        near = set(wanted[tick - 2 : tick + 2])
+        fits = any(ran[tick] == tree for tree, _ in near) or (not ran[tick] and len(near) > 1)
+        message = f"{why}, so on tick {tick} it should run {tree}."
+        message += f" It ran {ran[tick] or 'none of the three'}.{_restart(rec, tick)}"
+        expect(fits, message, replay=rec, tick=tick)
+
+
+def _restart(rec: Recording, tick: int) -> str:
+    """Return a remark on an answer that has just finished, which is easy to miss in a replay."""
+    for frame in rec[max(1, tick - 3) : tick]:
+        if frame.status is not RUNNING:
+            return f" On tick {frame.tick}, the whole of `duck_modes` answered {frame.status}."
+    return ""
