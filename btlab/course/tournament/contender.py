@@ -3,7 +3,6 @@
 import marshal
 import math
 import random
-import sys
 import time
 import traceback
 from collections.abc import Iterator, Mapping
@@ -11,6 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Client
 from typing import TypeGuard
+
+import numpy.random
 
 from btlab.course.grading.child import NotebookRunner
 from btlab.course.grading.job import Cell, Job
@@ -42,6 +43,7 @@ class Notebook:
         """Return the last tree that a cell leaves in the variable, and its last value."""
         watchdog.LIMIT = math.inf  # The parent keeps the time, by --timeout.
         runner, tree, value = NotebookRunner(self.job, report), None, None
+        _seed_all(self.job.seed)
         failed: list[Cell] = []
         for cells in self._orders(failed):
             failed.clear()
@@ -93,9 +95,7 @@ def play(
 ) -> None:
     """Answer each state of play with the tree's steering, until the parent hangs up."""
     tree, seat, next_check = load(notebook), None, 0.0
-    random.seed(seed)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(seed % 2**32)
+    _seed_all(seed)
     with Client(address) as link, suppress(EOFError, ConnectionError):
         link.send_bytes(password)
         report.begin("match")
@@ -112,6 +112,11 @@ def play(
                 report.mind_memory()
                 next_check = time.process_time() + MEMORY_CHECKS
             link.send_bytes(marshal.dumps(answer))
+
+
+def _seed_all(seed: int) -> None:
+    random.seed(seed)
+    numpy.random.seed(seed % 2**32)
 
 
 def _is_tree(value: object) -> TypeGuard[Trees]:

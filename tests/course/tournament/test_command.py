@@ -137,7 +137,7 @@ def test_the_table_fits_a_projector_and_names_stay_text(browser, tmp_path, count
 def test_the_number_of_jobs_changes_no_byte(tmp_path, no_replays, monkeypatch):
     (scratch := tmp_path / ("deep" * 30)).mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    monkeypatch.setattr(league, "GROUP", 1)  # So that processes are also ended and started again.
+    monkeypatch.setattr(league, "GROUP", 2)  # As in a large class, some processes end early.
     cells = (
         plays("hasty"),
         plays("wary"),

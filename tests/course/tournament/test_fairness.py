@@ -61,7 +61,8 @@ OTHERS = {
     "sleeps": does("time.sleep(999)"),
     "fills the disk": does("raise OSError(28, 'No space left on device')"),
     "is killed": does("os.kill(os.getpid(), 9)"),
-    "gambles": does("me.push((random.uniform(-9, 9), 0))"),
+    "gambles": "import numpy as np\nBIAS = random.random() + np.random.rand()\n"
+    + does("me.push((random.uniform(-9, 9), BIAS * np.random.randn()))"),
     "writes its helper": "open('late.py', 'w').write('X = 1')\n" + does("import late"),
 }
 
@@ -112,8 +113,12 @@ def test_global_names_and_modules_are_each_entrys_own(play):
     assert play("namesake 1", "namesake 2").stars == usual("steady", "steady")
 
 
-def test_pythons_random_numbers_follow_the_seed(play):
-    assert play("gambles", "wary").stars == play("gambles", "wary").stars != usual("steady", "wary")
+def test_random_numbers_follow_the_seed_in_a_notebook_and_in_a_match(entries):
+    def steering(seed):
+        with closing(League([], range(0), LIMITS)) as league:
+            return league.play(Match((entries["gambles"], entries["divides"]), seed))[1][0][0][0]
+
+    assert steering(1) == steering(1) != steering(2)
 
 
 @pytest.mark.parametrize(("name", "fault"), FAULTS.items(), ids=FAULTS)
