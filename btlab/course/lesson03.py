@@ -156,6 +156,7 @@ glow = Condition(lambda room: room.glow, name="glow")
     hints=[
         "Say the table in words, using only `and` and `or`.",
         "A Selector lists the ways to succeed, and a Sequence lists what one way needs.",
+        "Python's own `and` and `or` build no tree: each gives back just one of its two nodes.",
     ],
     wrong={
         "Any one sign sets it off, as in a Selector of all three.": Selector(smoke, heat, glow),

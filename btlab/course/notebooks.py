@@ -1,6 +1,7 @@
 """Reading a notebook that anyone may have saved."""
 
 import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,13 @@ def read_notebook(path: Path) -> "NotebookNode":
     except Exception as error:  # nbformat meets a wrong shape with whatever Python raises.
         raise _unreadable(path, "is JSON but not a notebook") from error
     return notebook
+
+
+def line_setting(name: str, code: str) -> int | None:
+    """Return the first line that seems to give a name a value. The code need not be valid."""
+    ways = rf"(def|class) +{name}\b", rf"{name} *(:[^=]+)?=[^=]", rf"(from .*)?import .*\b{name}\b"
+    lines = enumerate(code.splitlines(keepends=True), 1)
+    return next((n for n, line in lines if re.match("|".join(ways), line.lstrip())), None)
 
 
 def _unreadable(path: Path, cause: str, fix: str = "Save it again from Jupyter") -> TreeError:

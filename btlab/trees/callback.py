@@ -113,7 +113,10 @@ class Callback:
 def _check_kind(fn: object, owner: str, may_yield: bool) -> None:
     advice = "Pass a plain function that takes the agent"
     if isinstance(fn, Node) or (isinstance(fn, type) and issubclass(fn, Node)):
-        raise TreeError(f"{owner} was given a node where it needs a function. {advice}.")
+        raise TreeError(
+            f"{owner} was given a node where it needs a function. {advice}. A node goes into a "
+            "tree as it is, with no Action or Condition round it."
+        )
     if inspect.iscoroutine(fn):
         fn.close()  # Or Python adds a warning that it was never awaited.
     if isinstance(fn, property):

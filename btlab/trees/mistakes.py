@@ -69,7 +69,8 @@ def _instead_of_node(thing: object, base: type[Node]) -> str:
     if isinstance(thing, Status):
         return f"{thing}, not a node. Write Always({thing})."
     if isinstance(thing, bool):
-        return f"{thing}, not a node. Flags need their keyword, such as memory={thing}."
+        flag = f"Flags need their keyword, such as memory={thing}."
+        return f"{thing}, not a node. {flag} In place of `not node`, write Invert(node)."
     if thing is None:
         return "None, not a node. If a function builds the node, check that it has a `return`."
     if hasattr(thing, "__iter__") and not is_built_in(type(thing)):

@@ -47,3 +47,12 @@ def test_the_pages_assignment_goes_from_writing_to_upload(tmp_path, monkeypatch)
     with ZipFile("results/feedback.zip") as feedback:
         assert len(feedback.namelist()) == 2
         assert not any(b"locked=False" in feedback.read(name) for name in feedback.namelist())
+
+
+@pytest.mark.parametrize("has_marks", [True, False])
+def test_an_answer_without_its_marks_is_released_with_a_warning(has_marks, tmp_path, capsys):
+    _, _, answer, checks = re.findall(r"(?ms)^```python\n(.*?)^```", PAGE)
+    answer = answer if has_marks else re.sub("###.*", "", answer)
+    save(solved := tmp_path / "doors.ipynb", [answer, checks])
+    main(["release", str(solved), "--out", str(tmp_path / "handout")])
+    assert ("checks `way_in`, and students get its value" in capsys.readouterr().err) != has_marks

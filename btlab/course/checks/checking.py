@@ -47,7 +47,11 @@ def judge(exercise: Exercise, answer: object, seed: int = 0) -> Result:
             return Result(exercise, "failed", problem)
         failure = first_failure(exercise, answer, seed)
     except NotImplementedError:
-        message = f"Write `{exercise.variable}` in the cell above, and then run this one again."
+        blank = "..." if answer is ... or answer is None else "raise NotImplementedError"
+        message = (
+            f"Write `{exercise.variable}` in the cell above, in place of the `{blank}`. Then run "
+            "that cell, and this one again."
+        )
         return Result(exercise, "unanswered", message)
     if failure is None:
         return Result(exercise, "passed")

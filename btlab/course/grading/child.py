@@ -8,7 +8,6 @@ import ast
 import linecache
 import math
 import random
-import re
 import sys
 from difflib import get_close_matches
 from functools import cache
@@ -22,6 +21,7 @@ from btlab.course.grading.job import Cell, ExerciseInfo, Job
 from btlab.course.grading.judging import Judge
 from btlab.course.grading.nursery import Reporter
 from btlab.course.grading.shell import Shell
+from btlab.course.notebooks import line_setting
 from btlab.course.publishing.hidden import hidden_lines
 from btlab.trees import watchdog
 
@@ -84,6 +84,8 @@ class NotebookRunner:
         for variable in self.judge.unpassed:
             if variable not in self.judge.answered:
                 self.look_for_misspelling(variable)
+            if variable not in self.judge.answered and variable in self.job.starters:
+                self.look_for_stray_answer(variable)
 
     def run_cells(self, cells: list[Cell]) -> list[Cell]:
         """Run cells until every exercise has passed, and return those that raised."""
@@ -131,17 +133,23 @@ class NotebookRunner:
         return {variable: self.shell.names.get(variable) for variable in self.judge.unpassed}
 
     def set_by(self, code: str) -> list[str]:
-        return [variable for variable in self.judge.unpassed if _binding(variable, code)]
+        return [variable for variable in self.judge.unpassed if line_setting(variable, code)]
 
     def look_for_misspelling(self, variable: str) -> None:
         own = {name.lower(): name for name in self.shell.names if name not in self.job.lesson_words}
         for close in get_close_matches(variable.lower(), own, 1, cutoff=0.8):
             for cell in self.job.cells:
-                if number := _binding(own[close], cell.source):
+                if number := line_setting(own[close], cell.source):
                     fact = f"The notebook has no answer in `{variable}`, but it has `{own[close]}`."
                     where = _line(cell.source.splitlines(), number)
                     self.judge.fail([variable], cell, f"{fact} The name must be exact.", where)
-                    self.report(hitch=fact)
+
+    def look_for_stray_answer(self, variable: str) -> None:
+        """An answer may stand beside its blank, or in a cell that has become text."""
+        if not (cell := self.bound_in.get(variable)):
+            self.report(hitch=f"No cell of code sets `{variable}`. It may have become text.")
+        elif cell.source.split() != self.job.starters[variable].split():
+            self.report(hitch=f"Cell {cell.number} was changed, but `{variable}` is still a blank.")
 
     def check(self, exercise: Exercise, answer: object, *, seed: int = 0) -> Unjudged:
         if self.searching and self.running:
@@ -160,13 +168,6 @@ class NotebookRunner:
         return True
 
 
-def _binding(name: str, code: str) -> int | None:
-    """Return the first line that seems to give a name a value. The code need not be valid."""
-    ways = rf"(def|class) +{name}\b", rf"{name} *(:[^=]+)?=[^=]", rf"(from .*)?import .*\b{name}\b"
-    lines = enumerate(code.splitlines(keepends=True), 1)
-    return next((n for n, line in lines if re.match("|".join(ways), line.lstrip())), None)
-
-
 def _line(lines: list[str], number: int | None) -> str:
     return f"line {number}: {lines[number - 1].strip()}" if number and number <= len(lines) else ""
 
@@ -176,4 +177,6 @@ def _raised(error: BaseException) -> str:
         text = str(error.msg if isinstance(error, SyntaxError) else error)[:500]
     except Exception:
         text = ""
+    if isinstance(error, ImportError) and error.path:  # That path is on the grader's machine.
+        text = text.replace(f" ({error.path})", "")
     return f"raised {type(error).__name__}: {text}".removesuffix(": ")

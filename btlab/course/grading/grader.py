@@ -1,7 +1,8 @@
 """Marking notebooks against a solved lesson."""
 
 import re
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,9 @@ from btlab.course.grading.marking import Marking
 from btlab.course.grading.process import Limits, Trouble, Workers
 from btlab.course.grading.scratch import copy_handout, rewrite_modules
 from btlab.course.grading.warming import warm_up
+from btlab.course.notebooks import line_setting
 from btlab.course.publishing.blanks import blank_code
+from btlab.course.publishing.hidden import without_hidden
 from btlab.trees import TreeError
 
 
@@ -42,6 +45,7 @@ class Grader:
                 copy_handout(self.lesson, self.handout)
                 with self._workers() as self.workers:
                     self.job = replace(self.job, exercises=self._find_exercises())
+                self.job = replace(self.job, starters=dict(_starters(self.job)))
                 self.workers = stack.enter_context(self._workers())
                 self._try_the_lesson()
                 rewrite_modules(self.handout, blank_code)  # Or its solutions would earn marks.
@@ -123,6 +127,14 @@ class Grader:
             "another --seed. It has half of --timeout for each step."
             + _problems(outcome, mark.message)
         )
+
+
+def _starters(job: Job) -> Iterator[tuple[str, str]]:
+    for cell in job.cells:
+        with suppress(TreeError):  # With broken marks, it was never released.
+            if (starter := blank_code(shown := without_hidden(cell.source))) != shown:
+                variables = (each.variable for each in job.exercises)
+                yield from ((it, starter) for it in variables if line_setting(it, starter))
 
 
 def _trouble(error: Exception) -> str:

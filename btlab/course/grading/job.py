@@ -48,6 +48,8 @@ class Job:
     """The steps on which earlier children were stopped, and why."""
     lesson_words: frozenset[str] = frozenset()
     """Every word of the solved lesson's code. Any other name is the student's own."""
+    starters: dict[str, str] = field(default_factory=dict)
+    """The cell with each variable's blank, as students were given it."""
 
 
 class Mark(NamedTuple):

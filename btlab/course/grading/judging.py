@@ -12,6 +12,7 @@ from btlab.course.grading.nursery import Reporter
 from btlab.course.grading.replays import replay_page
 
 LONGEST_ANSWER, LONGEST_MESSAGE = 20_000, 2_000
+BLANK_ADVICE = " An answer must take the place of the `...` or the `raise NotImplementedError`."
 LOOP_ADVICE = " If a `while` loop waits for something to change, it may never end."
 
 
@@ -83,12 +84,14 @@ class Judge:
         self.report(explains=index, mark=self._mark(info, result, cell), replay=page)
 
     def _mark(self, info: ExerciseInfo, result: Result, cell: Cell | None) -> Mark:
+        source = cell.source[:LONGEST_ANSWER].rstrip() if cell else ""
         if result.status == "unanswered":
-            return Mark(message=f"The notebook has no answer in `{info.variable}`.")
+            advice = BLANK_ADVICE if cell else ""
+            message = f"The notebook has no answer in `{info.variable}`.{advice}"
+            return Mark(message=message, answer=source)
         code = result.where.partition(": ")[2]
         may_show = not info.is_hidden or any(code in each.source for each in self.job.cells)
         message, cause = str(result.message)[:LONGEST_MESSAGE], str(result.misconception or "")
-        source = cell.source[:LONGEST_ANSWER].rstrip() if cell else ""
         return Mark(result.status, result.score, message, cause, result.where * may_show, source)
 
     def _report_attempt(

@@ -130,4 +130,6 @@ class Marking:
         if shortages := [error for error in errors if MACHINES_ERROR.search(error)]:
             raise Trouble(shortages[0])
         lacking = [error for error in errors if MAY_WORK_AT_HOME.search(error)]
-        self.outcome.doubts += dict.fromkeys([*self.hitches, *lacking])
+        unrun = (attempt.marks.values() for attempt in self.best.values() if not attempt.was_run)
+        broken = [mark.message for marks in unrun for mark in marks]
+        self.outcome.doubts += dict.fromkeys([*self.hitches, *lacking, *broken])

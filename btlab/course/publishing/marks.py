@@ -65,7 +65,8 @@ def regions(lines: list[str], kind: str) -> list[range]:
             )
         if begin is None and not mark.begins:
             raise TreeError(
-                f"line {mark.line + 1} ends no {kind}. Add ### BEGIN {kind.upper()} above it."
+                f"line {mark.line + 1} ends no {kind}. Add ### BEGIN {kind.upper()} above it, or "
+                "mend its spelling."
             )
         if begin is None:
             begin = mark.line

@@ -2,17 +2,19 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
-from btlab.course.notebooks import read_notebook
+from btlab.course.notebooks import line_setting, read_notebook
 from btlab.course.publishing.autotests import expand_autotests
 from btlab.course.publishing.hidden import code_of, secret_modules
 from btlab.course.publishing.imports import Module, modules_behind
 from btlab.course.publishing.leaks import refuse_leaks
 from btlab.course.publishing.lookalikes import refuse_labels
+from btlab.course.publishing.marks import SOLUTION, kinds_in
 from btlab.course.publishing.overwriting import RECEIPT, guard_module, guard_notebook, receipt
 from btlab.course.publishing.student_cells import (
     blaming,
@@ -32,6 +34,7 @@ UPWARD_LINK = re.compile(
     r"""(\]\(\s*|^ *\[[^]]+\]:\s*)(\.\./[^\s)#?]*)|(\]\(<|\b(?:href|src)=["'])(\.\./[^>"'#?]*)""",
     re.M,
 )
+CHECKED = re.compile(r"\bcheck\(\s*[\w.]+\s*,\s*(\w+)\s*[,)]")
 EXECUTION_METADATA = ("collapsed", "ExecuteTime", "execution", "scrolled", "trusted")
 
 
@@ -53,6 +56,13 @@ def release(sources: Sequence[Path], out: Path) -> None:
         files |= dict.fromkeys(module.parent.glob(f"__pycache__/{module.stem}.*.pyc"))
     write_all(files.items())
     print(*notebooks, *modules, sep="\n")
+    for source in dict.fromkeys(found):
+        for name in _unmarked_answers(source):
+            print(
+                f"Warning: {source.name} checks `{name}`, and students get its value. If that is "
+                "an answer, put ### BEGIN SOLUTION and ### END SOLUTION round it.",
+                file=sys.stderr,
+            )
 
 
 def student_copy(source: Path, out: Path) -> bytes:
@@ -126,6 +136,14 @@ def _student_notebook(source: Path, out: Path) -> "NotebookNode":
         if "orig_nbformat" in metadata:  # Converting an old notebook made up random ids.
             cell.id = f"cell-{number}"
     return notebook
+
+
+def _unmarked_answers(source: Path) -> list[str]:
+    """Return the variables that are checked, and that no cell with a solution sets."""
+    cells = [marked_source(it) for it in read_notebook(source).cells if it.cell_type == "code"]
+    code, solved = "\n".join(cells), "\n".join(it for it in cells if SOLUTION in kinds_in(it))
+    checked = dict.fromkeys(CHECKED.findall(code))
+    return [name for name in checked if line_setting(name, code) and not line_setting(name, solved)]
 
 
 def _student_modules(source: Path, notebook: "NotebookNode") -> dict[Path, bytes]:

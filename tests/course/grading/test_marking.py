@@ -47,8 +47,10 @@ def far(answer, seed):
 TOP = "from btlab import *\nfrom btlab.course import check\nimport shown"
 SIZE, WALKER = "size = abs", "walker = Always(SUCCESS)"
 HIDDEN = "### BEGIN HIDDEN TESTS\nimport secret\ncheck(secret.far, walker)\n### END HIDDEN TESTS"
+SOLVED = f"### BEGIN SOLUTION\n{WALKER}\n### END SOLUTION"
+BLANK = "walker = ...  # Your answer here"
 CHECKS = "check(shown.positive, size)\ncheck(shown.negative, size)"
-LESSON = [TOP, "from sizes import size", CHECKS, WALKER, f"check(shown.walking, walker)\n{HIDDEN}"]
+LESSON = [TOP, "from sizes import size", CHECKS, SOLVED, f"check(shown.walking, walker)\n{HIDDEN}"]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
 
 
@@ -130,6 +132,7 @@ def test_a_failure_has_the_students_code_its_cause_and_its_replay(mark):
         ("walker = ...\nwalker = Allways(SUCCESS)", "'Allways' is not", "line 2: walker = All"),
         ("step = Wiat()\nwalker = Sequence(step)", "'Wiat' is not", "line 1: step = Wiat()"),
         ("walker: Node = Always()", "TypeError", "line 1: walker: Node"),
+        ("from btlab import walker", "name 'walker' from 'btlab'", "line 1: from btlab"),
         ("from mine import walker", "No module named 'mine'", "line 1: from mine"),
         ("walker = sum(range(10**15))", "took more than 1 s", "line 1: walker = sum"),
         ("walker = ...\nwalkr = Always(SUCCESS)", "but it has `walkr`", "line 2: walkr ="),
@@ -141,6 +144,7 @@ def test_an_answer_that_did_not_run_has_its_error_under_its_exercise(cell, messa
     failed = of("walking", outcome)
     assert (failed.status, failed.answer) == ("failed", cell)
     assert message in failed.message
+    assert "__init__.py" not in failed.message
     assert failed.where.startswith(where)
     assert of("positive", outcome).status == "unanswered"
 
@@ -192,6 +196,8 @@ def test_the_timeout_takes_the_place_of_the_five_seconds_of_check(tmp_path):
         ("import scipi", "No module named 'scipi'"),
         ("open('my data.csv')", "FileNotFoundError"),
         ("Size = abs", "but it has `Size`"),
+        ("walker = Wait(", "'(' was never closed"),
+        ("# Its cell has become text.", "No cell of code sets `walker`"),
     ],
 )
 def test_what_may_have_cost_marks_is_pointed_out_unless_none_were_lost(cell, doubt, mark):
@@ -199,8 +205,16 @@ def test_what_may_have_cost_marks_is_pointed_out_unless_none_were_lost(cell, dou
     assert mark(cell, SIZE, WALKER).doubts == []
 
 
-def test_a_plain_wrong_answer_needs_no_look(mark):
-    assert mark(SAME, "walker = Wiat()").doubts == []
+@pytest.mark.parametrize("walker", ["walker = Wait()", BLANK])
+def test_a_plain_wrong_answer_or_a_blank_needs_no_look(walker, mark):
+    assert mark(SAME, walker).doubts == []
+
+
+def test_an_answer_beside_its_blank_is_shown_with_the_fix(mark):
+    outcome = mark(cell := f"{BLANK}\nAlways(SUCCESS)")
+    assert of("walking", outcome).answer == cell
+    assert "must take the place of the `...`" in of("walking", outcome).message
+    assert outcome.doubts == ["Cell 2 was changed, but `walker` is still a blank."]
 
 
 @on_linux

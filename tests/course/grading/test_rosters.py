@@ -140,7 +140,11 @@ def test_a_row_that_should_get_no_mark_is_left_and_listed(text, handed, reason, 
 def test_a_mark_that_is_replaced_is_noted(read):
     upload, _ = upload_of(read(CANVAS), (Sender("S002"), 0))
     assert bytes(upload).decode() == CANVAS.replace("A,1.00", "A,0.00")
-    assert upload.outcomes["s0"].notes == ["It replaces the mark 1.00 of Okafor, Ada (4108)."]
+    assert upload.outcomes["s0"].notes == [
+        "It replaces the mark 1.00 of Okafor, Ada (4108).",
+        "In upload.csv it is 0.00 of 10.",
+    ]
+    assert "It replaces 1 of the marks" in upload.advice("upload.csv", None)
 
 
 def test_rounding_never_passes_the_maximum(read):

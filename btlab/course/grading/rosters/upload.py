@@ -29,6 +29,7 @@ class Upload:
         self.decimal_mark = _decimal_mark(roster)
         self.filled: dict[int, str] = {}
         """The submission whose mark each row was given."""
+        self.replaced = 0
         self.unaccounted: list[tuple[str, str]] = []
         claims = defaultdict(list)
         for name, submission in submissions.items():
@@ -63,6 +64,8 @@ class Upload:
             f"{marks} has marks out of {most:g} for {len(self.filled)} of the roster's "
             f"{len(roster.assignment.rows)} students, under {roster.assignment.names[0]}."
         ]
+        if self.replaced:
+            lines += [f"It replaces {self.replaced} of the marks that were in that column."]
         if not roster.most:
             lines += ["The roster states no highest mark, so these are the lesson's own points."]
         if feedback:
@@ -80,7 +83,7 @@ class Upload:
         if (cell := cells[column].strip().upper()) in KEPT:
             return f"because it says {cell} ({KEPT[cell]})"
         if not names:
-            return "because nothing that was handed in matches them"
+            return "because no submission of theirs was found"
         results = {(self.outcomes[name].status, self.outcomes[name].total) for name in names}
         if len(results) > 1:
             return f"because {' and '.join(names)} match them, with different results"
@@ -98,8 +101,10 @@ class Upload:
         # Moodle skips a mark that rounding has taken past the maximum.
         mark = min(round((outcome.total or 0) / (self.out_of or 1) * most, 2), most)
         if number_in(cells[column]) not in (None, mark):
+            self.replaced += 1
             outcome.notes.append(f"It replaces the mark {cells[column]} of {roster.shown(row)}.")
         cells[column], self.filled[row] = self.written(mark), name
+        outcome.notes.append(f"In upload.csv it is {cells[column]} of {most:g}.")
         if len(found := roster.table.find("late_submission_penalty", "score")) == 2:  # nbgrader's
             cells[found[1]] = self.written(max(0, mark - (number_in(cells[found[0]]) or 0)))
 
