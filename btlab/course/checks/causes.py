@@ -13,7 +13,7 @@ from inspect import isfunction, isgeneratorfunction
 from typing import Any
 
 from btlab.course.checks.exercises import Exercise, Failure
-from btlab.course.checks.trials import first_failure, try_scenarios
+from btlab.course.checks.trials import Heard, first_failure, try_scenarios
 from btlab.tracing import Recording
 from btlab.tracing.model import plain
 from btlab.trees import Node
@@ -22,17 +22,23 @@ DECIMALS = 6
 
 
 class Behaviour:
-    """All that an answer does in an exercise's scenarios, which here go on past every failure."""
+    """All that an answer does in an exercise's scenarios, which here go on past every failure.
 
-    def __init__(self, exercise: Exercise, answer: object, seed: int) -> None:
+    If an earlier run has `heard` all of that, the answer need not run again.
+    """
+
+    def __init__(self, exercise: Exercise, answer: object, seed: int, heard: Heard) -> None:
         self._digest, self._replays = sha256(), list[Recording]()
         self.returned_none = False
         if isfunction(answer) and not isgeneratorfunction(answer):
-            answer = self._watched(answer)
+            answer, heard = self._watched(answer), []
         elif not callable(answer) and not isinstance(answer, Node):
             self._note(plain(answer))
-        for error in try_scenarios(exercise, answer, seed, self._listen):
-            self._note(type(error).__name__)
+        for failure, held in heard:
+            self._listen(failure, held)
+        for error in () if heard else try_scenarios(exercise, answer, seed, self._listen):
+            if error is not None:
+                self._note(type(error).__name__)
         for replay in self._replays:
             self._note([frame.values for frame in replay])
         # What never ran leaves no other sign: a branch that is starved acts like one left out.
@@ -74,17 +80,19 @@ class KnownMistake:
 
     def __init__(self, sentence: str, exercise: Exercise, seed: int) -> None:
         self.sentence, self._trial = sentence, (exercise, exercise.wrong[sentence], seed)
+        self._heard = Heard()
 
     @cached_property
     def message(self) -> str | None:
         with suppress(NotImplementedError):
-            if failure := first_failure(*self._trial):
+            if failure := first_failure(*self._trial, self._heard):
                 return failure.message
         return None
 
     @cached_property
     def behaviour(self) -> Behaviour:
-        return Behaviour(*self._trial)
+        heard, self._heard = self._heard, []
+        return Behaviour(*self._trial, heard)
 
 
 @lru_cache(maxsize=128)
@@ -92,10 +100,12 @@ def known_mistakes(exercise: Exercise, seed: int) -> list[KnownMistake]:
     return [KnownMistake(sentence, exercise, seed) for sentence in exercise.wrong]
 
 
-def likely_cause(exercise: Exercise, answer: object, message: str, seed: int) -> str | None:
+def likely_cause(
+    exercise: Exercise, answer: object, message: str, seed: int, heard: Heard
+) -> str | None:
     """Return the sentence of the one known mistake that behaves as a failed answer does."""
     alike = [each for each in known_mistakes(exercise, seed) if each.message == message]
-    fingerprint = alike and Behaviour(exercise, answer, seed).fingerprint
+    fingerprint = alike and Behaviour(exercise, answer, seed, heard).fingerprint
     same = [each.sentence for each in alike if each.behaviour.fingerprint == fingerprint]
     return same[0] if len(same) == 1 else None
 
@@ -106,7 +116,7 @@ def forgot_to_return(exercise: Exercise, answer: object, seed: int) -> bool:
     return (
         isfunction(answer)
         and any(isfunction(it) and not isgeneratorfunction(it) for it in exercise.wrong.values())
-        and Behaviour(exercise, answer, seed).returned_none
+        and Behaviour(exercise, answer, seed, []).returned_none
         and not any(each.behaviour.returned_none for each in examples)
     )
 

@@ -8,7 +8,7 @@ from btlab.course.checks.causes import forgot_to_return, likely_cause
 from btlab.course.checks.exercises import Exercise
 from btlab.course.checks.result import Result
 from btlab.course.checks.tally import remember
-from btlab.course.checks.trials import first_failure
+from btlab.course.checks.trials import Heard, first_failure
 from btlab.trees import Node, TreeError, check_child, watchdog, whole
 
 
@@ -32,20 +32,20 @@ def check(exercise: Exercise, answer: object, *, seed: int = 0) -> Result:
             f"check was given {brief(exercise)} as the exercise. The exercise comes first, and "
             "then your answer: check(lesson04.charge, charger)."
         )
-    seed = whole("check", "seed", seed)
-    result = explained(judge(exercise, answer, seed), answer, seed)
+    seed, heard = whole("check", "seed", seed), Heard()
+    result = explained(judge(exercise, answer, seed, heard), answer, seed, heard)
     remember(exercise, result.status)
     return result
 
 
-def judge(exercise: Exercise, answer: object, seed: int = 0) -> Result:
+def judge(exercise: Exercise, answer: object, seed: int, heard: Heard) -> Result:
     """Decide whether an answer passes. The grader calls this, since it replaces `check` itself."""
     try:
         if answer is ... or answer is None:
             raise NotImplementedError
         if problem := _why_ruled_out(exercise, answer):
             return Result(exercise, "failed", problem)
-        failure = first_failure(exercise, answer, seed)
+        failure = first_failure(exercise, answer, seed, heard)
     except NotImplementedError:
         blank = "..." if answer is ... or answer is None else "raise NotImplementedError"
         message = (
@@ -58,7 +58,7 @@ def judge(exercise: Exercise, answer: object, seed: int = 0) -> Result:
     return Result(exercise, "failed", failure.message, failure.replay, failure.tick, failure.where)
 
 
-def explained(result: Result, answer: object, seed: int) -> Result:
+def explained(result: Result, answer: object, seed: int, heard: Heard) -> Result:
     """Return a result with the cause of its failure, if that is certain. The mark is the same."""
     exercise = result.exercise
     if result.status != "failed" or result.message.startswith(watchdog.STOPPED):
@@ -66,7 +66,8 @@ def explained(result: Result, answer: object, seed: int) -> Result:
     if "None" in result.message and forgot_to_return(exercise, answer, seed):
         advice = "Every way through it must end with `return` and a value."
         return Result(exercise, "failed", f"`{exercise.variable}` returned None. {advice}")
-    return replace(result, misconception=likely_cause(exercise, answer, result.message, seed))
+    cause = likely_cause(exercise, answer, result.message, seed, heard)
+    return replace(result, misconception=cause)
 
 
 def _why_ruled_out(exercise: Exercise, answer: object) -> str | None:

@@ -9,6 +9,9 @@ from btlab.views.markup.errors import error_text
 SEED_GAP = 100_003
 """Keeps the scenarios of one seed from being those of the next."""
 
+Heard = list[tuple[Failure, bool]]
+"""Each expectation of all the scenarios, and whether it held. It is empty if any was cut short."""
+
 
 def try_scenarios(
     exercise: Exercise, answer: object, seed: int, listener: Listener
@@ -30,14 +33,15 @@ def try_scenarios(
         yield ending
 
 
-def first_failure(exercise: Exercise, answer: object, seed: int) -> Failure | None:
+def first_failure(exercise: Exercise, answer: object, seed: int, heard: Heard) -> Failure | None:
     """Return the failure to show: the first if it has no replay, or else the soonest.
 
-    An answer that raises NotImplementedError raises it here too.
+    It fills `heard`. An answer that raises NotImplementedError raises it here too.
     """
     failures: list[Failure] = []
 
     def listen(failure: Failure, held: bool) -> None:
+        heard.append((failure, held))
         if not held:
             failures.append(failure)
             if failure.replay is None:
@@ -52,6 +56,7 @@ def first_failure(exercise: Exercise, answer: object, seed: int) -> Failure | No
             in_a_tick = hasattr(error, "btlab_recording") and not isinstance(error, Unmet)
             if len(failures) == before or in_a_tick:
                 failures.append(_from_error(error))
+            heard.clear()
             break
         before = len(failures)
     if not failures or failures[0].replay is None:

@@ -35,7 +35,7 @@ class Unjudged:
     """What a notebook's own `check` returns. It costs nothing unless the notebook reads it."""
 
     def __init__(self, exercise: Exercise, answer: object, seed: int) -> None:
-        self._result = cache(lambda: checking.judge(exercise, answer, seed))
+        self._result = cache(lambda: checking.judge(exercise, answer, seed, []))
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("_"):
@@ -74,9 +74,8 @@ class NotebookRunner:
             return
         while (still := self.run_cells(failed)) != failed:  # A cell may need one below it.
             failed = still
-        # A later cell may have defined or changed what an answer uses.
         for variable, answer in self.answers().items():
-            self.judge.judge(variable, answer, self.bound_in.get(variable), "at the end")
+            self.judge.judge_at_the_end(variable, answer, self.bound_in.get(variable))
         executed = [cell for cell in self.job.cells if cell.count]
         as_executed = sorted(executed, key=lambda cell: cell.count or 0)
         if as_executed != executed:

@@ -7,9 +7,14 @@ from importlib import import_module
 from btlab.course.checks.checking import explained, judge
 from btlab.course.checks.exercises import Exercise
 from btlab.course.checks.result import Result
+from btlab.course.checks.trials import Heard
 from btlab.course.grading.job import Cell, ExerciseInfo, Job, Mark
 from btlab.course.grading.nursery import Reporter
 from btlab.course.grading.replays import replay_page
+from btlab.trees import Node
+from btlab.trees.brain import walk
+from btlab.trees.code import functions_of
+from btlab.trees.labels import is_built_in
 
 LONGEST_ANSWER, LONGEST_MESSAGE = 20_000, 2_000
 BLANK_ADVICE = " An answer must take the place of the `...` or the `raise NotImplementedError`."
@@ -24,6 +29,7 @@ class Judge:
         self.exercises = {info: import_exercise(info) for info in job.exercises}
         self.unpassed = list(dict.fromkeys(info.variable for info in job.exercises))
         self.answered: set[str] = set()
+        self.heard: dict[ExerciseInfo, Heard] = {}
         self.last: dict[str, tuple[object, list[Mark]]] = {}
         self.stopped_on: dict[ExerciseInfo, tuple[object, str]] = {}
         """Answers on which an earlier child was stopped, so that they are not tried again."""
@@ -31,6 +37,7 @@ class Judge:
     def judge(self, variable: str, answer: object, cell: Cell | None, when: str) -> None:
         if variable not in self.unpassed:
             return
+        self.heard.clear()
         results = {info: self._result(info, answer, when) for info in self._of(variable)}
         marks = {info: self._mark(info, result, cell) for info, result in results.items()}
         before, self.last[variable] = self.last.get(variable), (answer, [*marks.values()])
@@ -42,6 +49,12 @@ class Judge:
         for info, result in results.items():
             if result.status == "failed" and self._why_stopped(info, answer) is None:
                 self._explain(info, result, answer, cell, when)
+
+    def judge_at_the_end(self, variable: str, answer: object, cell: Cell | None) -> None:
+        """Judge an answer again, if a later cell can have defined or changed what it uses."""
+        is_judged = variable in self.last and self.last[variable][0] is answer
+        if not (is_judged and _is_all_btlabs(answer)):
+            self.judge(variable, answer, cell, "at the end")
 
     def fail(self, variables: Iterable[str], cell: Cell, message: str, where: str) -> None:
         """Report that a cell meant to give these variables a value, and did not."""
@@ -61,7 +74,8 @@ class Judge:
             return Result(self.exercises[info], "failed", f"{stop}.{advice}")
         what = f"The answer to {info.name}"
         self.report.begin(step, kind="judging", place="Your answer", what=what)
-        return judge(self.exercises[info], answer, self.job.seed)
+        self.heard[info] = []
+        return judge(self.exercises[info], answer, self.job.seed, self.heard[info])
 
     def _why_stopped(self, info: ExerciseInfo, answer: object) -> str | None:
         stopped = self.stopped_on.get(info)
@@ -76,7 +90,7 @@ class Judge:
         self.report.begin(step, kind="explaining", place="")
         page = ""
         with suppress(Exception):  # What cannot be explained or drawn has a message all the same.
-            result = explained(result, answer, self.job.seed)
+            result = explained(result, answer, self.job.seed, self.heard[info])
             # A hidden exercise's trees and lambdas would be drawn in its replay.
             if result.replay is not None and not info.is_hidden:
                 page = replay_page(result.replay, result.tick or 0)
@@ -101,6 +115,14 @@ class Judge:
             self.answered.add(variable)
         places = [(self.job.exercises.index(info), mark) for info, mark in marks.items()]
         self.report(attempt=variable, marks=places, was_run=was_run)
+
+
+def _is_all_btlabs(answer: object) -> bool:
+    """Say whether an answer is a tree that calls nothing of the notebook's."""
+    if not isinstance(answer, Node):
+        return False
+    parts = [part for node in walk(answer) for part in (type(node), *functions_of(node))]
+    return all(is_built_in(part) and not getattr(part, "__closure__", None) for part in parts)
 
 
 def import_exercise(info: ExerciseInfo) -> Exercise:

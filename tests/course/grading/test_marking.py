@@ -113,6 +113,11 @@ def test_exercises_on_one_variable_judge_one_attempt(cells, earned, mark):
     assert scores(mark(*cells))[:2] == earned
 
 
+def test_a_tree_is_judged_again_once_its_helper_is_defined(mark):
+    outcome = mark("walker = Condition(lambda agent: later())", "def later(): return True")
+    assert of("walking", outcome).status == "passed"
+
+
 def test_a_failure_has_the_students_code_its_cause_and_its_replay(mark):
     failed = of("walking", mark("walker = Wait()  # mine", "unrelated = 1"))
     assert (failed.answer, failed.misconception) == ("walker = Wait()  # mine", "It stands still.")
