@@ -53,7 +53,7 @@ def flock(lab: Lab) -> None:
 def click_to_paint(lab: Lab) -> None:
     view = lab.run(IMPORTS, "debug(large_tree(), ticks=1)", "graphviz_each_tick(large_tree())")
     ours, theirs = [], []
-    for _ in range(15):
+    for _ in range(31):
         view.bring_into_view()
         ours.append(probe(lab, "clickToPaint", ".btlab-step", ".btlab-tree"))
         lab.page.locator(".peer-step").scroll_into_view_if_needed()

@@ -32,6 +32,7 @@ export class TreeView {
     element.classList.add("btlab-tree");
     element.append(this.title, this.tools.element, this.scroller);
     listen(this);
+    this.scroller.addEventListener("scroll", () => this.clip());
     const observer = new ResizeObserver(() => requestAnimationFrame(() => this.arrange()));
     // A short tree keeps its size when the window gets taller, but this takes the height of its room.
     observer.observe(element.appendChild(make("div", { class: "btlab-tree-gauge" })));
@@ -157,11 +158,20 @@ export class TreeView {
     const first = this.scale === undefined;
     this.setScale((this.scale = this.zoom ?? Math.max(this.isCompact ? 1 : SMALLEST_FIT, fit)));
     this.isLarge = this.element.classList.toggle("btlab-large", this.zoom !== null || this.scale > fit);
+    this.clip();
     this.tools.update();
     if (first) this.bringIntoView(this.search.current ?? "");
     if (first) this.follow(true);
     if (this.isFresh) this.search.update();
     this.isFresh = false;
+  }
+
+  // A browser paints thousands of pixels beyond what shows, which is slow for a tall tree.
+  clip() {
+    const { scrollTop, clientHeight: height, scrollHeight } = this.scroller;
+    if (!this.svg) return;
+    const [top, bottom] = [scrollTop - height / 2, scrollHeight - scrollTop - 1.5 * height];
+    this.svg.style.clipPath = scrollHeight > 4 * height ? `inset(${top}px -100% ${bottom}px)` : "";
   }
 
   choose(isCompact) {
