@@ -16,6 +16,7 @@ import numpy.random
 from btlab.course.grading.child import NotebookRunner
 from btlab.course.grading.job import Cell, Job
 from btlab.course.grading.nursery import Reporter
+from btlab.course.tournament.cores import join
 from btlab.trees import Node, TreeError, Trees, watchdog
 from btlab.worlds.arena.referee import RULE
 from btlab.worlds.arena.remote import Seat
@@ -99,6 +100,7 @@ def play(
     with Client(address) as link, suppress(EOFError, ConnectionError):
         link.send_bytes(password)
         report.begin("match")
+        join(marshal.loads(link.recv_bytes()))
         while True:
             state, answer = marshal.loads(link.recv_bytes()), dict[str, object]()
             try:

@@ -15,6 +15,7 @@ from uuid import uuid4
 from btlab.course.grading.marking import MACHINES_ERROR
 from btlab.course.grading.process import Limits, Trouble
 from btlab.course.tournament.contender import play
+from btlab.course.tournament.cores import on_one_core
 from btlab.course.tournament.entries import Entry, Home, scratch_copy
 from btlab.trees import TreeError
 from btlab.worlds.arena.remote import Pitch, Steering
@@ -63,6 +64,9 @@ def referee(match: Match, homes: Sequence[Home], limits: Limits) -> tuple[Match,
         sides = [_Side(home, n, match.seed, limits, stack) for n, home in enumerate(homes)]
         for side in sides:
             side.connect()
+        core = stack.enter_context(on_one_core())
+        for side in sides:
+            side.tell(marshal.dumps(core))
         while pitch.ticks < pitch.duration:
             state = marshal.dumps(pitch.state())
             for side in sides:
