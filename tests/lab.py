@@ -313,6 +313,7 @@ class View:
         return [box[axis] + n * box["width"] / width for axis, n in zip("xy", point, strict=True)]
 
     def drag(self, start, end, release=True):
+        self.canvas.scroll_into_view_if_needed()  # A click brings only its button into view.
         self.page.mouse.move(*self.on_screen(start))
         self.page.mouse.down()
         self.page.mouse.move(*self.on_screen(end), steps=4)
