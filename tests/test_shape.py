@@ -35,7 +35,7 @@ def defined_in(module):
     """Yield the private names that a module gives to functions, classes and its own attributes."""
     for code in ast.walk(module):
         match code:
-            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                 yield name
             case ast.Name(id=name, ctx=ast.Store()):
                 yield name

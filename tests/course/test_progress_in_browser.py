@@ -2,9 +2,11 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import nbformat
 import pytest
@@ -33,13 +35,20 @@ def btlab(browser, home):
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     try:
         find = re.compile(r"http://127\.0\.0\.1:\S+(?=\s)").search
-        page.goto(wait_until(lambda: find(log.read_text()), "btlab prints its link", 120)[0])
+        link = wait_until(lambda: find(log.read_text()), "btlab prints its link", 120)[0]
+        wait_until(lambda: is_listening(link), "Jupyter listens, just after it prints", 120)
+        page.goto(link)
         wait_for_kernel(page)
         yield page
     finally:
         page.close()
         server.terminate()
         server.wait(60)
+
+
+def is_listening(link):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urlsplit(link).port)) == 0
 
 
 def wait_for_kernel(page):

@@ -94,7 +94,7 @@ def test_one_record_adds_a_drawer(monkeypatch, beside, holder):
     control(view, "Clock").value = True
     view.step(2)
     (box,) = (each for each in widgets_in(panel_of(view).root) if holder in each._dom_classes)
-    assert "Now on tick 2." in [getattr(child, "value", None) for child in box.children]
+    assert "Now on tick 2." in [getattr(child, "value", None) for child in widgets_in(box)]
 
 
 def test_showing_a_value_is_not_taken_for_a_persons_change():
@@ -120,12 +120,13 @@ def test_a_frame_that_cannot_be_drawn_stops_the_play_and_the_button_says_so():
     assert "blurple" in panel_of(view).alert.value
 
 
-def test_a_buttons_error_is_shown_until_the_next_action():
+def test_a_buttons_error_is_shown_in_its_drawer_until_the_next_action():
     view = debug(Stub("a"), panels="inspector")
+    top, own = (it for it in widgets_in(panel_of(view).root) if "btlab-alert" in it._dom_classes)
     control(view, "Send").click()
-    assert "Type a value first" in panel_of(view).alert.value
+    assert (top.value, "Type a value first" in own.value) == ("", True)
     control(view, "Step").click()
-    assert (view.at, panel_of(view).alert.value) == (1, "")
+    assert (view.at, top.value, own.value) == (1, "", "")
 
 
 def test_the_menu_of_forks_lists_them_all_and_shows_the_one_that_is_chosen():

@@ -124,6 +124,14 @@ def test_a_clicked_node_is_followed_as_it_is_spawned_again(exported):
     expect(ring).to_have_count(0)
 
 
+NOTE_STATES = """() => {
+    window.seen = [];
+    const note = () => seen.push(document.querySelector("[aria-current]")?.textContent.trim());
+    const changes = { subtree: true, childList: true, attributes: true };
+    new MutationObserver(note).observe(document.querySelector(".btlab-machines"), changes);
+}"""
+
+
 def test_the_state_diagram_follows_the_ticks_and_play_at_the_end_starts_again(exported):
     states = {"shut": Stub("push", "RS"), MARKUP: Stub("swing", "R")}
     machine = StateMachine(states, Transition("shut", MARKUP, on=SUCCESS), name=MARKUP)
@@ -132,8 +140,9 @@ def test_the_state_diagram_follows_the_ticks_and_play_at_the_end_starts_again(ex
     page.get_by_label("Tick").fill("3")
     expect(live).to_have_text(MARKUP)
     expect(page.locator("main").locator("img, b, script")).to_have_count(0)
+    page.evaluate(NOTE_STATES)  # The first state lasts too short a time to be waited for.
     page.get_by_role("button", name="Play").click()
-    expect(live).to_have_text("shut")
+    page.wait_for_function("seen.includes('shut') && seen.at(-1) !== 'shut'")
     expect(live).to_have_text(MARKUP)
     page.get_by_role("button", name="States").click()
     expect(live).to_be_hidden()
