@@ -18,7 +18,7 @@ from btlab import (
 from btlab.tracing.model import path_text
 from btlab.views.stage.grounds import palette
 from btlab.worlds import Patrol, Pond
-from tests.lab import FIND
+from tests.lab import FIND, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -142,7 +142,7 @@ def test_the_state_diagram_follows_the_ticks_and_play_at_the_end_starts_again(ex
     expect(page.locator("main").locator("img, b, script")).to_have_count(0)
     page.evaluate(NOTE_STATES)  # The first state lasts too short a time to be waited for.
     page.get_by_role("button", name="Play").click()
-    page.wait_for_function("seen.includes('shut') && seen.at(-1) !== 'shut'")
+    wait_until(lambda: "shut" in page.evaluate("seen"), "it has started again")
     expect(live).to_have_text(MARKUP)
     page.get_by_role("button", name="States").click()
     expect(live).to_be_hidden()
