@@ -2,12 +2,11 @@
 checks. This runs students' code with your rights: it is not a sandbox.
 """
 
-import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from btlab.trees import positive, whole
+from btlab.cli.limits import add_limits, read_limits
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -20,18 +19,12 @@ def describe(parser: ArgumentParser) -> None:
     add("--roster", metavar="GRADEBOOK.csv", type=Path, help=to_fill)
     add("--column", metavar="NAME", help="the roster's assignment, if it has several")
     add("--seed", metavar="N", type=int, default=0, help="for the exercises (default: 0)")
-    add("--jobs", metavar="N", type=int, help="notebooks at a time (default: one per core)")
-    per_step = "for one statement or one exercise (default: %(default)s)"
-    add("--timeout", metavar="SECONDS", type=float, default=20, help=per_step)
-    per_notebook = "for one notebook (default: %(default)s)"
-    add("--memory", metavar="MB", type=float, default=1000, help=per_notebook)
+    add_limits(parser, "notebooks", "one statement or one exercise", "one notebook")
     parser.set_defaults(command=_grade)
 
 
 def _grade(jobs: int | None, timeout: float, memory: float, **others: Any) -> None:
-    from btlab.course.grading.batch import grade  # Here, since they load IPython and psutil.
-    from btlab.course.grading.process import Limits
+    from btlab.course.grading.batch import grade  # Here, since it loads IPython and psutil.
 
-    jobs = (os.cpu_count() or 1) if jobs is None else whole("grade", "--jobs", jobs, 1)
-    limits = Limits(positive("grade", "--timeout", timeout), positive("grade", "--memory", memory))
+    jobs, limits = read_limits("grade", jobs, timeout, memory)
     grade(jobs=jobs, limits=limits, **others)

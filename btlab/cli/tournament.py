@@ -2,12 +2,12 @@
 and as a page with replays. This runs students' code with your rights: it is not a sandbox.
 """
 
-import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from btlab.trees import TreeError, positive, whole
+from btlab.cli.limits import add_limits, read_limits
+from btlab.trees import TreeError, whole
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -20,11 +20,7 @@ def describe(parser: ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, default=0, help="of the first round (default: 0)")
     how_many = "times that each pair meets from both sides (default: 1 to 5, by the class's size)"
     add("--rounds", metavar="N", type=int, help=how_many)
-    add("--jobs", metavar="N", type=int, help="matches at a time (default: one per core)")
-    per_step = "for one statement, or one tree in one match (default: %(default)s)"
-    add("--timeout", metavar="SECONDS", type=float, default=20, help=per_step)
-    per_entry = "for one entry (default: %(default)s)"
-    add("--memory", metavar="MB", type=float, default=1000, help=per_entry)
+    add_limits(parser, "matches", "one statement, or one tree in one match", "one entry")
     parser.set_defaults(command=_hold)
 
 
@@ -36,13 +32,11 @@ def _hold(
     memory: float,
     **others: Any,
 ) -> None:
-    from btlab.course.grading.process import Limits  # Here, since they load IPython and psutil.
-    from btlab.course.tournament.holding import hold
+    from btlab.course.tournament.holding import hold  # Here, since it loads IPython and psutil.
 
     who = "tournament"
     if not variable.isidentifier():
         raise TreeError(f"--variable {variable!r} is not a Python name. Try --variable contender.")
     rounds = None if rounds is None else whole(who, "--rounds", rounds, 1)
-    jobs = (os.cpu_count() or 1) if jobs is None else whole(who, "--jobs", jobs, 1)
-    limits = Limits(positive(who, "--timeout", timeout), positive(who, "--memory", memory))
+    jobs, limits = read_limits(who, jobs, timeout, memory)
     hold(variable=variable, rounds=rounds, jobs=jobs, limits=limits, **others)

@@ -76,10 +76,7 @@ class NotebookRunner:
             failed = still
         for variable, answer in self.answers().items():
             self.judge.judge_at_the_end(variable, answer, self.bound_in.get(variable))
-        executed = [cell for cell in self.job.cells if cell.count]
-        as_executed = sorted(executed, key=lambda cell: cell.count or 0)
-        if as_executed != executed:
-            self.run_cells(as_executed)
+        self.run_cells(self.job.as_executed)
         for variable in self.judge.unpassed:
             if variable not in self.judge.answered:
                 self.look_for_misspelling(variable)

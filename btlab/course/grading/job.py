@@ -51,6 +51,13 @@ class Job:
     starters: dict[str, str] = field(default_factory=dict)
     """The cell with each variable's blank, as students were given it."""
 
+    @property
+    def as_executed(self) -> list[Cell]:
+        """The cells in the order of their `In [ ]` numbers, or none if that is top to bottom."""
+        executed = [cell for cell in self.cells if cell.count]
+        in_order = sorted(executed, key=lambda cell: cell.count or 0)
+        return in_order if in_order != executed else []
+
 
 class Mark(NamedTuple):
     """The judgement of one answer."""

@@ -2,7 +2,7 @@
 
 import errno
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,12 @@ from btlab.course.grading.scratch import copy_folder
 SHORTAGES = "ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EIO", "EACCES", "EMFILE", "ENFILE", "ENOMEM"
 MACHINES_ERROR = re.compile("|".join(rf"\[Errno {getattr(errno, it)}\]" for it in SHORTAGES))
 MAY_WORK_AT_HOME = re.compile("ModuleNotFoundError|FileNotFoundError|MemoryError")
+
+
+def raise_any_shortage(errors: Iterable[str]) -> None:
+    """Raise Trouble for the first error that is the machine's, such as a full disk."""
+    if shortage := next(filter(MACHINES_ERROR.search, errors), None):
+        raise Trouble(shortage)
 
 
 class Attempt(NamedTuple):
@@ -127,8 +133,7 @@ class Marking:
     def find_doubts(self) -> None:
         """Marks were lost. Note whatever but the student's answer may be the cause."""
         errors = [*self.outcome.problems.values(), *(it.message for it in self.marks.values())]
-        if shortages := [error for error in errors if MACHINES_ERROR.search(error)]:
-            raise Trouble(shortages[0])
+        raise_any_shortage(errors)
         lacking = [error for error in errors if MAY_WORK_AT_HOME.search(error)]
         unrun = (attempt.marks.values() for attempt in self.best.values() if not attempt.was_run)
         broken = [mark.message for marks in unrun for mark in marks]

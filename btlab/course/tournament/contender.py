@@ -63,9 +63,7 @@ class Notebook:
         yield cells
         while failed and failed != cells:
             yield (cells := list(failed))
-        executed = [cell for cell in self.job.cells if cell.count]
-        if (in_order := sorted(executed, key=lambda cell: cell.count or 0)) != executed:
-            yield in_order
+        yield self.job.as_executed
 
 
 class _Loaded(Reporter):

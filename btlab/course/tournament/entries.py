@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from btlab.course.grading.cells import read_cells
 from btlab.course.grading.demos import Demos
 from btlab.course.grading.job import ExerciseInfo, Job
-from btlab.course.grading.marking import MACHINES_ERROR, Marking
+from btlab.course.grading.marking import Marking, raise_any_shortage
 from btlab.course.grading.nursery import Task
 from btlab.course.grading.process import Limits, Report, Trouble, Workers
 from btlab.course.grading.scratch import copy_folder
@@ -85,8 +85,7 @@ class Admission:
         if trial.verdict["has_tree"]:
             entry.notebook = trial.notebook
             return "entered"
-        if shortage := next(filter(MACHINES_ERROR.search, outcome.problems.values()), None):
-            raise Trouble(shortage)
+        raise_any_shortage(outcome.problems.values())
         if instead := trial.verdict["instead"]:
             return f"no tree: `{variable}` is of the type {instead}, which is not a tree."
         return f"no tree: {mismatch or f'Nothing puts a tree in `{variable}`.'}"

@@ -12,7 +12,7 @@ from threading import Event
 from typing import NamedTuple
 from uuid import uuid4
 
-from btlab.course.grading.marking import MACHINES_ERROR
+from btlab.course.grading.marking import raise_any_shortage
 from btlab.course.grading.process import Limits, Trouble
 from btlab.course.tournament.contender import play
 from btlab.course.tournament.cores import on_one_core
@@ -123,9 +123,7 @@ class _Side:
         finally:
             self.kept_waiting.set()
         if "fault" in answer:
-            errors = [answer["detail"], *answer["earlier"]]
-            if shortage := next(filter(MACHINES_ERROR.search, errors), None):
-                raise Trouble(shortage)
+            raise_any_shortage([answer["detail"], *answer["earlier"]])
             self._forfeit(answer["fault"], answer["detail"], pitch)
         steering: Steering = answer.get("steering", [])
         try:
