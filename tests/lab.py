@@ -250,7 +250,7 @@ class View:
         self.canvas = root.locator(".btlab-stage canvas").first
         self.caption = root.locator(".btlab-caption").first
         self.alert = root.get_by_role("alert")
-        self.readout = root.locator(".btlab-ticks .widget-readout")
+        self.readout = root.locator(".btlab-ticks [type=text]")
         self.bring_into_view()
 
     def bring_into_view(self):
@@ -268,7 +268,7 @@ class View:
         for _ in range(times):
             expected = self.tick + (1 if button == "Step" else -1)
             self.press(button)
-            expect(self.readout).to_have_text(str(expected))
+            expect(self.readout).to_have_value(str(expected))
             self.expect_drawn(expected)
 
     def expect_drawn(self, tick):
@@ -276,7 +276,7 @@ class View:
 
     @property
     def tick(self):
-        return int(self.readout.text_content())
+        return int(self.readout.input_value())
 
     def node(self, path):
         return self.root.locator(f'[data-path="{path}"]').first

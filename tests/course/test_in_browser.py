@@ -33,7 +33,7 @@ def test_a_failing_check_explains_and_opens_its_replay(lab):
     expect(failed).to_contain_text("The duck went <b>hungry</b>.")
     expect(failed).to_contain_text("A likely cause: It only paddles.")
     expect(unanswered).to_contain_text("Not answered yet")
-    expect(view.readout).to_have_text("141")
+    expect(view.readout).to_have_value("141")
     view.expect_states({"": "running"})
     view.wait_for("#ffd83d")
     view.step(button="Back")

@@ -125,7 +125,7 @@ def test_arrow_keys_and_space_work_when_the_view_has_focus(lab):
     view.canvas.click(position={"x": 5, "y": 5})
     for key, tick in [("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1)]:
         lab.page.keyboard.press(key)
-        expect(view.readout).to_have_text(str(tick))
+        expect(view.readout).to_have_value(str(tick))
     lab.page.keyboard.press("Space")
     wait_until(lambda: view.tick > 4, "it plays")
     lab.page.keyboard.press("Space")

@@ -18,7 +18,7 @@ from btlab.views.playback.panel import PlaybackPanel
 from btlab.views.stage.surface import stage_in
 from btlab.views.tree.pane import tree_pane
 from btlab.views.widgets.base import Widget, assign, box, set_class, set_visible
-from btlab.views.widgets.sliders import FieldSlider
+from btlab.views.widgets.sliders import SliderComponent
 
 MAX_WARNINGS = 3
 
@@ -97,7 +97,8 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
 
     def _slider(self, slider: Slider) -> Widget:
         view, state = self.view, self.view.state
-        widget = FieldSlider(description=slider.field, span=(slider.low, slider.high, slider.step))
+        span = slider.low, slider.high, slider.step
+        widget = SliderComponent(description=slider.field, span=span)
         widget.obey(
             self.guard,
             slid=lambda to: view.set(slider.field, slider.notch(to)),
@@ -107,9 +108,7 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         def update() -> None:
             is_now = state.is_live and not state.walk
             value = slider.value_in(state.stored, view.recording, is_now)
-            with widget.hold_sync():
-                assign(widget, "value", slider.place_of(value))
-                assign(widget, "text", readout(value))
+            widget.show(slider.place_of(value), readout(value))
 
         self.follow(update)
         return widget

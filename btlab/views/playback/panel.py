@@ -14,7 +14,7 @@ from btlab.views.playback.pacer import Pacer
 from btlab.views.playback.playback import Playback
 from btlab.views.widgets.base import Widget, WidgetGroup, assign, box, set_class, styled
 from btlab.views.widgets.panel import Panel
-from btlab.views.widgets.sliders import TickSlider
+from btlab.views.widgets.sliders import SliderComponent
 
 SPEEDS = (1, 2, 5, 10, 15, 30, 60)
 ViewT = TypeVar("ViewT", bound=Playback[Any])
@@ -45,7 +45,8 @@ class PlaybackPanel(Panel[ViewT]):
     def _controls(self) -> Widget:
         view, state = self.view, self.view.state
         play = styled(self.button("Play", state.play_or_pause, "Space bar"), "btlab-play")
-        slider = self.bind(TickSlider(description="Tick", max=0), state.scrub)
+        slider = SliderComponent(description="Tick")
+        slider.obey(self.guard, slid=lambda to: state.scrub(round(to)), typed=state.scrub_to_typed)
         speed = self.menu(
             "Speed",
             lambda: [(f"{speed:g} / s", speed) for speed in sorted({*SPEEDS, view.speed})],
@@ -60,7 +61,7 @@ class PlaybackPanel(Panel[ViewT]):
                     set_class(play, "btlab-pause", view.playing)
             # Moving the slider makes the browser lay the page out again, so fast play does it less.
             if not view.playing or view.at % math.ceil(view.speed / 5) == 0:
-                slider.move(view.at, *state.span)
+                slider.show(view.at, str(view.at), (*state.span, 1))
 
         self.follow(update)
         return box(

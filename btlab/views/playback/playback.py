@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from btlab.tracing import Recording
 from btlab.tracing.model import StoredFrame
-from btlab.trees import finite, whole
+from btlab.trees import TreeError, finite, whole
 from btlab.views.view import View, ViewState
 
 
@@ -79,6 +79,12 @@ class PlaybackState(ViewState, ABC):
         with self.action():
             self.playing = False
             self.go_to(min(max(tick, self.span[0]), self.span[1]))
+
+    def scrub_to_typed(self, text: str) -> None:
+        if not text.strip().removeprefix("-").isdecimal():
+            first, last = self.span
+            raise TreeError(f"`{text}` is not a tick. Type a whole number from {first} to {last}.")
+        self.scrub(int(text))
 
 
 StateT = TypeVar("StateT", bound=PlaybackState)

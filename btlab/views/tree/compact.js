@@ -3,6 +3,7 @@
 
 import { make, parentOf } from "../widgets/dom.js";
 
+const GROUP = 20;
 const FONT = "Helvetica, Arial, sans-serif";
 const [MARGIN, GAP, INDENT, PORT_LINE] = [4, 18, 20, 13];
 // The top node's number and breakpoint hang over its left end.
@@ -98,6 +99,9 @@ function wiresOf(boxes) {
   return [make("path", { class: "wires", d: wires(undefined) }), make("path", { class: "wires", d: wires("1"), "stroke-dasharray": "4 3" })];
 }
 
+// A browser passes over a whole group in which nothing has changed, or nothing shows.
+const grouped = (parts) => Array.from({ length: Math.ceil(parts.length / GROUP) }, (_, i) => make("g", {}, ...parts.slice(i * GROUP, (i + 1) * GROUP)));
+
 // `corner` is the size of what covers the top right of the room, and `nextWidth(path)` the room for a next answer.
 export function compactSvg(nodes, { width, height, corner, ports, nextWidth }) {
   const boxes = boxesOf(nodes, ports, nextWidth);
@@ -113,7 +117,7 @@ export function compactSvg(nodes, { width, height, corner, ports, nextWidth }) {
   let bottom = lay(MARGIN);
   if (boxes.some((box) => box.y < corner.height && end(box) > width - corner.width)) bottom = lay(corner.height);
   const size = { width: most(boxes, end) + MARGIN, height: bottom + MARGIN };
-  const edges = [...wiresOf(boxes.slice(1)), ...boxes.slice(1).map(edgeOf)];
-  const svg = make("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}`, "font-family": FONT, "font-size": 12 }, ...edges, ...boxes.map(nodeOf));
+  const edges = [...wiresOf(boxes.slice(1)), ...grouped(boxes.slice(1).map(edgeOf))];
+  const svg = make("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}`, "font-family": FONT, "font-size": 12 }, ...edges, ...grouped(boxes.map(nodeOf)));
   return { svg, narrowest: top.narrowest + LEFT + MARGIN };
 }

@@ -6,7 +6,8 @@ import { TreeView } from "./tree.js";
 
 // Of a long mapping, a paint holds only what differs from the base.
 function whole(paint, base) {
-  const mappings = Object.entries(base).map(([key, usual]) => [key, { ...usual, ...paint[key] }]);
+  const merged = (usual, changes = {}) => (Object.keys(changes).length ? { ...usual, ...changes } : usual);
+  const mappings = Object.entries(base).map(([key, usual]) => [key, merged(usual, paint[key])]);
   return { ...paint, ...Object.fromEntries(mappings) };
 }
 

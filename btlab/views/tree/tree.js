@@ -13,6 +13,7 @@ const LARGEST_FIT = 1.3;
 // A picture of up to about fifteen plain nodes, whose shape says more than large names would.
 const SMALL_AREA = 300_000;
 const SCROLLBAR = 18;
+const LATER_MS = 100;
 const CORNER = { width: 216, height: 30 };
 const LOOKS = { states: "state", numbers: "number", rings: "ring", breakpoints: "breakpoint", tags: "tag", switches: "next", forced: "isForced" };
 
@@ -23,7 +24,7 @@ export class TreeView {
   // `on` may have click, fold, switch and reveal, which take a path, find(text) and follow(isOn).
   // A `fixed` tree keeps to the usual layout and to its place on the page.
   constructor(element, marks, on, { fixed = false } = {}) {
-    Object.assign(this, { element, marks, on, fixed, nodes: new Map(), edges: new Map(), painted: {} });
+    Object.assign(this, { element, marks, on, fixed, nodes: new Map(), edges: new Map(), painted: {}, stale: new Set() });
     Object.assign(this, { zoom: null, following: true, ports: false, isCompact: false, isLarge: false, chosen: false });
     this.title = make("div", { class: "btlab-tree-title" });
     this.scroller = make("div", { class: "btlab-scroller" });
@@ -32,7 +33,7 @@ export class TreeView {
     element.classList.add("btlab-tree");
     element.append(this.title, this.tools.element, this.scroller);
     listen(this);
-    this.scroller.addEventListener("scroll", () => this.clip());
+    this.scroller.addEventListener("scroll", () => this.scroller.scrollTop === this.clippedAt || this.colour());
     const observer = new ResizeObserver(() => requestAnimationFrame(() => this.arrange()));
     // A short tree keeps its size when the window gets taller, but this takes the height of its room.
     observer.observe(element.appendChild(make("div", { class: "btlab-tree-gauge" })));
@@ -56,28 +57,44 @@ export class TreeView {
     this.element.dataset.tick = paint.tick;
     const wasPlaying = this.isPlaying;
     this.isPlaying = paint.playing ?? paint.tick === null;
-    this.colour(before);
+    for (const key of Object.keys(LOOKS)) {
+      const [old, now] = [before[key] ?? {}, paint[key] ?? {}];
+      if (old === now) continue;
+      for (const path in old) if (old[path] !== now[path]) this.stale.add(path);
+      for (const path in now) if (!(path in old)) this.stale.add(path);
+    }
     // Arranging measures the page, which is too slow for every tick.
     if (!this.drawn || wasPlaying !== this.isPlaying || this.tagged !== Object.keys(paint.tags ?? {}).join()) this.arrange();
+    // Measuring comes before colouring, so that the browser lays the page out only once.
     this.follow();
+    this.colour();
   }
 
-  // Only the nodes that differ from `before` are touched.
-  colour(before) {
-    const changed = new Set();
-    for (const key of Object.keys(LOOKS)) {
-      const [old, now] = [before[key] ?? {}, this.painted[key] ?? {}];
-      for (const path in old) if (old[path] !== now[path]) changed.add(path);
-      for (const path in now) if (!(path in old)) changed.add(path);
+  // What shows is coloured at once. The rest of a tall tree can wait until that has been painted.
+  colour() {
+    const band = this.clip();
+    const [top, bottom] = band && this.isCompact ? band.map((y) => y / this.scale) : [-Infinity, Infinity];
+    const boxOf = (path) => this.nodes.get(path)?.dataset ?? {};
+    for (const path of this.stale) {
+      if (boxOf(path).bottom < top || boxOf(parentOf(path)).top > bottom) continue;
+      // The line to a node further down passes through what shows.
+      if (boxOf(path).top > bottom) this.colourEdge(path);
+      else this.decorate(path);
     }
-    if (this.drawn) for (const path of changed) this.decorate(path);
+    clearTimeout(this.later);
+    if (this.stale.size) this.later = setTimeout(() => this.stale.forEach(this.decorate, this), LATER_MS);
   }
 
   decorate(path) {
+    this.stale.delete(path);
     const look = Object.fromEntries(Object.entries(LOOKS).map(([key, name]) => [name, this.painted[key]?.[path]]));
     look.state ??= "idle";
     if (this.nodes.has(path)) decorate(this.nodes.get(path), this.marks, look);
-    this.edges.get(path)?.setAttribute("data-is", look.state);
+    this.colourEdge(path);
+  }
+
+  colourEdge(path) {
+    this.edges.get(path)?.querySelector("path").setAttribute("data-is", this.painted.states?.[path] ?? "idle");
   }
 
   room() {
@@ -158,7 +175,7 @@ export class TreeView {
     const first = this.scale === undefined;
     this.setScale((this.scale = this.zoom ?? Math.max(this.isCompact ? 1 : SMALLEST_FIT, fit)));
     this.isLarge = this.element.classList.toggle("btlab-large", this.zoom !== null || this.scale > fit);
-    this.clip();
+    this.colour();
     this.tools.update();
     if (first) this.bringIntoView(this.search.current ?? "");
     if (first) this.follow(true);
@@ -167,11 +184,14 @@ export class TreeView {
   }
 
   // A browser paints thousands of pixels beyond what shows, which is slow for a tall tree.
+  // This returns the top and bottom of what is left, if it cuts anything off.
   clip() {
     const { scrollTop, clientHeight: height, scrollHeight } = this.scroller;
     if (!this.svg) return;
-    const [top, bottom] = [scrollTop - height / 2, scrollHeight - scrollTop - 1.5 * height];
-    this.svg.style.clipPath = scrollHeight > 4 * height ? `inset(${top}px -100% ${bottom}px)` : "";
+    this.clippedAt = scrollTop;
+    const band = scrollHeight > 4 * height && [scrollTop - height / 4, scrollTop + 1.25 * height];
+    this.svg.style.clipPath = band ? `inset(${band[0]}px -100% ${scrollHeight - band[1]}px)` : "";
+    return band;
   }
 
   choose(isCompact) {

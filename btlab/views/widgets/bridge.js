@@ -5,14 +5,6 @@ import { make, set, tellKernel, whenAttached } from "./dom.js";
 import { keepFocus, routeKeys } from "./keys.js";
 import { evenIfLate } from "./late.js";
 
-// ipywidgets leaves a slider's handle without a name.
-function nameSliders(root) {
-  for (const handle of root.querySelectorAll("[role=slider]:not([aria-label])")) {
-    const label = handle.closest(".widget-slider")?.querySelector("label");
-    if (label) handle.setAttribute("aria-label", label.textContent);
-  }
-}
-
 // The view stands in for its still only until the kernel goes.
 function hideStill(model, el) {
   const still = `.${model.get("still")}`;
@@ -44,8 +36,6 @@ function render({ model, el }) {
     routeKeys(root, (key) => tellKernel(model, { type: "key", key }));
     keepFocus(root);
     revealDrawers(root);
-    nameSliders(root);
-    root.addEventListener("focusin", () => nameSliders(root));
   });
 
   return () => {

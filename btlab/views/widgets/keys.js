@@ -2,7 +2,7 @@
 // bare key, since a letter would delete, cut or change the cell.
 
 const PLAYBACK = new Set(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", " "]);
-const USES_KEYS = "input, select, textarea, [role=slider], [contenteditable=true], [data-own-keys]";
+const USES_KEYS = "input, select, textarea, [contenteditable=true], [data-own-keys]";
 
 const isBare = (event) => !(event.ctrlKey || event.metaKey || event.altKey);
 const runs = (event) => event.key === "Enter" && (event.shiftKey || !isBare(event));

@@ -1,13 +1,11 @@
-// A slider beside a box that shows a field's true value, which may lie between two notches or past the ends.
+// A slider beside a box that shows the true value, which may lie between two notches or past the ends.
 
-import { make, tellKernel } from "./dom.js";
+import { make, set, tellKernel } from "./dom.js";
 import { evenIfLate } from "./late.js";
 
 function render({ model, el }) {
-  const [min, max, step] = model.get("span");
   const name = model.get("description");
-  // Without a little slack, a step that was rounded up would lose the last notch.
-  const slider = make("input", { type: "range", min, max: max + step / 1e6, step, "aria-label": name });
+  const slider = make("input", { type: "range", "aria-label": name });
   const box = make("input", { type: "text", inputmode: "decimal", "aria-label": `Value of ${name}` });
   el.classList.add("btlab-slider");
   el.append(make("span", {}, name), slider, box);
@@ -15,6 +13,9 @@ function render({ model, el }) {
   // One move is sent at a time, so that a slow kernel is never left with a queue of old ones.
   let [asked, waiting, held, typing] = [null, null, false, false];
   const show = () => {
+    const [min, max, step] = model.get("span");
+    // Without a little slack, a step that was rounded up would lose the last notch.
+    set(slider, { min, max: max + step / 1e6, step });
     if (!typing) slider.ariaValueText = box.value = model.get("text");
     if (!held && !asked && model.get("value") !== null) slider.value = model.get("value");
   };
@@ -32,7 +33,7 @@ function render({ model, el }) {
     flush();
     show();
   });
-  for (const trait of ["value", "text"]) model.on(`change:${trait}`, show);
+  for (const trait of ["span", "value", "text"]) model.on(`change:${trait}`, show);
 
   slider.oninput = () => ask({ type: "slide", to: slider.valueAsNumber });
   slider.onpointerdown = () => (held = true);

@@ -48,7 +48,7 @@ def test_a_click_on_the_timeline_moves_tree_stage_and_inspector(lab):
         "d", re.compile("^M[^L]+(L[^L]+){30}$")
     )
     view.root.locator("[data-lane=paddle] [data-is=halted] rect").click(force=True)
-    expect(view.readout).to_have_text("11")
+    expect(view.readout).to_have_value("11")
     expect(view.node("2")).to_have_attribute("data-state", "halted")
     view.wait_for(DUCK, near=lab.evaluate("view.recording[11].values['position']"), within=8)
     expect(view.root.get_by_role("row", name="hunger")).to_contain_text("5 → 5.5")
@@ -119,9 +119,9 @@ def test_compare_plays_and_jumps_to_the_first_difference(lab):
     expect(paddles.nth(1)).to_have_attribute("data-state", "halted")
     view.wait_for(DUCK)
     view.press("Reset")
-    expect(view.readout).to_have_text("0")
+    expect(view.readout).to_have_value("0")
     view.press("Play")
-    expect(view.readout).to_have_text("11")
+    expect(view.readout).to_have_value("11")
     expect(view.button("Play")).to_be_visible()
 
 

@@ -7,14 +7,16 @@ import pytest
 
 from btlab import Blackboard, Effect, Sprite, Stub, debug
 from btlab.views.panels import panel_of
-from btlab.views.widgets.sliders import FieldSlider
+from btlab.views.widgets.sliders import SliderComponent
 from btlab.worlds import Flock, Pond, Siege
 
 
 def slider_of(view):
     rows = panel_of(view).root.children
     parts = (part for row in rows for part in getattr(row, "children", ()))
-    return next(part for part in parts if isinstance(part, FieldSlider))
+    return next(
+        part for part in parts if isinstance(part, SliderComponent) and part.description != "Tick"
+    )
 
 
 def use(slider, **what):
