@@ -32,5 +32,5 @@ class Lesson(NamedTuple):
 @cache
 def lessons() -> tuple[Lesson, ...]:
     """Return the lessons in order, without the welcome page."""
-    solved = sorted(MATERIAL.glob("tutorials/solutions/[0-9][0-9]-*.ipynb"))
-    return tuple(Lesson(path.name) for path in solved if not path.name.startswith("00"))
+    found = sorted(MATERIAL.glob("tutorials/[0-9][0-9]-*.ipynb"))
+    return tuple(Lesson(path.name) for path in found if not path.name.startswith("00"))
