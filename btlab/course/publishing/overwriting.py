@@ -27,7 +27,7 @@ def guard_notebook(target: Path, source: Path, copy: Any) -> None:
     except TreeError as error:
         raise _refusal(f"{target}, which cannot be read and may hold solutions") from error
     kept = {cell.source for cell in copy.cells}
-    if any(cell.source not in kept and _is_solved(cell) for cell in old.cells):
+    if any(cell.source not in kept and is_solved(cell) for cell in old.cells):
         raise _refusal(f"the source {target}, which has solutions or hidden lines")
     if number := _answered_cell(old, read_notebook(source), copy):
         raise _refusal(f"an answer in cell {number} of {target}")
@@ -66,7 +66,7 @@ def _refusal(what: str) -> TreeError:
     )
 
 
-def _is_solved(cell: Any) -> bool:
+def is_solved(cell: Any) -> bool:
     """Say whether releasing the cell would take anything out of it."""
     try:
         return bool(student_cell(cell) != cell.source)

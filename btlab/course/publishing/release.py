@@ -57,17 +57,22 @@ def release(sources: Sequence[Path], out: Path) -> None:
     write_all(files.items())
     print(*notebooks, *modules, sep="\n")
     for source in dict.fromkeys(found):
-        for name in _unmarked_answers(source):
-            print(
-                f"Warning: {source.name} checks `{name}`, and students get its value. If that is "
-                "an answer, put ### BEGIN SOLUTION and ### END SOLUTION round it.",
-                file=sys.stderr,
-            )
+        warn_of_answers(source)
+
+
+def warn_of_answers(source: Path) -> None:
+    """Print a warning for each checked variable whose value students would get."""
+    for name in _unmarked_answers(source):
+        print(
+            f"Warning: {source.name} checks `{name}`, and students get its value. If that is "
+            "an answer, put ### BEGIN SOLUTION and ### END SOLUTION round it.",
+            file=sys.stderr,
+        )
 
 
 def student_copy(source: Path, out: Path) -> bytes:
     """Return the file that a student gets in `out`, which is the same bytes every time."""
-    return _as_file(_student_notebook(source, out))
+    return as_file(student_notebook(source, out))
 
 
 def make_folder(folder: Path) -> None:
@@ -94,10 +99,10 @@ def _copies(sources: Iterable[Path], out: Path) -> tuple[dict[Path, bytes], dict
     for source in sources:
         if (target := out / source.name) in notebooks:
             raise TreeError(f"Two notebooks are called {source.name}. Release them to two folders.")
-        notebook = _student_notebook(source, out)
+        notebook = student_notebook(source, out)
         guard_notebook(target, source, notebook)
-        notebooks[target] = _as_file(notebook)
-        for path, content in _student_modules(source, notebook).items():
+        notebooks[target] = as_file(notebook)
+        for path, content in student_modules(source, notebook).items():
             target = out / path.relative_to(source.parent)
             if modules.setdefault(target, content) != content:
                 raise TreeError(f"Two modules are called {path.name}. Release to two folders.")
@@ -113,7 +118,8 @@ def _copies(sources: Iterable[Path], out: Path) -> tuple[dict[Path, bytes], dict
     return notebooks, modules
 
 
-def _student_notebook(source: Path, out: Path) -> "NotebookNode":
+def student_notebook(source: Path, out: Path) -> "NotebookNode":
+    """Return the notebook with no solutions and no outputs, and with links that work in `out`."""
     notebook = read_notebook(source)
     expand_autotests(notebook, source)
     metadata = notebook.metadata
@@ -146,7 +152,7 @@ def _unmarked_answers(source: Path) -> list[str]:
     return [name for name in checked if line_setting(name, code) and not line_setting(name, solved)]
 
 
-def _student_modules(source: Path, notebook: "NotebookNode") -> dict[Path, bytes]:
+def student_modules(source: Path, notebook: "NotebookNode") -> dict[Path, bytes]:
     """Return the students' copy of each module beside `source` that their `notebook` imports."""
 
     def for_students(module: Module) -> str:
@@ -160,7 +166,7 @@ def _student_modules(source: Path, notebook: "NotebookNode") -> dict[Path, bytes
     return {module.path: module.source.encode(module.encoding) for module in copies.values()}
 
 
-def _as_file(notebook: "NotebookNode") -> bytes:
+def as_file(notebook: "NotebookNode") -> bytes:
     from nbformat import v4
 
     text = v4.writes(notebook)  # type: ignore[no-untyped-call]
