@@ -31,13 +31,13 @@ BUSY_FOR = 2.0
 def bundle(view: View[Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return a view's widgets, its picture and its text, as the data and metadata of one output."""
     data, metadata = still(picture_of(view, SCALE), SCALE)
-    return {**panel_of(view).root._repr_mimebundle_(), **data, "text/plain": repr(view)}, metadata
+    return {WIDGET: panel_of(view).root.get_view_spec(), **data, "text/plain": repr(view)}, metadata
 
 
 def show(view: View[Any], text: str | None = None) -> None:
     """Put a view on the page, and keep its still up to date from then on."""
     output, panel = Still(view, text), panel_of(view)
-    display({WIDGET: panel.root._repr_mimebundle_()[WIDGET]}, raw=True)  # type: ignore[no-untyped-call]
+    display({WIDGET: panel.root.get_view_spec()}, raw=True)  # type: ignore[no-untyped-call]
     output.publish(first=True)
     view.state.watchers["still"] = output.changed
 
