@@ -91,7 +91,7 @@ def test_changing_the_past_forks_and_keeps_the_first_run(lab):
     view = lab.run(SETUP, "debug(Pond(), ticks=6, panels=['what if'])")
     view.step(2, "Back")
     view.root.get_by_label("Field").select_option(label="hunger")
-    view.root.get_by_label("Value").fill("90")
+    view.root.get_by_label("Value", exact=True).fill("90")
     view.press("Set")
     view.step()
     expect(view.node("1.1")).to_have_attribute("data-state", "running")

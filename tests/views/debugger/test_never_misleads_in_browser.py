@@ -91,7 +91,7 @@ def test_a_fork_and_a_reset_are_told_and_there_is_a_way_back(lab):
     view.press("What if")
     lab.expect_on_screen(view.root.locator(".btlab-drawer"))
     view.root.get_by_label("Field").select_option(label="hunger")
-    value = view.root.get_by_label("Value")
+    value = view.root.get_by_label("Value", exact=True)
     value.fill("abc")
     value.press("Enter")
     refusal = view.root.locator(".btlab-drawer").get_by_role("alert")
