@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from btlab.cli import draw, grade, release, slides, start, tournament
+from btlab.cli import draw, grade, release, site, slides, start, tournament
 from btlab.trees.errors import TreeError
 
 COMMANDS = [
@@ -19,6 +19,7 @@ COMMANDS = [
     ("grade", grade, "grade a folder or a zip of students' notebooks"),
     ("tournament", tournament, "play students' trees against each other in the arena"),
     ("slides", slides, "turn a lesson into slides that need no kernel"),
+    ("site", site, "build the course as a website that runs in the browser"),
 ]
 
 

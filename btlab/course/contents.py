@@ -14,8 +14,14 @@ LEFT_BEHIND = re.compile(
     r"|submissions|submitted|autograded|gradebook\.db",  # The last three are nbgrader's.
     re.I,
 )
-SIGNS = [{"pyvenv.cfg"}, {"conda-meta"}, {"grades.csv", "report.html"}, {"tournament.html"}]
-"""A folder with one of these sets of names is a virtual environment, or the results of a class."""
+SIGNS = [
+    {"pyvenv.cfg"},
+    {".btlab-site"},
+    {"conda-meta"},
+    {"grades.csv", "report.html"},
+    {"tournament.html"},
+]
+"""A folder with one of these sets of names is a virtual environment, a site or a class's results."""
 
 
 def student_files(source: Path | None = None) -> dict[str, bytes]:

@@ -1,0 +1,1 @@
+"""The course as a static website: pages to read, and JupyterLite to run them in."""
