@@ -21,7 +21,7 @@ SIGNS = [
     {"grades.csv", "report.html"},
     {"tournament.html"},
 ]
-"""A folder with one of these sets of names is a virtual environment, a site or a class's results."""
+"""A folder with one of these sets of names is a virtual environment, a site, or results."""
 
 
 def student_files(source: Path | None = None) -> dict[str, bytes]:
@@ -37,7 +37,7 @@ def student_files(source: Path | None = None) -> dict[str, bytes]:
             raise TreeError(f"{source} is not a folder. Give --from a folder of notebooks.")
         if signs := _signs(source):
             raise TreeError(
-                f"{source} holds {signs[0]}, so it has the results of a class or is a virtual "
+                f"{source} holds {signs[0]}, so it is a site, the results of a class or a virtual "
                 "environment. Give the course a folder of its own."
             )
         paths = _within_limits(_walk(source), source)

@@ -11,12 +11,11 @@ from btlab.views.widgets.sliders import SliderComponent
 from btlab.worlds import Flock, Pond, Siege
 
 
-def slider_of(view):
+def slider_of(view, index=1):
+    """The tick's slider comes first."""
     rows = panel_of(view).root.children
     parts = (part for row in rows for part in getattr(row, "children", ()))
-    return next(
-        part for part in parts if isinstance(part, SliderComponent) and part.description != "Tick"
-    )
+    return [part for part in parts if isinstance(part, SliderComponent)][index]
 
 
 def use(slider, **what):
@@ -112,3 +111,14 @@ def test_a_typed_value_that_does_not_fit_is_refused_with_the_range(text):
     use(slider_of(view), text=text)
     assert "Type a whole number from 0 to 5." in str(view.state.error)
     assert (view.agent.ammo, slider_of(view).text) == (3, "3")
+
+
+def test_a_tick_is_chosen_by_sliding_or_typing_and_anything_else_is_refused():
+    view = debug(Stub("a", "R"), ticks=9)
+    slider = slider_of(view, 0)
+    for sent, tick in [({"to": 3}, 3), ({"text": " 7 "}, 7), ({"text": "99"}, 9)]:
+        use(slider, **sent)
+        assert (view.at, slider.text, slider.span) == (tick, str(tick), (0, 9, 1))
+    use(slider, text="2.5")
+    assert "Type a whole number from 0 to 9" in panel_of(view).alert.value
+    assert (view.at, slider.text) == (9, "9")

@@ -24,6 +24,15 @@ READABLE = """(root) => [...root.querySelectorAll("[data-path]")].flatMap((node)
     if (!corners.every((at) => node.contains(document.elementFromPoint(...at)))) return [];
     return [parseFloat(getComputedStyle(name).fontSize) * name.getScreenCTM().a];
 })"""
+# Keeps the state of each node in the tree's window, as it is straight after a tick is painted.
+NOTE_WHAT_SHOWS = """(tree) => new MutationObserver(() => {
+    const frame = tree.querySelector(".btlab-scroller").getBoundingClientRect();
+    const shown = [...tree.querySelectorAll("[data-path]")].filter((node) => {
+        const { top, bottom } = node.getBoundingClientRect();
+        return bottom > frame.top && top < frame.bottom;
+    });
+    tree.shown = Object.fromEntries(shown.map(({ dataset }) => [dataset.path, dataset.state]));
+}).observe(tree, { attributeFilter: ["data-tick"] })"""
 # Returns how many labels and next answers there are, and each that something touches.
 COLLISIONS = """(svg) => {
     const boxOf = (part) => part.getBoundingClientRect();
@@ -121,6 +130,27 @@ def test_search_keeps_its_keys_and_opens_folded_branches(lab):
     view.step(3)
     expect(view.node("2.0.8")).to_be_in_viewport()
     expect(view.node("1.0.8")).to_have_count(0)
+
+
+def test_a_tall_tree_is_right_where_it_shows_at_once_and_everywhere_soon(lab):
+    tall = """
+def job(number):
+    ready = "".join("S" if tick * 5 % 8 == number else "F" for tick in range(8))
+    return Sequence(Stub("ready", ready), *(Stub("do") for _ in range(20)), Stub("wait", "R"))
+view = debug(Selector(*map(job, range(8))), ticks=1)
+view"""
+    view = lab.run(SETUP, tall)
+    tree = view.root.locator(".btlab-tree")
+    view.expect_drawn(1)
+    tree.evaluate(NOTE_WHAT_SHOWS)
+    for _ in range(4):
+        view.step()
+        right = lab.evaluate("view.state.trace.states")
+        right = {".".join(map(str, path)): state for path, state in right.items()}
+        shown = tree.evaluate("(tree) => tree.shown")
+        assert "running" in shown.values()
+        assert shown == {path: right.get(path, "idle") for path in shown}
+        view.expect_states(right)
 
 
 def test_a_tree_that_spawns_does_not_flip_between_layouts(lab):
