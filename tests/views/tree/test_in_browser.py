@@ -135,9 +135,11 @@ def test_search_keeps_its_keys_and_opens_folded_branches(lab):
 def test_a_tall_tree_is_right_where_it_shows_at_once_and_everywhere_soon(lab):
     tall = """
 def job(number):
-    ready = "".join("S" if tick * 5 % 8 == number else "F" for tick in range(8))
-    return Sequence(Stub("ready", ready), *(Stub("do") for _ in range(20)), Stub("wait", "R"))
-view = debug(Selector(*map(job, range(8))), ticks=1)
+    ready = Condition(lambda agent: agent.turn % 8 == number, name="ready")
+    return Sequence(ready, *(Stub("do") for _ in range(20)), Stub("wait", "R"))
+def move_on(agent):
+    agent.turn += 5
+view = debug(Sequence(Effect(move_on), Selector(*map(job, range(8)))), Blackboard(turn=0), ticks=1)
 view"""
     view = lab.run(SETUP, tall)
     tree = view.root.locator(".btlab-tree")
