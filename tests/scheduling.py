@@ -20,8 +20,9 @@ def group_of(item):
     """Return the name of the tests that share a kernel, a browser or fixtures with this one."""
     if mark := item.get_closest_marker("xdist_group"):
         return mark.args[0]
-    if "browser" in getattr(item, "fixturenames", ()):
-        return "browser"
+    for shared in ("built_site", "browser"):
+        if shared in getattr(item, "fixturenames", ()):
+            return shared
     return item.nodeid.partition("::")[0]
 
 
@@ -39,7 +40,7 @@ def pytest_collection_modifyitems(config, items):
         name = group_of(item)
         groups[name].append(item)
         item.add_marker(pytest.mark.xdist_group(name))
-        if name == "browser":
+        if name in ("built_site", "browser"):
             item.add_marker(pytest.mark.longest)
     ordered = sorted(groups.values(), key=urgency, reverse=True)
     items[:] = [item for group in ordered for item in group]
