@@ -46,7 +46,7 @@ def files_in(folder):
 def wheel(tmp_path_factory):
     """Build a wheel from a copy of the checkout in which Jupyter has left a checkpoint."""
     source = tmp_path_factory.mktemp("source")
-    for name in ("btlab", "tutorials", "notebooks"):
+    for name in ("btlab", "tutorials", "notebooks", "docs"):
         shutil.copytree(ROOT / name, source / name)
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
@@ -145,8 +145,9 @@ def with_token(link, path):
 
 def test_the_wheel_holds_the_package_and_the_course_and_nothing_else(wheel):
     expected = {f"btlab/{name}" for name in files_in(ROOT / "btlab")}
-    for part in ("tutorials", "notebooks"):
+    for part in ("tutorials", "notebooks", "docs"):
         expected |= {f"btlab/course/material/{part}/{name}" for name in files_in(ROOT / part)}
+    expected.remove("btlab/course/material/docs/pond.gif")
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
 

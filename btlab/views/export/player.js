@@ -18,8 +18,9 @@ function follow({ node, path: clicked }, nodes) {
   return paths.reduce((best, path) => (nearness(path) >= nearness(best) ? path : best), paths[0]);
 }
 
-class Player extends HTMLElement {
+export class Player extends HTMLElement {
   timer = null;
+  loops = false;
   // The node that was clicked: its column, its number, and the path that it had then.
   chosen = null;
 
@@ -56,6 +57,7 @@ class Player extends HTMLElement {
     this.control("speed").onchange = () => this.setPlaying(this.timer !== null);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.show(this.at));
     this.show(data.opensAt);
+    this.dispatchEvent(new Event("ready"));
   }
 
   addColumn(data, marks) {
@@ -138,6 +140,7 @@ class Player extends HTMLElement {
 
   // As in a notebook, a comparison stops at its first difference.
   advance() {
+    if (this.loops) return this.show(this.at === this.last ? this.first : this.at + 1);
     this.show(this.at + 1);
     if (this.at === this.last || this.at === this.data.difference?.[0]) this.setPlaying(false);
   }

@@ -1,4 +1,4 @@
-"""What stands for each view on a slide, which has no kernel behind it."""
+"""What stands for each view on a slide or a page, which has no kernel behind it."""
 
 from contextlib import suppress
 from typing import Any
@@ -24,22 +24,23 @@ SECONDS = 15
 """A live view's replay goes on for this long after its last tick, at the view's own speed."""
 
 
-def stand_ins(view: View[Any]) -> list[Markup]:
+def stand_ins(view: View[Any], dark_too: bool = False) -> list[Markup]:
     """Return a player, a still picture, or a question with its answer and what happened."""
     if isinstance(view, Debugger):
-        return [player_html({"": _carried_on(view)}, view.layers, **_opening(view))]
+        return [player_html({"": _carried_on(view)}, view.layers, **_opening(view, dark_too))]
     if isinstance(view, Comparison):
         state = view.state
         span, found = state.span, (state.differs_at, view.difference, state.difference.until_then)
-        return [player_html(view.recordings, USUAL, span=span, difference=found, **_opening(view))]
+        opening = _opening(view, dark_too)
+        return [player_html(view.recordings, USUAL, span=span, difference=found, **opening)]
     if isinstance(view, Prediction):
         return _asked_and_answered(view)
     return [_picture(picture_of(view, 2), repr(view))]
 
 
-def _opening(view: Playback[Any]) -> dict[str, Any]:
+def _opening(view: Playback[Any], dark_too: bool) -> dict[str, Any]:
     drawers = {"lanes": "timeline" in view.state.opened, "machines": "states" in view.state.opened}
-    return {"at": view.at, "plot": view.state.plot, **drawers}
+    return {"at": view.at, "plot": view.state.plot, "dark_too": dark_too, **drawers}
 
 
 def _asked_and_answered(view: Prediction) -> list[Markup]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from btlab.tracing.analysis.contrasts.traces import PAST
 from btlab.tracing.frame import NodeKey
-from btlab.tracing.model import parse_path
+from btlab.tracing.model import Outline, parse_path
 from btlab.trees import Path, Status, TreeError, suggest, watchdog
 from btlab.views.prediction.state import PredictionState
 from btlab.views.view import View
@@ -15,6 +15,11 @@ from btlab.views.view import View
 EXPECTED = {"idle": "not to run", "success": "to succeed", "failure": "to fail"}
 EXPECTED |= {"running": "to be running", "halted": "to be halted"}
 """The marks that a node can be given, in the order in which clicks give them."""
+VERDICTS = {
+    "right": "Right! That is just what happens.",
+    "partly": "Right, as far as you marked.",
+    "wrong": "Not quite.",
+}
 
 
 class Prediction(View[PredictionState]):
@@ -66,33 +71,23 @@ class Prediction(View[PredictionState]):
             right = self._index_of(truth if state.answer else state.frame.status, "The answer")
             state.right, state.chosen = right, chosen
             state.revealed, state.correct = outcome, chosen == right
-            verdict = "Right!" if state.correct else "Not quite."
-            state.feedback = [f"{verdict} The answer is: {state.labels[right].rstrip('.')}."]
+            state.feedback = [verdict_on(state.labels, chosen, right)]
 
     def reveal(self) -> None:
         """Commit to the marks, and tick the tree. An unmarked leaf is expected not to run."""
         state = self.state
         with state.action():
             self._still_open(marking=True)
-            plan, misses, left_out = state.frame.trace.plan, list[str](), list[str]()
-            state.revealed, frame = state.outcome(), state.frame
-            for path, node in plan.walk():
-                guess, truth = state.marks.get(path, "idle"), frame.state_of(path)
-                if guess == (truth if truth in PAST else "idle"):
-                    continue
-                why = frame.recording.why(path, state.tick).removeprefix(f"`{node.title}` ")
-                if guess != "idle" or node.shape != "control":
-                    misses.append(f"You expected `{node.title}` {EXPECTED[guess]}, but it {why}")
-                else:
-                    unmarked = misses if path in state.required else left_out
-                    unmarked.append(f"You did not mark `{node.title}`. It {why}")
+            state.revealed, misses, left_out = state.outcome(), list[str](), list[str]()
+            for path, node in state.frame.trace.plan.walk():
+                if found := remark_on(state, path, node, state.marks.get(path, "idle")):
+                    sentence, is_miss = found
+                    (misses if is_miss else left_out).append(sentence)
             state.correct = not misses
             if misses:
-                state.feedback = ["Not quite.", *misses]
-            elif left_out:
-                state.feedback = ["Right, as far as you marked.", *left_out]
+                state.feedback = [VERDICTS["wrong"], *misses]
             else:
-                state.feedback = ["Right! That is just what happens."]
+                state.feedback = [VERDICTS["partly" if left_out else "right"], *left_out]
 
     def _index_of(self, value: object, what: str) -> int:
         for index, option in enumerate(self.state.options):
@@ -117,6 +112,24 @@ class Prediction(View[PredictionState]):
         options = [f"  {'●' if i == state.chosen else '○'} {x}" for i, x in enumerate(state.labels)]
         lines = f"Predict: {state.question}", *options, state.marked, *self.feedback
         return "\n".join(filter(None, lines))
+
+
+def verdict_on(labels: list[str], chosen: int, right: int) -> str:
+    verdict = "Right!" if chosen == right else VERDICTS["wrong"]
+    return f"{verdict} The answer is: {labels[right].rstrip('.')}."
+
+
+def remark_on(
+    state: PredictionState, path: Path, node: Outline, guess: str
+) -> tuple[str, bool] | None:
+    """Return how a mark differs from what happened, if it does, and whether that makes it wrong."""
+    frame, truth = state.frame, state.frame.state_of(path)
+    if guess == (truth if truth in PAST else "idle"):
+        return None
+    why = frame.recording.why(path, state.tick).removeprefix(f"`{node.title}` ")
+    if guess != "idle" or node.shape != "control":
+        return f"You expected `{node.title}` {EXPECTED[guess]}, but it {why}", True
+    return f"You did not mark `{node.title}`. It {why}", path in state.required
 
 
 def mark_next(view: Prediction, path: Path) -> None:

@@ -7,7 +7,7 @@ for a key, and one with `data-break` begins a slide.
 import mimetypes
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -16,12 +16,11 @@ from bs4 import BeautifulSoup, Comment, Tag
 from markupsafe import Markup
 
 from btlab.course.publishing.deck.cells import SlideCell
-from btlab.course.publishing.deck.markup import code_html, markdown_html
+from btlab.course.publishing.deck.markup import code_html, markdown_html, parsed
+from btlab.course.publishing.deck.outputs import attached, data_url, shown
 
-PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 NAVIGATION = re.compile(r"\s*(Previous|Next):")
 INVITATION = re.compile(r"[^.?]*\byou have answered\b.*|\([^)]* first\.\)", re.IGNORECASE)
-COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 class Blocks:
@@ -49,36 +48,24 @@ class Blocks:
         if each.unsolved:
             self._note("the exercise has no solution. Make the slides from the solved notebook.")
         if each.code.strip():
-            yield _block("code", _parsed(code_html(each.code)))
+            yield _block("code", parsed(code_html(each.code)))
         if each.solution:
             label = Markup('<p class="label">{}</p>').format(each.label)
-            yield _step(_block("code", _parsed(label + code_html(each.solution))))
+            yield _step(_block("code", parsed(label + code_html(each.solution))))
         for output in each.cell.outputs:
             yield from self._output(output)
 
     def _output(self, output: Any) -> Iterator[Tag]:
-        data = output.get("data", {})
-        if output.output_type == "error":
-            yield _printed(f"{output.ename}: {output.evalue}")
-        elif output.get("name") == "stdout" and output.text.strip():
-            yield _printed(output.text)
-        elif "text/html" in data:
-            html = self._standing_alone(data["text/html"])
+        kind, content = shown(output)
+        if kind == "html":
+            html = self._standing_alone(content)
             part = html.select_one(".btlab-question[data-part]")
             block = _block(str(part["data-part"]) if part else "output", html)
             yield _step(block) if block["data-kind"] == "answer" else block
-        elif kind := next((kind for kind in PICTURES if kind in data), None):
-            picture = _parsed("").new_tag("img", src=_data_url(kind, data[kind]))
-            picture["alt"] = data.get("text/plain", "")
-            if width := output.metadata.get(kind, {}).get("width"):
-                picture["width"] = str(width)
-            yield _block("output", picture)
-        elif text := data.get("text/markdown") or data.get("text/latex"):
-            yield from self._markdown(text)
-        elif "application/vnd.jupyter.widget-view+json" in data:
+        elif kind == "markdown":
+            yield from self._markdown(content)
+        elif kind == "widget":
             self._note("a widget is left out, since it needs a kernel.")
-        elif data.get("text/plain"):
-            yield _printed(data["text/plain"])
 
     def _markdown(self, source: str) -> Iterator[Tag]:
         html = self._standing_alone(markdown_html(source, self._note))
@@ -88,7 +75,7 @@ class Blocks:
 
     def _standing_alone(self, html: str) -> BeautifulSoup:
         """Return the HTML with its pictures inside it, and with nothing that it would fetch."""
-        soup = _parsed(html)
+        soup = parsed(html)
         for part in soup.select("link, script[src], base, meta"):
             part.extract()
         for part in soup.select("img[src], :is(iframe, video, audio, source, embed)[src]"):
@@ -108,12 +95,11 @@ class Blocks:
 
     def _picture(self, address: str) -> str | None:
         name = unquote(address)
-        attached: Mapping[str, Any] = self._each.cell.get("attachments", {})
-        if bundle := attached.get(name.removeprefix("attachment:")):
-            return _data_url(*next(iter(bundle.items())))
+        if url := attached(self._each.cell, address):
+            return url
         kind, path = mimetypes.guess_type(name)[0] or "", self.folder / name
         if kind.startswith("image/") and "//" not in name and path.is_file():
-            return _data_url(kind, b64encode(path.read_bytes()).decode())
+            return data_url(kind, b64encode(path.read_bytes()).decode())
         return None
 
 
@@ -141,7 +127,7 @@ def _unfolded(fold: Tag) -> Iterator[Tag]:
     summary = fold.summary.extract().text if fold.summary else ""
     if not re.search(r"\bhints?\b", summary, re.IGNORECASE) and (blocks := list(_prose(fold))):
         if label := INVITATION.sub("", summary).strip():
-            blocks[0].insert(0, _parsed(Markup('<p class="label">{}</p>').format(label)))
+            blocks[0].insert(0, parsed(Markup('<p class="label">{}</p>').format(label)))
         yield from [_step(blocks[0]), *blocks[1:]]
 
 
@@ -149,21 +135,8 @@ def _is_empty(part: Tag) -> bool:
     return not (part.text.strip() or part.name in ("img", "svg") or part.select("img, svg"))
 
 
-def _printed(text: str) -> Tag:
-    return _block("output", _parsed(code_html(COLOUR_CODE.sub("", text), "text")))
-
-
-def _data_url(kind: str, data: str) -> str:
-    """Return a picture of a notebook as a URL. SVG may be stored as text, and the rest never is."""
-    return f"data:{kind};base64,{b64encode(data.encode()).decode() if '<' in data else data}"
-
-
-def _parsed(html: str) -> BeautifulSoup:
-    return BeautifulSoup(str(html), "html.parser")
-
-
 def _block(kind: str, content: Any) -> Tag:
-    block = _parsed("").new_tag("div", attrs={"data-kind": kind})
+    block = parsed("").new_tag("div", attrs={"data-kind": kind})
     block.append(content)
     return block
 

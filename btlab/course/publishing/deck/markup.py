@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 from xml.etree.ElementTree import tostring
 
+from bs4 import BeautifulSoup
 from markupsafe import Markup
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments import highlight
@@ -24,6 +25,10 @@ config.svg2, config.precision = False, 2
 def markdown_html(source: str, note: Callable[[str], None]) -> str:
     """Return Jupyter's kind of Markdown as HTML, and `note` any formula that cannot be set."""
     return MarkdownWithMath(renderer=_Renderer(note)).render(source)
+
+
+def parsed(html: str) -> BeautifulSoup:
+    return BeautifulSoup(str(html), "html.parser")
 
 
 def code_html(code: str, language: str = "python") -> Markup:
@@ -77,5 +82,5 @@ class _Renderer(IPythonRenderer):
             return str(Markup("<code>{}</code>").format(latex))
 
     def _embed_image_or_attachment(self, src: str) -> Any:
-        """Leave pictures to blocks.py, which also finds those that are written as HTML."""
+        """Leave pictures to the caller, who also finds those that are written as HTML."""
         return src
