@@ -8,8 +8,8 @@ import ipywidgets
 import numpy as np
 
 from btlab import Brain, Node, Selector, Sequence, Stub, record
+from btlab.views.layout import render
 from btlab.views.tree.diagram import Diagram, boxes_of
-from btlab.views.tree.layout import render
 
 
 class BareLoop:

@@ -23,7 +23,7 @@ from btlab.views.comparison.comparison import Comparison
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.panels import picture_of
 from btlab.views.playground.playground import Playground
-from btlab.views.stage.painting import side_by_side
+from btlab.views.stage.pictures import side_by_side
 from btlab.views.theme import STYLES
 
 SOLUTIONS = MATERIAL / "tutorials" / "solutions"

@@ -87,5 +87,6 @@ def _running_cell() -> object:
     """Return the id of the notebook's cell, if the front end has sent one."""
     from IPython.core.getipython import get_ipython
 
-    request = getattr(get_ipython(), "parent_header", {})
+    kernel = getattr(get_ipython(), "kernel", None)
+    request = kernel.get_parent() if kernel else {}
     return request.get("metadata", {}).get("cellId")

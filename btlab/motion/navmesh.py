@@ -1,5 +1,6 @@
 """A navigation mesh: triangles over the free space, and a search across them."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import heappop, heappush
@@ -10,8 +11,10 @@ from btlab.motion.funnel import Gate, taut, turn
 from btlab.motion.obstacles import HAIR, Bounds, Polygon, as_polygons, edges, is_clear
 from btlab.motion.vector import Point, Vector, finite_vector, nearest_on_segment, positive_size
 from btlab.trees import finite
+from btlab.trees.browser import IN_BROWSER, wasm
 
 Triangle = tuple[Vector, Vector, Vector]
+Corners = Sequence[Sequence[float]]
 Corridor = tuple[int, ...]
 """The indices of triangles, each of which shares an edge with the next."""
 Kept = tuple[object, Corridor]
@@ -173,6 +176,18 @@ def _holds(triangle: Triangle, point: Vector) -> bool:
 
 
 def _triangulate(size: Vector, obstacles: Iterable[Polygon], margin: float) -> Iterator[Triangle]:
+    for corners in (_with_wasm if IN_BROWSER else _with_shapely)(size, obstacles, margin):
+        a, b, c = (Vector(x, y) for x, y in corners)
+        yield (a, b, c) if turn(a, b, c) > 0 else (a, c, b)
+
+
+def _with_wasm(size: Vector, obstacles: Iterable[Polygon], margin: float) -> list[Corners]:
+    """In a browser, course/site/runtime/geometry.mjs takes the same steps with the same GEOS."""
+    layout = {"size": size, "obstacles": [*obstacles], "margin": margin, "mitreLimit": MITRE_LIMIT}
+    return list(json.loads(wasm().triangulate(json.dumps(layout))))
+
+
+def _with_shapely(size: Vector, obstacles: Iterable[Polygon], margin: float) -> list[Corners]:
     import shapely  # It is slow to load, and most trees never need a route.
 
     # A round join is made of chords, which would cut into the clearance; a mitre stays outside it.
@@ -182,6 +197,5 @@ def _triangulate(size: Vector, obstacles: Iterable[Polygon], margin: float) -> I
         for part in shapely.get_parts(shapely.make_valid(shapely.Polygon(obstacle)))
     ]
     free = shapely.box(0, 0, *size).difference(shapely.union_all(grown))
-    for triangle in shapely.get_parts(shapely.constrained_delaunay_triangles(free)):
-        a, b, c = (Vector(x, y) for x, y in triangle.exterior.coords[:3])
-        yield (a, b, c) if triangle.exterior.is_ccw else (a, c, b)
+    triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(free))
+    return [triangle.exterior.coords[:3] for triangle in triangles]

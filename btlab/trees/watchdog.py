@@ -1,19 +1,22 @@
 """Stopping a leaf that never returns.
 
 A watcher thread raises an exception in the stuck one. That cannot interrupt a sleep, a long call
-into C or a loop with a bare `except:`. Where there are no threads, there is no watchdog.
+into C or a loop with a bare `except:`. A browser has no threads, so there an alarm
+signal raises it.
 """
 
 import os
+import signal
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 from traceback import walk_stack
 
+from btlab.trees.browser import IN_BROWSER, wasm
 from btlab.trees.errors import TreeError
 
 LIMIT = 5.0
@@ -47,14 +50,19 @@ def watched() -> Iterator[None]:
     if thread in _watches:
         yield
         return
-    _start_watcher()
     watch = _Watch(LIMIT)
+    if IN_BROWSER:
+        _start_alarm(watch)
+    else:
+        _start_watcher()
     try:
         try:
             _watches[thread] = watch
             yield
             feed()
         finally:
+            if IN_BROWSER:
+                wasm().stop_alarm()
             with _lock:
                 del _watches[thread]
     except _Stuck as stuck:
@@ -71,12 +79,35 @@ def watched() -> Iterator[None]:
         raise error.with_traceback(stuck.__traceback__) from None
 
 
+def watched_in_browser() -> AbstractContextManager[None]:
+    """Watch a block only where Interrupt cannot stop it. Elsewhere its ticks may be slow."""
+    return watched() if IN_BROWSER else nullcontext()
+
+
 def feed() -> None:
     """Tell the watchdog, if it is watching, that a tick has begun or ended."""
     if _watches and (watch := _watches.get(threading.get_ident())):
         if watch.has_fired:  # A bare `except:` caught it, so the tick did not do its real work.
             raise _Stuck
         watch.left, watch.has_ticked = LIMIT, True
+
+
+def _start_alarm(watch: _Watch) -> None:
+    """Have Pyodide look at a watch after each interval."""
+    last = time.monotonic()
+
+    def look(*_: object) -> None:
+        nonlocal last
+        before, last = last, time.monotonic()
+        # One long gap may be a computer that slept, which is not the tick's fault.
+        seconds = min(last - before, LIMIT / 2)
+        watch.left -= seconds
+        if watch.left <= -seconds and watch in _watches.values():
+            watch.left, watch.has_fired = 1, True
+            raise _Stuck
+
+    signal.signal(signal.SIGALRM, look)
+    wasm().start_alarm(int(signal.SIGALRM), INTERVAL)
 
 
 @cache

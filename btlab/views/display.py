@@ -8,6 +8,7 @@ from btlab.tracing import Recording
 from btlab.tracing.analysis.explain import Explanation
 from btlab.tracing.table import Table
 from btlab.trees import Node
+from btlab.trees.browser import IN_BROWSER, mend_kernel
 from btlab.views.api import debug, draw
 from btlab.views.view import View, ViewState
 
@@ -17,6 +18,8 @@ def register() -> None:
     ViewState.display = _bundle
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if hasattr(shell, "kernel"):
+        if IN_BROWSER:
+            mend_kernel(shell)
         formats = shell.display_formatter  # type: ignore[union-attr]
         formats.ipython_display_formatter.for_type(View, _show)
         formats.ipython_display_formatter.for_type(Recording, lambda it: _show(debug(it), repr(it)))

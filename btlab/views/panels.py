@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from PIL.Image import Image
-
 from btlab.views.comparison.comparison import Comparison
 from btlab.views.comparison.panel import ComparisonPanel
 from btlab.views.debugger.debugger import Debugger
@@ -14,6 +12,7 @@ from btlab.views.playground.panel import PlaygroundPanel
 from btlab.views.playground.playground import Playground
 from btlab.views.prediction.panel import PredictionPanel
 from btlab.views.prediction.prediction import Prediction
+from btlab.views.stage.pictures import Picture
 from btlab.views.view import View
 from btlab.views.widgets.panel import Panel
 
@@ -32,6 +31,6 @@ def panel_of(view: View[Any]) -> Panel[Any]:
     return made if isinstance(made, Panel) else PANELS[type(view)](view, panel_of)
 
 
-def picture_of(view: View[Any], scale: float) -> Image:
+def picture_of(view: View[Any], scale: float) -> Picture:
     """Return a still picture of a view, without making its widgets."""
     return PANELS[type(view)].picture(view, scale)

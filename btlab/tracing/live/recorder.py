@@ -34,9 +34,10 @@ class Recorder:
     def advance(self, ticks: int) -> None:
         simulation = self.simulation
         try:
-            for _ in range(ticks):
-                self.store.frames.append(simulation.step())
-            simulation.prepare()
+            with watchdog.watched_in_browser():
+                for _ in range(ticks):
+                    self.store.frames.append(simulation.step())
+                simulation.prepare()
         except BaseException as error:
             self._break_off(error)
             raise
@@ -78,9 +79,10 @@ class Recorder:
         """Make changes to a replay, and run on. What then differs must come from the changes."""
         if changes and not self.departure:
             self.departure = original._departure_until(end)
-        for key, change in changes.items():
-            self.simulation.apply(key, change)
-        self.simulation.prepare()
+        with watchdog.watched_in_browser():
+            for key, change in changes.items():
+                self.simulation.apply(key, change)
+            self.simulation.prepare()
         while self.store.newest < end:
             self.advance(1)
             if not (changes or self.departure or original._has(self.store[-1])):
@@ -96,7 +98,8 @@ class Recorder:
         tick, (tried, departs) = min(tick, self.store.newest), self._tried
         if departs is None and tried < tick:
             twin, now = self.simulation.twin(self.store.newest), 1
-            with suppress(Exception), quietly():  # The recording had no error up to here.
+            # The recording had no error up to here.
+            with suppress(Exception), watchdog.watched_in_browser(), quietly():
                 while now <= self.store.newest and self._has(twin.step()):
                     now += 1
             departs = now if now <= self.store.newest else None

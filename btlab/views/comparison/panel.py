@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from PIL.Image import Image
-
 from btlab.views import stills
 from btlab.views.comparison.comparison import Comparison
 from btlab.views.playback.drawer import Drawer
 from btlab.views.playback.panel import PlaybackPanel
+from btlab.views.stage.pictures import Picture
 from btlab.views.stage.surface import stage_in
 from btlab.views.timeline.pane import timeline_pane
 from btlab.views.tree.pane import tree_pane
@@ -26,7 +25,7 @@ class ComparisonPanel(PlaybackPanel[Comparison]):
         return [columns, box("btlab-verdict", jump, caption)]
 
     @staticmethod
-    def picture(view: Comparison, scale: float) -> Image:
+    def picture(view: Comparison, scale: float) -> Picture:
         tick = view.at or view.state.differs_at or 0
         shown = {label: view.state.shown(label, tick) for label in view.recordings}
         return stills.columns(shown, scale)

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PIL.Image import Image
-
 from btlab.templates import render
 from btlab.trees import Status
 from btlab.views import stills
@@ -15,6 +13,7 @@ from btlab.views.debugger.marks import paint
 from btlab.views.debugger.sliders import Slider, readout
 from btlab.views.markup.pieces import legend_html, sentence_html
 from btlab.views.playback.panel import PlaybackPanel
+from btlab.views.stage.pictures import Picture
 from btlab.views.stage.surface import stage_in
 from btlab.views.tree.pane import tree_pane
 from btlab.views.widgets.base import Widget, assign, box, set_class, set_visible
@@ -71,7 +70,7 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         return self.html(so_far)
 
     @staticmethod
-    def picture(view: Debugger, scale: float) -> Image:
+    def picture(view: Debugger, scale: float) -> Picture:
         return stills.picture(view.state.shown, scale)
 
     def _warnings(self) -> str:

@@ -3,7 +3,6 @@
 from typing import Any
 
 import traitlets
-from PIL import Image
 
 from btlab.assets import asset
 from btlab.formats.palette import chip
@@ -15,6 +14,7 @@ from btlab.views.editor.editor import Editor
 from btlab.views.editor.fields import FIELDS
 from btlab.views.editor.gestures import Gestures
 from btlab.views.editor.keeper import NOT_KEPT
+from btlab.views.stage.pictures import Picture
 from btlab.views.widgets.base import Component, Message, Widget, box, set_visible
 from btlab.views.widgets.panel import Panel
 
@@ -47,7 +47,7 @@ class EditorPanel(Panel[Editor]):
         return [self.component, self.alert, self.running]
 
     @staticmethod
-    def picture(view: Editor, scale: float) -> Image.Image:
+    def picture(view: Editor, scale: float) -> Picture:
         state = view.state
         diagram = state.diagram
         fit = max(0.7, min(1.2, 900 / diagram.size[0], 600 / diagram.size[1]))

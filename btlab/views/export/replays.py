@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any
 
 from markupsafe import Markup
-from PIL.Image import Image
 
 from btlab.templates import render
 from btlab.tracing import Recording, replay
@@ -16,7 +15,7 @@ from btlab.views.markup.pieces import sentence_html
 from btlab.views.panels import picture_of
 from btlab.views.playback.playback import Playback
 from btlab.views.prediction.prediction import Prediction
-from btlab.views.stage.painting import still
+from btlab.views.stage.pictures import Picture, still
 from btlab.views.stage.shown import USUAL
 from btlab.views.view import View
 
@@ -70,9 +69,8 @@ def _carried_on(view: Debugger) -> Recording:
     return longer
 
 
-def _picture(image: Image, text: str) -> Markup:
-    data, metadata = still(image, 2)
-    return _html("picture", text=text, png=data["image/png"], **metadata["image/png"])
+def _picture(image: Picture, text: str) -> Markup:
+    return _html("picture", text=text, still=still(image, 2))
 
 
 def _html(template: str, **values: object) -> Markup:

@@ -15,7 +15,7 @@ from btlab.assets import asset
 from btlab.templates import render
 from btlab.views.markup.pieces import in_view_html
 from btlab.views.panels import panel_of, picture_of
-from btlab.views.stage.painting import still
+from btlab.views.stage.pictures import still
 from btlab.views.view import View
 
 SCALE = 1.5
@@ -30,7 +30,7 @@ BUSY_FOR = 2.0
 
 def bundle(view: View[Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return a view's widgets, its picture and its text, as the data and metadata of one output."""
-    data, metadata = still(picture_of(view, SCALE), SCALE)
+    data, metadata = still(picture_of(view, SCALE), SCALE).bundle
     return {WIDGET: panel_of(view).root.get_view_spec(), **data, "text/plain": repr(view)}, metadata
 
 
@@ -62,12 +62,12 @@ class Still:
 
     def publish(self, first: bool = False) -> None:
         began = process_time()
-        data, metadata = still(picture_of(self.view, SCALE), SCALE)
+        picture = still(picture_of(self.view, SCALE), SCALE)
+        data, metadata = picture.bundle
         self.quiet_for = min(LONGEST_QUIET, max(QUIET_FOR, 4 * (process_time() - began)))
         data["text/plain"] = text = self.text or repr(self.view)
-        picture = {"png": data["image/png"], "text": text, **metadata["image/png"]}
         data["text/html"] = render(
-            "views/output/still.html", name=self.name, asset=asset, **picture
+            "views/output/still.html", name=self.name, asset=asset, still=picture, text=text
         )
         if first:
             data["text/html"] += in_view_html()

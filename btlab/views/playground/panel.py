@@ -1,14 +1,13 @@
 """The playground's widgets: the grid, and the numbers beside it."""
 
 import ipywidgets
-from PIL.Image import Image
 
 from btlab.templates import render
 from btlab.views.playground.dragging import PointDragging
 from btlab.views.playground.graph_paper import colors_of, plot
 from btlab.views.playground.playground import Playground
 from btlab.views.playground.quantities import vector_text
-from btlab.views.stage.painting import paint
+from btlab.views.stage.pictures import Picture, painter
 from btlab.views.stage.surface import Surface
 from btlab.views.theme import DARK, LIGHT
 from btlab.views.widgets.base import Widget, box
@@ -26,8 +25,8 @@ class PlaygroundPanel(Panel[Playground]):
         return [box("btlab-panes btlab-playground", self._surface, side)]
 
     @staticmethod
-    def picture(view: Playground, scale: float) -> Image:
-        return paint(plot(view.state, listed=True), scale * 0.75)
+    def picture(view: Playground, scale: float) -> Picture:
+        return painter.paint(plot(view.state, listed=True), scale * 0.75)
 
     def _table(self) -> str:
         state, inks = self.view.state, DARK if self._surface.dark else LIGHT

@@ -3,12 +3,12 @@
 from functools import partial
 
 import ipywidgets
-from PIL.Image import Image
 
 from btlab.templates import render
 from btlab.views import stills
 from btlab.views.markup.pieces import legend_html, sentence_html
 from btlab.views.prediction.prediction import Prediction, commit, guess_again, mark_next, restore
+from btlab.views.stage.pictures import Picture
 from btlab.views.stage.shown import ShownFrame
 from btlab.views.stage.surface import stage_in
 from btlab.views.theme import MARKS
@@ -48,7 +48,7 @@ class PredictionPanel(Panel[Prediction]):
         return [card, self.alert, outcome]
 
     @staticmethod
-    def picture(view: Prediction, scale: float) -> Image:
+    def picture(view: Prediction, scale: float) -> Picture:
         state, below = view.state, None
         if state.revealed and isinstance(outcome := state.revealed.state.panel, Panel):
             below = outcome.picture(state.revealed, scale)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from btlab.motion import Vector
-from btlab.views.stage.painting import font
+from btlab.views.stage.pictures import painter
 from btlab.views.stage.shapes import Fill, Shape, Stroke, Text, batch, oval
 from btlab.views.theme import Inks
 
@@ -147,4 +147,4 @@ class Overlay:
 @lru_cache(maxsize=1024)
 def half_size(text: str, size: float) -> Vector:
     """Return half the width and height of some text, with its halo."""
-    return Vector(font(text, size).getlength(text) / 2 + 2, size * 0.56)
+    return Vector(painter.text_width(text, size) / 2 + 2, size * 0.56)

@@ -16,13 +16,16 @@ from secrets import token_urlsafe
 from typing import Any
 
 import numpy as np
-from ipycanvas import Canvas, Path2D
-from ipycanvas.canvas import COMMANDS, _CanvasManager
 from ipywidgets import Widget
 from numpy.typing import NDArray
 
+from btlab.trees.browser import pretending_pillow
 from btlab.views.stage.shapes import RIM, Figures, Fill, Patches, Points, Scene, Shape, Stroke, Text
 from btlab.views.theme import FONT
+
+with pretending_pillow():
+    from ipycanvas import Canvas, Path2D
+    from ipycanvas.canvas import COMMANDS, _CanvasManager
 
 SHARPNESS = 2
 FAR = 10_000

@@ -7,12 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PIL import ImageColor
 
 from btlab.motion.obstacles import as_polygons
 from btlab.tracing.model import AgentState, Body
 from btlab.trees import TreeError, suggest
 from btlab.views.stage.looks import LOOKS, OWN, SHADE, Area, Look
+from btlab.views.stage.pictures import painter
 from btlab.views.stage.shapes import FAR, Figures, Patch, Patches, Placings
 
 CROWD = 12
@@ -81,7 +81,7 @@ def _look(sprite: str, look: Any) -> Look:
 
 def _hex(sprite: str, color: str) -> str:
     try:
-        return "#{:02x}{:02x}{:02x}".format(*(min(c, 255) for c in ImageColor.getrgb(color)))
+        return "#{:02x}{:02x}{:02x}".format(*(min(c, 255) for c in painter.rgb(color)))
     except ValueError:
         raise TreeError(
             f'{sprite!r} has color={color!r}. Use a CSS colour, such as "gold" or "#3b82c4".'
@@ -90,4 +90,4 @@ def _hex(sprite: str, color: str) -> str:
 
 @lru_cache(maxsize=256)
 def _darker(color: str, share: float) -> str:
-    return "#{:02x}{:02x}{:02x}".format(*(int(c * share) for c in ImageColor.getrgb(color)))
+    return "#{:02x}{:02x}{:02x}".format(*(int(c * share) for c in painter.rgb(color)))

@@ -1,18 +1,20 @@
-"""Painting with Pillow, for still pictures."""
+"""Painting with Pillow, for still pictures on the desktop. svg_painting.py is its twin."""
 
-from base64 import b64encode
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeAlias
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from btlab.views.layout import render
 from btlab.views.stage.shapes import Fill, Scene, Text
-from btlab.views.theme import STYLES
+from btlab.views.theme import INK, STYLES
 
-Bundle = tuple[dict[str, Any], dict[str, Any]]
+Picture: TypeAlias = Image.Image
 
+MIME = "image/png"
 FINE = 3
 """Pillow does not smooth edges, so we paint this many times too large and then shrink."""
 FONTS = ("LiberationSans-Bold.ttf", "Arial Bold.ttf", "arialbd.ttf", "DejaVuSans-Bold.ttf")
@@ -42,6 +44,13 @@ def paint(scene: Scene, scale: float = 1) -> Image.Image:
     return image.reduce(FINE)
 
 
+def graph(dot: str, scale: float) -> Image.Image:
+    """Return a Graphviz graph on white, with `scale` pixels to a point."""
+    settings = f'graph [dpi={72 * scale:.3f} bgcolor="#ffffff"]'
+    source = f"{dot.rstrip().removesuffix('}')}{settings}}}"
+    return Image.open(BytesIO(render(source, "png"))).convert("RGB")
+
+
 @lru_cache(maxsize=32)
 def badge(state: str, pixels: int) -> Image.Image:
     """Return a state's mark on its disc."""
@@ -65,25 +74,43 @@ def _font(names: tuple[str, ...], size: int) -> ImageFont.FreeTypeFont | ImageFo
     return ImageFont.load_default(size)
 
 
-def side_by_side(images: list[Image.Image], gap: int = 16) -> Image.Image:
-    """Return the pictures in a row, each centred on the tallest."""
-    height = max(image.height for image in images)
-    row = Image.new("RGB", (sum(image.width + gap for image in images) - gap, height), "white")
-    left = 0
-    for image in images:
-        row.paste(image, (left, (height - image.height) // 2))
-        left += image.width + gap
-    return row
+def heading(text: str, scale: float) -> Image.Image:
+    """Return one line of small text."""
+    face = font(text, 12 * scale)
+    image = Image.new("RGB", (round(face.getlength(text)) + 4, round(18 * scale)), "white")
+    ImageDraw.Draw(image).text((image.width / 2, image.height / 2), text, INK, face, "mm")
+    return image
 
 
-def png(image: Image.Image) -> bytes:
+def caption(text: str, scale: float) -> Image.Image:
+    """Return some lines of text, with a margin round them."""
+    face, margin = font(text.partition("\n")[0], 15 * scale), round(10 * scale)
+    ruler = ImageDraw.Draw(Image.new("1", (1, 1)))
+    *_, right, bottom = ruler.textbbox((margin, margin), text, face, spacing=margin)
+    image = Image.new("RGB", (round(right) + margin, round(bottom) + margin), "white")
+    ImageDraw.Draw(image).text((margin, margin), text, INK, face, spacing=margin)
+    return image
+
+
+def pasted(width: int, height: int, parts: Iterable[tuple[Image.Image, int, int]]) -> Image.Image:
+    """Return pictures on a white sheet, each with its top left corner at the given place."""
+    sheet = Image.new("RGB", (width, height), "white")
+    for part, left, top in parts:
+        sheet.paste(part, (left, top), part if part.mode == "RGBA" else None)
+    return sheet
+
+
+def file_of(image: Image.Image) -> bytes:
     """Return a small PNG. Our pictures are flat colours, so a palette loses nothing that shows."""
     buffer = BytesIO()
     image.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(buffer, "png")
     return buffer.getvalue()
 
 
-def still(image: Image.Image, scale: float) -> Bundle:
-    """Return a picture as a notebook's output, to be shown `scale` times smaller and so sharper."""
-    size = {"width": round(image.width / scale)}
-    return {"image/png": b64encode(png(image)).decode()}, {"image/png": size}
+def text_width(text: str, size: float) -> float:
+    return font(text, size).getlength(text)
+
+
+def rgb(color: str) -> tuple[int, ...]:
+    """Return a CSS colour's red, green and blue, or raise ValueError."""
+    return ImageColor.getrgb(color)[:3]

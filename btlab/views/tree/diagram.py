@@ -6,18 +6,16 @@ import textwrap
 from collections import deque
 from collections.abc import Collection, Mapping
 from functools import cached_property
-from io import BytesIO
 from typing import NamedTuple, cast
 from xml.etree import ElementTree as XML
 
 import graphviz
-from PIL import Image
 
 from btlab.tracing.model import Outline, Trace, parse_path, path_text
 from btlab.trees import Path
-from btlab.views.stage.painting import badge
+from btlab.views.layout import parse_svg
+from btlab.views.stage.pictures import Picture, painter
 from btlab.views.theme import EDGE, FONT, INK, STYLES
-from btlab.views.tree.layout import render
 
 MAX_DRAWN = 1_000
 MAX_LINE = 60
@@ -80,12 +78,11 @@ class Diagram:
     def _is_spawned(self, box: Box) -> bool:
         return bool(box.path) and box.path[-1] >= self._planned[box.path[:-1]]
 
-    def dot(self, states: Mapping[Path, str] | None = None, **attributes: str) -> str:
-        """Return the DOT source, with nodes coloured by `states`, and `attributes` on the graph."""
+    def dot(self, states: Mapping[Path, str] | None = None) -> str:
+        """Return the DOT source, with nodes coloured by `states`."""
         # A straight line goes through whatever label is in its way.
         splines = "spline" if any(box.role for box in self.boxes) else "line"
         graph = new_graph(ordering="out", nodesep="0.14", ranksep="0.38", splines=splines)
-        graph.attr(**attributes)
         graph.attr("edge", dir="none")
         ids = {box.path: f"n{index}" for index, box in enumerate(self.boxes)}
         for box in self.boxes:
@@ -132,20 +129,18 @@ class Diagram:
     def size(self) -> tuple[float, float]:
         return float(self._document.attrib["width"]), float(self._document.attrib["height"])
 
-    def image(self, states: Mapping[Path, str] | None = None, scale: float = 2) -> Image.Image:
+    def image(self, states: Mapping[Path, str] | None = None, scale: float = 2) -> Picture:
         """Return a picture on white, with `scale` pixels to a point if that is not too large."""
         width, height = self.size
-        scale = min(scale, 8000 / max(width, height))
-        dot = self.dot(states, dpi=f"{72 * scale:.3f}", bgcolor="#ffffff")
-        image = Image.open(BytesIO(render(dot, "png"))).convert("RGB")
-        scale = image.width / width
+        image = painter.graph(self.dot(states), min(scale, 8000 / max(width, height)))
+        scale, parts = image.width / width, [(image, 0, 0)]
         for node in self._document.iterfind(".//g[@data-path]"):
             if (state := (states or {}).get(parse_path(node.attrib["data-path"]))) in STYLES:
                 x = float(node.attrib["data-right"]) + PAD
                 y = float(node.attrib["data-top"]) + height - PAD
-                mark = badge(state, max(1, round(16 * scale)))
-                image.paste(mark, (round((x - 8) * scale), round((y - 8) * scale)), mark)
-        return image
+                mark = painter.badge(state, max(1, round(16 * scale)))
+                parts.append((mark, round((x - 8) * scale), round((y - 8) * scale)))
+        return painter.pasted(image.width, image.height, parts)
 
 
 def new_graph(**attributes: str) -> graphviz.Digraph:
@@ -154,22 +149,6 @@ def new_graph(**attributes: str) -> graphviz.Digraph:
     graph.attr("node", fontname=FONT, fontsize="13", fontcolor=INK, height="0.42", width="0.5")
     graph.attr("edge", fontname=FONT, fontsize="11", fontcolor=FAINT, color=EDGE, penwidth="1.2")
     return graph
-
-
-def parse_svg(dot: str) -> tuple[XML.Element, dict[str, XML.Element]]:
-    """Lay out a graph, and return its SVG without ids, and the groups that had them."""
-    document = XML.fromstring(render(dot, "svg"))
-    groups = {}
-    for element in document.iter():
-        element.tag = element.tag.rpartition("}")[2]
-        if "id" in element.attrib:
-            groups[element.attrib.pop("id")] = element
-    for group in groups.values():
-        for title in group.findall("title"):
-            group.remove(title)
-    *_, width, height = document.attrib["viewBox"].split()
-    document.attrib.update(xmlns="http://www.w3.org/2000/svg", width=width, height=height)
-    return document, groups
 
 
 def dot_text(lines: list[str]) -> str:

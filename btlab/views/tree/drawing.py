@@ -7,7 +7,8 @@ from btlab.tracing.model import Trace
 from btlab.tracing.model.outline import outline
 from btlab.tracing.storage.files import write_whole
 from btlab.trees import Node, TreeError, check_child
-from btlab.views.stage.painting import Bundle, png, still
+from btlab.trees.browser import needs_desktop
+from btlab.views.stage.pictures import Bundle, painter, still
 from btlab.views.tree.diagram import Diagram, boxes_of
 
 
@@ -38,11 +39,15 @@ class Drawing:
         suffix = path.suffix.lower()
         if suffix not in (".svg", ".png"):
             raise TreeError(f"Cannot tell what to write to {path.name!r}. End it in .svg or .png.")
-        write_whole(path, self.svg.encode() if suffix == ".svg" else png(self._diagram.image()))
+        if suffix == ".svg":
+            write_whole(path, self.svg.encode())
+        else:
+            needs_desktop("Saving a PNG", "End the name in .svg instead.")
+            write_whole(path, painter.file_of(self._diagram.image()))
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
-        # A notebook that is not trusted drops SVG, and falls back on the PNG.
-        data, metadata = still(self._diagram.image(), 2)
+        # A notebook that is not trusted drops SVG, and falls back on the still.
+        data, metadata = still(self._diagram.image(), 2).bundle
         return {**data, "image/svg+xml": self.svg, "text/plain": repr(self)}, metadata
 
     def __repr__(self) -> str:

@@ -1,20 +1,19 @@
 """A state machine as a state diagram, with its live state and its last transition marked."""
 
 from functools import lru_cache
-from io import BytesIO
 from json import dumps, loads
 from typing import NamedTuple
 from xml.etree import ElementTree as XML
 
 import graphviz
-from PIL import Image
 
 from btlab.templates import render
 from btlab.tracing.model import AgentState, Outline
 from btlab.trees import Path
+from btlab.views.layout import parse_svg
+from btlab.views.stage.pictures import Picture, painter
 from btlab.views.theme import INK
-from btlab.views.tree import layout
-from btlab.views.tree.diagram import FAINT, dot_text, edge_label, new_graph, node_colors, parse_svg
+from btlab.views.tree.diagram import FAINT, dot_text, edge_label, new_graph, node_colors
 
 MAX_MACHINES = 6
 
@@ -41,11 +40,11 @@ def state_diagrams_html(*agents: AgentState) -> str:
     return render("views/tree/state_diagrams.html", machines=figures)
 
 
-def state_diagram_image(machine: Machine, scale: float) -> Image.Image:
+def state_diagram_image(machine: Machine, scale: float) -> Picture:
     """Return a machine's diagram on white, with `scale` pixels to a point."""
     graph = _graph(machine, painted=True)
-    graph.attr(dpi=f"{72 * scale:.3f}", bgcolor="#ffffff", size="20,10")
-    return Image.open(BytesIO(layout.render(graph.source, "png"))).convert("RGB")
+    graph.attr(size="20,10")
+    return painter.graph(graph.source, scale)
 
 
 def _machine(agent: AgentState, path: Path, machine: Outline) -> Machine:

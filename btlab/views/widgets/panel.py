@@ -8,12 +8,12 @@ from typing import Any, Generic, TypeVar
 
 import ipywidgets
 import traitlets
-from PIL.Image import Image
 
 from btlab.assets import asset
 from btlab.templates import render
 from btlab.views.markup.errors import error_text
 from btlab.views.markup.pieces import sentence_html
+from btlab.views.stage.pictures import Picture
 from btlab.views.view import View
 from btlab.views.widgets.base import (
     Component,
@@ -56,7 +56,7 @@ class Panel(WidgetGroup, ABC, Generic[ViewT]):
 
     @staticmethod
     @abstractmethod
-    def picture(view: ViewT, scale: float) -> Image:
+    def picture(view: ViewT, scale: float) -> Picture:
         """Return what stands in for the widgets where there is no kernel."""
 
     def part(self) -> tuple[WidgetGroup, Widget]:

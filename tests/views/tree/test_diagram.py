@@ -12,8 +12,8 @@ import btlab
 from btlab import Action, Condition, Selector, Sequence, Stub, TreeError, draw
 from btlab.tracing.model import path_text
 from btlab.tracing.model.outline import outline
+from btlab.views import layout
 from btlab.views.theme import INK, STYLES
-from btlab.views.tree import layout
 from btlab.views.tree.state_diagram import machines_of, state_diagram_image, state_diagrams_html
 from btlab.worlds import Duck
 from tests.views.tree.samples import labelled_tree
