@@ -1,4 +1,4 @@
-"""Run the solved lessons and the case studies in Pyodide, and compare their text with the desktop's.
+"""Run the solved lessons and the case studies in Pyodide, and compare them with the desktop.
 
 The desktop's text is the stored output, which the tests keep true. This needs Node.js and npm.
 With no arguments, every notebook is run.

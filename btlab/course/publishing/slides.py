@@ -8,10 +8,12 @@ from btlab.course.notebooks import read_notebook
 from btlab.templates import render
 from btlab.tracing.storage.files import write_whole
 from btlab.trees import TreeError
+from btlab.trees.browser import needs_desktop
 
 
 def slides(lesson: Path, out: Path | None = None) -> None:
     """Run a notebook, and write it as slides to `out`, by default beside it."""
+    needs_desktop("Making slides", "Download the notebook, and run `btlab slides` on a computer.")
     from btlab.course.publishing.deck.blocks import Blocks
     from btlab.course.publishing.deck.cells import prepared
     from btlab.course.publishing.deck.running import Runner

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
 from secrets import token_hex
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import ipywidgets
 import traitlets
@@ -13,7 +13,6 @@ from btlab.assets import asset
 from btlab.templates import render
 from btlab.views.markup.errors import error_text
 from btlab.views.markup.pieces import sentence_html
-from btlab.views.stage.pictures import Picture
 from btlab.views.view import View
 from btlab.views.widgets.base import (
     Component,
@@ -24,6 +23,9 @@ from btlab.views.widgets.base import (
     set_visible,
     styled,
 )
+
+if TYPE_CHECKING:
+    from btlab.views.stage.pictures import Picture
 
 ViewT = TypeVar("ViewT", bound=View[Any])
 
@@ -56,7 +58,7 @@ class Panel(WidgetGroup, ABC, Generic[ViewT]):
 
     @staticmethod
     @abstractmethod
-    def picture(view: ViewT, scale: float) -> Picture:
+    def picture(view: ViewT, scale: float) -> "Picture":
         """Return what stands in for the widgets where there is no kernel."""
 
     def part(self) -> tuple[WidgetGroup, Widget]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from packaging.utils import parse_wheel_filename
 
@@ -20,7 +20,7 @@ LOADED_WITH = {
     ],
     "btlab": [
         *("anywidget", "comm", "graphviz", "ipycanvas", "ipython", "ipywidgets", "jinja2"),
-        *("markupsafe", "numpy", "tinycss2", "typing-extensions", "webencodings"),
+        *("markupsafe", "numpy", "psygnal", "tinycss2", "typing-extensions", "webencodings"),
     ],
 }
 """What the first view needs, and so is fetched at the start. The rest waits to be imported."""
@@ -29,12 +29,26 @@ LOADED_WITH = {
 def assemble(folder: Path, wheel: Path, say: Callable[[str], None]) -> None:
     """Fill a folder with all that runs btlab's `wheel`. Its `btlab.mjs` exports `loadPyodide`."""
     shutil.copytree(prepared(say), folder, dirs_exist_ok=True)
-    for file in wheel, *(HERE / name for name in ("btlab.mjs", "geometry.mjs", "on_demand.py")):
-        shutil.copyfile(file, folder / file.name)
+    for name in "btlab.mjs", "geometry.mjs", "on_demand.py":
+        shutil.copyfile(HERE / name, folder / name)
+    _copy_without_course(wheel, folder / wheel.name)
     lock = folder / "pyodide-lock.json"
     packages = {entry["name"]: entry for entry in map(_entry, sorted(folder.glob("*.whl")))}
     info = json.loads(lock.read_bytes())["info"]
     lock.write_text(json.dumps({"info": info, "packages": packages}), encoding="utf-8")
+
+
+def _copy_without_course(wheel: Path, copy: Path) -> None:
+    """The site has the notebooks already, so keep only the first cells, for `progress`'s titles."""
+    with ZipFile(wheel) as old, ZipFile(copy, "w") as new:
+        for member in old.infolist():
+            content = old.read(member)
+            if member.filename.startswith("btlab/course/material/"):
+                if not member.filename.endswith(".ipynb"):
+                    continue
+                source = json.loads(content)["cells"][0]["source"]
+                content = json.dumps({"cells": [{"source": source}]}).encode()
+            new.writestr(member, content, ZIP_DEFLATED)
 
 
 def _entry(wheel: Path) -> dict[str, Any]:
