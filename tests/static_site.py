@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -74,11 +75,11 @@ def serve_sites(sites):
 
 
 @contextmanager
-def own_browser(playwright, profile, **options):
+def own_browser(chromium, profile, **options):
     """Yield a Chromium that keeps its data in `profile`. Fail if it asks another host."""
-    context = playwright.chromium.launch_persistent_context(
+    context = chromium.launch_persistent_context(
         profile,
-        executable_path=find_chromium(playwright),
+        executable_path=find_chromium(SimpleNamespace(chromium=chromium)),
         args=[*QUIET, ONLY_LOOPBACK],
         viewport={"width": 1366, "height": 768},
         **options,

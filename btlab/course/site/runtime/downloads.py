@@ -24,22 +24,31 @@ ONLINE = "Check the connection to the package registry, and try again."
 
 
 def prepared(say: Callable[[str], None]) -> Path:
-    """Return the cached folder, which gets its name only when it is complete."""
-    recipe = sha256(b"".join((HERE / name).read_bytes() for name in RECIPE)).hexdigest()
-    folder = user_cache_path("btlab") / f"runtime-{recipe[:16]}"
+    """Return the cached folder of the runtime."""
+
+    def fill(draft: Path) -> None:
+        say("Downloading Pyodide, Graphviz and GEOS with npm")
+        _from_npm(draft, draft.parent)
+        say("Downloading the browser's Python packages with pip")
+        download_wheels(HERE / "wheels.txt", draft)
+        say("Compiling them, so that the kernel starts sooner")
+        advice = "It needs Node.js 20 or later."
+        _run(["node", HERE / "shrink.mjs", draft], "Compiling the packages", advice)
+
+    return cached("runtime", [HERE / name for name in RECIPE], fill)
+
+
+def cached(name: str, recipe: list[Path], fill: Callable[[Path], None]) -> Path:
+    """Return a folder that is filled once for each recipe, and named only when it is complete."""
+    digest = sha256(b"".join(file.read_bytes() for file in recipe)).hexdigest()
+    folder = user_cache_path("btlab") / f"{name}-{digest[:16]}"
     if folder.is_dir():
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix="unfinished-", dir=folder.parent) as work:
-            (draft := Path(work, "runtime")).mkdir()
-            say("Downloading Pyodide, Graphviz and GEOS with npm")
-            _from_npm(draft, Path(work))
-            say("Downloading the browser's Python packages with pip")
-            _from_pip(draft)
-            say("Compiling them, so that the kernel starts sooner")
-            advice = "It needs Node.js 20 or later."
-            _run(["node", HERE / "shrink.mjs", draft], "Compiling the packages", advice)
+            (draft := Path(work, name)).mkdir()
+            fill(draft)
             draft.rename(folder)
     except OSError as error:
         if not folder.is_dir():  # Otherwise another build has just made it.
@@ -69,10 +78,10 @@ def _from_npm(folder: Path, work: Path) -> None:
         download.unlink()
 
 
-def _from_pip(folder: Path) -> None:
+def download_wheels(pinned: Path, folder: Path) -> None:
     pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--require-hashes"]
     target = ["--only-binary=:all:", "--python-version=3.14", "--implementation=cp", *PLATFORMS]
-    command: list[str | Path] = [*pip, *target, "-r", HERE / "wheels.txt", "--dest", folder]
+    command: list[str | Path] = [*pip, *target, "-r", pinned, "--dest", folder]
     _run(command, "Downloading the wheels", ONLINE)
 
 

@@ -1,0 +1,74 @@
+// The bar above a notebook: what Python is doing, whether the work is saved, and how to hand it in.
+import { offerCorrection } from "./corrections.js";
+
+const part = (name) => document.getElementById(`btlab-${name}`);
+
+// Each state has its words, and perhaps others for when it has lasted some seconds.
+const PYTHON = {
+  loading: [
+    "Python is loading. Read on meanwhile.",
+    120, "Python is still loading. If your connection was lost, load the page again.",
+  ],
+  busy: ["Python is running a cell.", 10, "Still running. To stop an endless loop, choose Kernel ▸ Restart Kernel."],
+  ready: ["Python is ready."],
+  stopped: ["Python has stopped. Load the page again."],
+};
+
+function followPython(session) {
+  const line = part("python");
+  let timers = [];
+  function show() {
+    const status = session.kernelDisplayStatus;
+    const states = { idle: "ready", busy: "busy", dead: "stopped" };
+    const state = session.hasNoKernel && session.isReady ? "stopped" : (states[status] ?? "loading");
+    if (state === line.dataset.state) return;
+    line.dataset.state = state;
+    const [words, seconds, later] = PYTHON[state];
+    const say = (text, after) => setTimeout(() => line.textContent === text || line.replaceChildren(text), after * 1000);
+    timers.forEach(clearTimeout);
+    // Each click on a view makes the kernel busy for a moment, which is not worth saying.
+    timers = [say(words, state === "busy" ? 1 : 0), later && say(later, seconds)];
+  }
+  for (const signal of [session.statusChanged, session.connectionStatusChanged, session.kernelChanged]) signal.connect(show);
+  show();
+}
+
+function keepSaved(context) {
+  context.saveState.connect((_, state) => {
+    if (state === "failed") part("kept").textContent = "Not saved. Download your work";
+    if (state === "completed") part("kept").textContent = "Saved in this browser only";
+  });
+  // The timer of autosave may never run again once the page is out of sight.
+  document.addEventListener("visibilitychange", () => context.model.dirty && context.save());
+}
+
+// Jupyter's own command saves first, and so gives nothing when the browser's store is full.
+function download(context) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([context.model.toString()]));
+  link.download = context.path.split("/").pop();
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+// Leads back to the page that the student came from, if it is one of the site's pages to read.
+export function linkBack() {
+  const isIn = (folder) => document.referrer.startsWith(new URL(folder, location).href);
+  if (isIn("../../") && !isIn("../")) part("back").href = document.referrer;
+}
+
+export async function followDocument(app, editions) {
+  await app.started;
+  new ResizeObserver(() => app.shell.update()).observe(part("bar"));
+  part("python").textContent = "";
+  while (!app.shell.currentWidget) await new Promise((resolve) => app.shell.currentChanged.connect(resolve));
+  const { context } = app.shell.currentWidget;
+  if (!context) return;
+  if (context.path.endsWith(".ipynb")) followPython(context.sessionContext);
+  await context.ready;
+  keepSaved(context);
+  part("download").hidden = false;
+  part("download").onclick = () => download(context);
+  const edition = editions[context.path];
+  if (edition) await offerCorrection(app.serviceManager.contents, context, edition, part("corrected"));
+}
