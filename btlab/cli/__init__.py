@@ -29,10 +29,9 @@ def main(words: Sequence[str] | None = None) -> None:
     Args:
         words: What follows `btlab`, word by word. By default, the command line's.
     """
-    arguments = vars(parse(sys.argv[1:] if words is None else words))
-    command = arguments.pop("command")
     try:
-        command(**arguments)
+        arguments = vars(parse(sys.argv[1:] if words is None else words))
+        arguments.pop("command")(**arguments)
     except TreeError as error:
         sys.exit(str(error))
 
@@ -43,7 +42,7 @@ def parse(words: Sequence[str]) -> Namespace:
         prog="btlab",
         description="A Jupyter toolkit and course for behaviour trees.",
         epilog="With no command, btlab starts the course: btlab [FOLDER] [--solutions] "
-        "[JupyterLab options]. See btlab start --help.",
+        "[--copy-only] [--from COURSE] [JupyterLab options]. See btlab start --help.",
     )
     parser.add_argument("--version", action="version", version=f"btlab {version('btlab')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 
 from btlab.course.publishing.handout import handout
@@ -10,7 +13,7 @@ from btlab.trees import TreeError
 
 MAX_FILES, MAX_BYTES = 5_000, 200_000_000
 LEFT_BEHIND = re.compile(
-    r"\..*|.*~|__\w+__|__MACOSX|node_modules|solutions?"
+    r"\..*|.*~|__\w+__|__MACOSX|node_modules|solutions?|btlab-updates\.txt"
     r"|submissions|submitted|autograded|gradebook\.db",  # The last three are nbgrader's.
     re.I,
 )
@@ -54,6 +57,15 @@ def student_files(source: Path | None = None) -> dict[str, bytes]:
         ) from error
 
 
+def stamp_of(source: Path) -> str:
+    """Return a text that changes with any file of a teacher's folder, or nothing if it is unfit."""
+    with suppress(OSError, ValueError, TreeError):
+        found = [(path, path.stat()) for path in _within_limits(_walk(source), source)]
+        facts = [(str(path), it.st_size, it.st_mtime_ns, it.st_ctime_ns) for path, it in found]
+        return sha256(ascii([version("btlab"), facts]).encode()).hexdigest()[:32] if found else ""
+    return ""
+
+
 def solved_files() -> dict[str, bytes]:
     """Return the solved lessons of btlab's course. An installation for students has none."""
     return _read_material("tutorials/solutions")
@@ -70,7 +82,7 @@ def first_notebook(files: Iterable[str]) -> str:
         padded = re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
         return name.count("/"), not Path(name).name[0].isdigit(), padded
 
-    return min((name for name in files if name.endswith(".ipynb")), key=order)
+    return min((name for name in files if name.endswith(".ipynb")), key=order, default="")
 
 
 def _read_material(part: str) -> dict[str, bytes]:
@@ -82,7 +94,9 @@ def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     """Yield the files in and below a folder, but for those that stay behind. Follow links."""
     above = (*above, folder.resolve())
     for path in sorted(folder.iterdir()):
-        if LEFT_BEHIND.fullmatch(path.name):
+        # A link may lead into a folder that stays behind.
+        real = path.resolve().relative_to(above[0]).parts if _leads_inside(path, above[0]) else ()
+        if any(map(LEFT_BEHIND.fullmatch, [path.name, *real])):
             continue
         path.stat()  # A broken link is an error, since students would lack the file.
         if path.is_file():
@@ -90,6 +104,10 @@ def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
         elif path.is_dir() and not _signs(path):
             is_loop = any(folder.is_relative_to(path.resolve()) for folder in above)
             yield from () if is_loop else _walk(path, above)
+
+
+def _leads_inside(path: Path, top: Path) -> bool:
+    return path.is_symlink() and path.exists() and path.resolve().is_relative_to(top)
 
 
 def _signs(folder: Path) -> list[str]:

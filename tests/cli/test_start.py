@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 from btlab.cli import main, parse
-from btlab.course import start
+from btlab.course import contents, start
 
+WELCOME = "tutorials/00-welcome.ipynb"
 COURSE = {
+    ".btlab-course.json",
     "notebooks/sandbox.ipynb",
     "tutorials/00-welcome.ipynb",
     "tutorials/01-first.ipynb",
@@ -32,7 +34,7 @@ def opened(tmp_path, monkeypatch):
         (material / name).parent.mkdir(parents=True, exist_ok=True)
         (material / name).write_text(f"original {name}")
     calls = []
-    monkeypatch.setattr(start, "MATERIAL", material)
+    monkeypatch.setattr(contents, "MATERIAL", material)
     monkeypatch.setattr(start, "open_lab", lambda *arguments: calls.append(arguments))
     monkeypatch.chdir(tmp_path)
     return calls
@@ -66,7 +68,7 @@ def files_in(folder):
 )
 def test_the_folder_is_told_from_jupyters_options(typed, folder, for_jupyter, opened):
     main(shlex.split(typed))
-    assert opened == [(Path.cwd() / folder, shlex.split(for_jupyter))]
+    assert opened == [(Path.cwd() / folder, shlex.split(for_jupyter), WELCOME)]
 
 
 @pytest.mark.parametrize(("words", "stray"), [(["--prot=1"], "--prot=1"), (["my", "work"], "work")])

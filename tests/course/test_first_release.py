@@ -38,11 +38,12 @@ def test_a_lesson_keeps_every_name_that_it_was_released_with(lesson):
     assert [name for name in RELEASED[lesson].split() if not hasattr(module, name)] == []
 
 
-def test_starting_again_changes_no_file_and_adds_those_that_are_missing(folder):
-    before = {path: path.read_bytes() for path in folder.rglob("*.*")}
+def test_starting_again_updates_every_file_and_adds_those_that_are_missing(folder):
+    before = [path.relative_to(folder) for path in folder.rglob("*.*")]
     copy_course(folder)
     assert len(before) == 17
-    assert {path: path.read_bytes() for path in before} == before
+    assert [it for it in before if (folder / it).read_bytes() != (MATERIAL / it).read_bytes()] == []
+    assert not list(folder.rglob("*updated*"))
     assert (folder / "notebooks/tank.ipynb").is_file()
 
 

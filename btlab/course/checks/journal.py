@@ -9,6 +9,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from btlab.course.copies import receipt
 from btlab.course.syllabus import lessons
 
 FILE = ".btlab-progress.jsonl"
@@ -147,9 +148,9 @@ def _parse(line: bytes) -> object:
 
 
 def _course_folder(here: Path) -> Path | None:
-    """Return the nearest folder that has the file or tutorials/, or `here` if it holds a lesson."""
+    """Return the nearest folder with btlab's files or tutorials/, or `here` if it has a lesson."""
     names = [lesson.file for lesson in lessons()]
-    signs = [FILE, *(f"tutorials/{name}" for name in names)]
+    signs = [FILE, receipt.FILE, *(f"tutorials/{name}" for name in names)]
     for folder in (here, *here.parents):
         if _has_any(folder, signs):
             return folder

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from btlab.course.checks.exercises import Exercise
 from btlab.course.checks.journal import Entry, Journal
+from btlab.course.copies.versions import latest_work, waiting
 from btlab.course.syllabus import lessons
 from btlab.templates import render
 from btlab.trees import TreeError
@@ -96,6 +97,8 @@ class Progress:
         self._lesson, self._caveat = lesson, journal.caveat
         course = [_row(journal, each.module, each.title, each.file) for each in lessons()]
         self._rows = course
+        offered = waiting(journal.course) if journal.course and not lesson else []
+        self._updated = [(path.name, _link(path, journal)) for path in offered]
         if lesson:
             own = [row for row in course if row.module == lesson.__name__]
             self._rows = own or [_row(journal, lesson, lesson.__name__)]
@@ -137,6 +140,7 @@ class Progress:
             lines += [f"{task.mark} {task.title}: {task.words}" for task in self._rows[0].tasks]
         else:
             lines += [f"{row.title}: {row.done} of {len(row.tasks)}" for row in self._rows]
+        lines += [f"A new version is beside your work: {name}" for name, _ in self._updated]
         return "\n".join(filter(None, [*lines, self._caveat]))
 
     def _repr_html_(self) -> str:
@@ -144,7 +148,7 @@ class Progress:
         texts = {"heading": self._heading, "advice": words, "caveat": self._caveat}
         parts = {"next": row, "rows": self._rows, "by_exercise": self._lesson is not None}
         look = {"styles": STYLES, "sentence": sentence_html}
-        return render("course/checks/tally.html", **texts, **parts, **look)
+        return render("course/checks/tally.html", **texts, **parts, **look, updated=self._updated)
 
     def _ipython_display_(self) -> None:
         _DISPLAYED.add(self._lesson)
@@ -171,8 +175,12 @@ def _exercises(module: ModuleType) -> list[Exercise]:
 def _row(journal: Journal, module: ModuleType, title: str, file: str | None = None) -> _Row:
     folders = [journal.here, *([journal.course / "tutorials"] if journal.course else [])]
     found = [folder / file for folder in folders if file and (folder / file).is_file()]
-    link = quote(Path(os.path.relpath(found[0], journal.here)).as_posix()) if found else ""
+    link = _link(latest_work(found[0], journal.course), journal) if found else ""
     return _Row(module.__name__, title, link, [_task(journal, x) for x in _exercises(module)])
+
+
+def _link(path: Path, journal: Journal) -> str:
+    return quote(Path(os.path.relpath(path, journal.here)).as_posix())
 
 
 def _task(journal: Journal, exercise: Exercise) -> _Task:

@@ -11,7 +11,7 @@ from pathlib import Path
 from btlab.course.notebooks import read_notebook
 from btlab.course.publishing.blanks import has_blank
 from btlab.course.publishing.hidden import secret_modules
-from btlab.course.publishing.marks import WORDS
+from btlab.course.publishing.marks import WORDS, kinds_in
 from btlab.course.publishing.overwriting import is_solved
 from btlab.course.publishing.release import (
     as_file,
@@ -78,7 +78,8 @@ def _refuse_secrets(name: str, content: bytes) -> None:
             raise TreeError(f"{name} holds notebooks, which may be solved. {MOVE_IT}, or unzip it.")
     if b"begin" in content.lower():  # This is far quicker than the pattern, on large data.
         text = re.sub("`[^`\n]+`", "", content.decode(errors="replace"))
-        if any(mark[1] == "BEGIN" for mark in WORDS.finditer(text)):
+        # In JSON or HTML, a mark is not on a line of its own.
+        if kinds_in(text) or any(mark[1] == "BEGIN" for mark in WORDS.finditer(text)):
             raise TreeError(
                 f"{name} has the mark of a solution or of hidden lines, and btlab can take those "
                 f"only out of notebooks and Python files. {MOVE_IT}."

@@ -337,12 +337,11 @@ def test_a_broken_welcome_is_left_as_it_is(course, content):
     assert Path("00-welcome.ipynb").read_bytes() == content
 
 
-def test_a_folder_from_the_first_release_starts_unchanged_and_keeps_progress(tmp_path, monkeypatch):
+def test_a_folder_from_the_first_release_gains_a_tally_and_keeps_progress(tmp_path, monkeypatch):
     shutil.unpack_archive(Path(__file__).parents[1] / "course-folder-v1.zip", tmp_path / "ana")
-    before = {path: path.read_bytes() for path in (tmp_path / "ana").rglob("*.*")}
     main([str(tmp_path / "ana")])
-    assert {path: path.read_bytes() for path in before} == before
     monkeypatch.chdir(tmp_path / "ana/tutorials")
+    assert "Start with 1. " in welcome().cells[1].outputs[0].data["text/plain"]
     answer("right")
     assert (tmp_path / "ana" / FILE).is_file()
 

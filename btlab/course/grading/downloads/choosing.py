@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import mkdtemp
 
+from btlab.course.copies.versions import original_of
 from btlab.course.grading.downloads.contents import Contents, Wanted
 from btlab.course.grading.downloads.layouts import Label, Sender
 from btlab.course.grading.downloads.owners import OTHER_ARCHIVES, Bundle, Handed
@@ -22,6 +23,7 @@ REASONS = [
     IS_EARLIER := "is from an earlier attempt",
     "has fewer answers",
     "was uploaded earlier",
+    "is an older version of the lesson",
     "is not named like the lesson",
     "has a lower number in its name",
     "comes later in the alphabet",
@@ -98,7 +100,7 @@ def choose(bundle: Bundle, wanted: Wanted, scratch: Path) -> tuple[Submission, H
     return submission, taken
 
 
-Rank = tuple[bool, bool, bool, str, int, int, bool, list[int]]
+Rank = tuple[bool, bool, bool, str, int, int, int, bool, list[int]]
 
 
 def _rank(handed: Handed, found: Contents, lesson: str) -> Rank:
@@ -109,6 +111,7 @@ def _rank(handed: Handed, found: Contents, lesson: str) -> Rank:
         handed.label.attempt,
         found.answers,
         handed.label.attachment,
+        original_of(handed.parts[-1])[1] if found.answers else 0,
         handed.parts[-1] == lesson,
         [int(number) for number in re.findall(r"\d{1,9}", handed.name)],
     )

@@ -16,7 +16,7 @@ NBGRADER_STEPS = {"source", "release", "autograded", "feedback"}
 # Words that tell one copy of a notebook from another, and not one student from another.
 NOT_A_NAME = re.compile(
     r"\(\d+\)|(?<![^\W_])(v\d+|(copy|untitled|final|draft|old|new|backup|version|attempt|checkpoint"
-    r"|tutorials|solutions|notebooks) ?\d*)(?![^\W_])"
+    r"|updated|tutorials|solutions|notebooks) ?\d*)(?![^\W_])"
 )
 
 
