@@ -1,4 +1,4 @@
-"""Installed as a student installs it, `btlab` serves the course and the first lesson runs."""
+"""Installed outside the checkout, `btlab` serves the course, and `btlab site` builds a site."""
 
 import json
 import os
@@ -14,6 +14,7 @@ import time
 import venv
 import zipfile
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.error import HTTPError
@@ -75,11 +76,17 @@ def environment(tmp_path_factory):
 
 
 @pytest.fixture(params=["wheel", "git_url"])
-def scripts(request, environment):
+def source(request):
+    found = request.getfixturevalue(request.param)
+    return found.as_uri() if isinstance(found, Path) else found
+
+
+@pytest.fixture
+def scripts(source, environment):
     """Install btlab, and return the folder of its commands. Its dependencies stay afterwards."""
     folder = Path(sysconfig.get_path("scripts", "venv", {"base": environment}))
     assert not list(folder.glob("btlab*"))
-    pip("--python", environment, "install", "--no-compile", request.getfixturevalue(request.param))
+    pip("--python", environment, "install", "--no-compile", source)
     yield folder
     pip("--python", environment, "uninstall", "--yes", "btlab")
 
@@ -198,3 +205,22 @@ def test_btlab_stops_even_while_a_page_is_loading(student):
             fetch(with_token(link, "/api/status"))  # Once this is answered, that one has begun.
             process.terminate()
             assert process.wait(timeout=60) == 0
+
+
+def test_once_installed_with_its_extra_btlab_builds_a_site(source, scripts, environment, tmp_path):
+    pip("--python", environment, "install", "--no-compile", f"btlab[site] @ {source}")
+    # Unlike the student's, this environment has npm, and the settings with which it downloads.
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    run = partial(subprocess.run, cwd=tmp_path, env=env, check=True, timeout=1200)
+    run([scripts / "btlab", "start", "course", "--copy-only"])
+    (tmp_path / "mine").mkdir()
+    shutil.copy(tmp_path / "course" / LESSON, tmp_path / "mine")
+    run([scripts / "btlab", "site", "my site", "--from", "mine"])
+
+    site = tmp_path / "my site"
+    assert "<btlab-player" in next(site.rglob("01-ticks.html")).read_text("utf-8")
+    assert "Sequence" in next(site.rglob("api.html")).read_text("utf-8")
+    assert (site / "run" / "files" / "01-ticks.ipynb").is_file()
+    with zipfile.ZipFile(next(site.rglob("btlab-*.whl"))) as archive:
+        assert "btlab/course/lesson01.py" in archive.namelist()
+        assert [name for name in archive.namelist() if "/solutions/" in name] == []
