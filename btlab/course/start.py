@@ -115,6 +115,8 @@ def _bring_up_to_date(
     folder.mkdir(parents=True, exist_ok=True)
     with taking_turns(folder):
         receipt = read_receipt(folder)  # Another btlab may have had its turn.
+        if receipt.is_damaged:
+            print(f"{folder / FILE} cannot be read, so btlab is writing a new one.")
         if receipt.files and receipt.source != course:
             print(f"From now on, {folder} gets its course from {course or 'btlab itself'}")
         receipt.source = course

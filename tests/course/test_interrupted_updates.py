@@ -7,12 +7,14 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from btlab.cli import main
 from btlab.course import contents, start
+from btlab.course.copies import fingerprints
 from btlab.course.copies.disk import taking_turns
 from btlab.course.syllabus import lessons
 from tests.course.copies_bench import edit, everything, notebook, visible, write
@@ -61,6 +63,7 @@ def killed_at(step, action):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_folder_from_the_first_release_survives_a_kill_at_every_write(old, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
+    monkeypatch.setattr(fingerprints, "fingerprint", cache(fingerprints.fingerprint))  # For speed.
     before = everything(old)
     update(whole := shutil.copytree(old, tmp_path / "whole"))
     after, today = everything(whole), contents.student_files()

@@ -213,7 +213,7 @@ def test_without_its_list_a_folder_loses_nothing_and_gets_a_new_one(publish, fol
     work = answer(folder / LESSON)
     (folder / FILE).unlink()
     write(folder, {} if damage is None else {FILE: damage})
-    publish(today)
+    assert ("cannot be read" in publish(today)) == (damage in DAMAGE[1:-1])
     assert visible(folder) == ({LESSON: work} if today == V1 else {LESSON: work, UPDATED: V2})
     publish(V3)
     assert visible(folder) == {LESSON: work, UPDATED: V3}
