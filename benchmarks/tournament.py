@@ -17,6 +17,7 @@ from btlab.course.tournament.entries import LESSON
 from btlab.worlds import Arena
 
 SAMPLE = 60
+SOLVED = LESSON.parent / "solutions" / LESSON.name
 
 
 def hand_in(folder: Path, entries: int) -> dict[str, Node]:
@@ -24,7 +25,7 @@ def hand_in(folder: Path, entries: int) -> dict[str, Node]:
 
     Every tree is the lesson's answer, which thinks hard on each tick, with other numbers in it.
     """
-    lesson, dice, trees = nbformat.read(LESSON, 4), random.Random(0), {}
+    lesson, dice, trees = nbformat.read(SOLVED, 4), random.Random(0), {}
     for student in (f"student{number:03}" for number in range(entries)):
         notebook = copy.deepcopy(lesson)
         answers = [cell for cell in notebook.cells if "BEGIN SOLUTION" in cell.source]

@@ -118,7 +118,8 @@ class Lab:
         self.kernel = {"name": "python3"}
         page.on("pageerror", self._note_error)
         page.set_default_timeout(PATIENCE * 1000)
-        page.goto(f"{address}&reset")
+        if address:
+            page.goto(f"{address}&reset")
         self.wait_for_app()
 
     def _note_error(self, error):

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from btlab.cli import draw, grade, release, site, slides, start, tournament
+from btlab.cli import collect, draw, grade, hub, release, site, slides, start, tournament
 from btlab.trees.errors import TreeError
 
 COMMANDS = [
@@ -17,6 +17,8 @@ COMMANDS = [
     ("draw", draw, "print a BehaviorTree.CPP XML file as a tree, or draw it"),
     ("release", release, "make the students' notebooks from solved ones"),
     ("grade", grade, "grade a folder or a zip of students' notebooks"),
+    ("hub", hub, "set up JupyterHub for a class, on a Linux server"),
+    ("collect", collect, "take a dated snapshot of the work in students' homes"),
     ("tournament", tournament, "play students' trees against each other in the arena"),
     ("slides", slides, "turn a lesson into slides that need no kernel"),
     ("site", site, "build the course as a website that runs in the browser"),

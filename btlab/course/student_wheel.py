@@ -6,7 +6,8 @@ from importlib.metadata import distribution
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from btlab.course.syllabus import MATERIAL, lessons
+from btlab.course.contents import student_files
+from btlab.course.syllabus import lessons
 from btlab.trees import TreeError
 
 PACKAGE = Path(__file__).parents[1]
@@ -26,7 +27,7 @@ def build(folder: Path, *, notebooks: bool = True) -> Path:
 
     name = f"btlab-{distribution('btlab').version}"
     target = folder / f"{name}-py3-none-any.whl"
-    material = _notebooks() if notebooks else _headings()
+    material = student_files().items() if notebooks else _headings()
     try:
         files = dict(_code()) | {f"{PACKAGED_MATERIAL}/{path}": it for path, it in material}
         files |= {f"{name}.dist-info/{path}": it for path, it in _metadata()}
@@ -48,13 +49,6 @@ def _code() -> Iterator[tuple[str, bytes]]:
     for path in _files(PACKAGE):
         if not (inside := PurePosixPath("btlab", path)).is_relative_to(PACKAGED_MATERIAL):
             yield str(inside), (PACKAGE / path).read_bytes()
-
-
-def _notebooks() -> Iterator[tuple[str, bytes]]:
-    for top in ("tutorials", "notebooks"):
-        for path in _files(MATERIAL / top):
-            if "solutions" not in path.parts:
-                yield f"{top}/{path}", (MATERIAL / top / path).read_bytes()
 
 
 def _headings() -> Iterator[tuple[str, bytes]]:

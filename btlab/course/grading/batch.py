@@ -21,6 +21,7 @@ from btlab.course.publishing.release import make_folder
 from btlab.trees import TreeError
 
 UPLOAD, FEEDBACK = "upload.csv", "feedback.zip"
+NO_ANSWERS = "It has no answers. It may have been handed in before it was saved."
 
 
 def grade(
@@ -109,7 +110,10 @@ def _mark(submission: Submission, grader: Grader) -> Outcome:
     elif submission.mismatch and outcome.marks:
         outcome = Outcome(f"wrong lesson: {submission.mismatch}")
     elif {mark.status for mark in outcome.marks.values()} == {"unanswered"}:
-        outcome.doubts.append("It has no answers. It may have been handed in before it was saved.")
+        if submission.is_untouched:  # On a hub, everyone has the notebook.
+            outcome = Outcome("missing: The notebook has no answers.")
+        else:
+            outcome.doubts.append(NO_ANSWERS)
     outcome.doubts += submission.doubts
     outcome.notes += submission.notes
     return outcome

@@ -19,7 +19,7 @@ from btlab.course.syllabus import MATERIAL
 from btlab.course.tournament.contender import Notebook, load
 from btlab.trees import TreeError
 
-LESSON = MATERIAL / "tutorials" / "solutions" / "14-arena.ipynb"
+LESSON = MATERIAL / "tutorials" / "14-arena.ipynb"
 
 # What the page says of someone who does not play, by how their status starts.
 ABSENCES = {

@@ -15,7 +15,7 @@ from btlab.course.grading.downloads.layouts import Sender
 from btlab.course.grading.submissions import Submission
 from btlab.course.syllabus import MATERIAL
 from btlab.course.tournament import holding, league, names
-from btlab.course.tournament.entries import LESSON, Entry
+from btlab.course.tournament.entries import Entry
 from btlab.course.tournament.match import Match
 from btlab.course.tournament.results import Tournament, write_results
 from btlab.course.tournament.standings import standings
@@ -25,6 +25,8 @@ from tests.course.tournament.hosting import does, hand_in, hold, plays, read
 pytestmark = pytest.mark.slow
 NASTY = "=1+1 <img src=x onerror=alert(1)>"
 FILES = ["entries.csv", "matches.csv", "standings.csv", "tournament.html"]
+
+LESSON = MATERIAL / "tutorials/solutions/14-arena.ipynb"
 
 
 @pytest.fixture

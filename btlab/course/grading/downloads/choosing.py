@@ -42,6 +42,8 @@ class Submission:
     """If there is no notebook to run, the row's status: `missing: ...`, for example."""
     mismatch: str = ""
     """What the notebook is, if it does not look like the one that is wanted."""
+    is_untouched: bool = False
+    """Whether it was collected from their home with every blank still in place."""
     label: Label | None = None
     """What the platform says of the file that the notebook came in."""
     doubts: list[str] = field(default_factory=list)
@@ -75,6 +77,7 @@ def choose(bundle: Bundle, wanted: Wanted, scratch: Path) -> tuple[Submission, H
         submission.problem = f"missing: {what} holds no notebook."
     else:
         submission.notebook, submission.label = taken.file.path, taken.label
+        submission.is_untouched = bundle.is_collected and found.is_wanted and not found.answers
         submission.doubts += [
             f"{failure.partition(': ')[2]} {taken.name} was graded." for failure in failures
         ]

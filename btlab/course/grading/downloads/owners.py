@@ -13,6 +13,8 @@ from btlab.course.syllabus import lessons
 
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tar.gz", ".tgz")
 NBGRADER_STEPS = {"source", "release", "autograded", "feedback"}
+SNAPSHOT = "btlab-snapshot.json"
+"""`btlab collect` leaves this beside the folders that it has copied, each of them one student's."""
 # Words that tell one copy of a notebook from another, and not one student from another.
 NOT_A_NAME = re.compile(
     r"\(\d+\)|(?<![^\W_])(v\d+|(copy|untitled|final|draft|old|new|backup|version|attempt|checkpoint"
@@ -43,6 +45,8 @@ class Bundle:
     place: Parts = ()
     files: list[Handed] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    is_collected: bool = False
+    """Whether it was copied from their home, and not handed in."""
 
 
 class Owners:
@@ -62,6 +66,9 @@ class Owners:
     def share_out(self, files: list[File], depth: int, shown: Parts, is_top: bool) -> None:
         """Share out a folder that holds several people's work. `shown` starts their rows' names."""
         entries = _entries(files, depth)
+        if SNAPSHOT in entries:
+            self.give_homes(entries, depth, shown)
+            return
         labels = read_labels(entries, is_top, self.is_enrolled)
         with_work = [name for name, inside in entries.items() if any(map(self.is_work, inside))]
         for name, inside in entries.items():
@@ -72,7 +79,8 @@ class Owners:
             elif "submitted" in entries and name in NBGRADER_STEPS:
                 self.loose.append((name, "Of nbgrader's folders, only submitted is graded."))
             elif is_folder and self.holds_several(name, inside, depth + 1, is_alone):
-                is_wrapper = name == "submitted" or (is_alone and _stem(name) != name)
+                is_packed = _stem(name) != name or SNAPSHOT in _entries(inside, depth + 1)
+                is_wrapper = name == "submitted" or (is_alone and is_packed)
                 self.share_out(inside, depth + 1, shown if is_wrapper else (*shown, name), is_alone)
             elif is_folder or name in with_work:
                 self.give_plain((*shown, name), inside, depth)
@@ -90,6 +98,17 @@ class Owners:
             for file in files
             if file.parts[-1] or file.problem or file.path
         ]
+
+    def give_homes(self, entries: Entries, depth: int, shown: Parts) -> None:
+        """Make one student of each folder of a snapshot, whatever the names in it suggest."""
+        for name, inside in entries.items():
+            if name == SNAPSHOT:
+                continue
+            if len(inside[0].parts) == depth + 1:
+                self.loose.append(("/".join(inside[0].parts), "It is in no student's folder."))
+                continue
+            bundle = Bundle(Sender(name), (*shown, name), is_collected=True)
+            self.give(inside[0].parts[: depth + 1], Label(bundle.sender), inside, depth, bundle)
 
     def give_plain(self, place: Parts, files: list[File], depth: int) -> None:
         """Make one student of a file or folder that no platform has named."""
@@ -110,7 +129,7 @@ class Owners:
         entries = _entries(files, depth)
         if self.is_one_student(name, entries):
             return False
-        if name == "submitted" and (is_alone or depth == 1):
+        if (name == "submitted" or SNAPSHOT in entries) and (is_alone or depth == 1):
             return True
         if read_labels(entries, is_alone, self.is_enrolled):
             return True

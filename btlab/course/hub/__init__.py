@@ -1,0 +1,1 @@
+"""A class on JupyterHub: setting up the server, and collecting the work."""
