@@ -31,6 +31,7 @@ class Links:
         own_course: bool,
     ) -> None:
         self._out, self._guide = out, guide
+        self._anchors = {page: page.anchors() for page in [*course, *guide]}
         self._manual: dict[str, Page | str] = {page.path: page for page in guide}
         write_files(files, out / "files")
         own: dict[str, Page | str] = {_key(path): f"files/{path}" for path in files}
@@ -76,7 +77,7 @@ class Links:
         if not fragment:
             return ""
         for name in (unquote(fragment), slug(unquote(fragment))):
-            if target.html.find(id=name) or target.html.find("a", attrs={"name": name}):
+            if name in self._anchors[target]:
                 return f"#{quote(name)}"
         page.notes.append(f"a link names the heading #{fragment}, which {target.path} lacks.")
         return ""

@@ -38,12 +38,18 @@ class Page:
         self.anchor_headings()
 
     def anchor_headings(self) -> None:
-        taken = {str(each["id"]) for each in self.html.select("[id]")}
+        taken = self.anchors()
         for heading in self.html.find_all(HEADINGS):
             if heading.name == "h1" and heading is not self.heading:
                 heading.name = "h2"
             if not heading.get("id"):
                 heading["id"] = _unused(slug(heading.text) or "section", taken)
+
+    def anchors(self) -> set[str]:
+        """Return the names of the places that a link can lead to."""
+        tags = self.html.find_all(True)
+        names = (it.get("id") or (it.name == "a" and it.get("name")) for it in tags)
+        return set(map(str, filter(None, names)))
 
     @property
     def title(self) -> str:
