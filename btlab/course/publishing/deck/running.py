@@ -1,5 +1,6 @@
 """Running a notebook in a kernel whose views show as plain HTML."""
 
+import asyncio
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import v4
@@ -39,7 +41,7 @@ class Runner:
         copy.cells = [first, *notebook.cells]
         self._client = NotebookClient(
             copy,
-            timeout=seconds,
+            timeout_func=lambda cell: None if cell is first else seconds,
             startup_timeout=180,
             store_widget_state=False,
             coalesce_streams=True,
@@ -56,7 +58,7 @@ class Runner:
     def run(self, folder: Path, name: str) -> None:
         """Run the cells in `folder`. An error calls the notebook `name`."""
         try:
-            self._client.execute(cwd=folder, env=os.environ | {"BTLAB_PROGRESS": "off"})
+            run_sync(self._execute)(folder)
         except CellExecutionError as error:
             raise TreeError(
                 f"Cell {self._number} of {name} raised {error.ename}: {error.evalue}. Mend it, or "
@@ -79,6 +81,15 @@ class Runner:
         provisioner = self._client.km and self._client.km.provisioner
         if process := getattr(provisioner, "process", None):
             process.kill()
+
+    async def _execute(self, folder: Path) -> None:
+        earlier = asyncio.all_tasks()
+        try:
+            await self._client.async_execute(cwd=folder, env=os.environ | {"BTLAB_PROGRESS": "off"})
+        finally:  # After a timeout nbclient leaves tasks behind, of which Python would complain.
+            for task in (left := asyncio.all_tasks() - earlier):
+                task.cancel()
+            await asyncio.gather(*left, return_exceptions=True)
 
     def _starting(self, cell: Any, cell_index: int) -> None:
         self._number = cell_index

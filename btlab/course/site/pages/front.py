@@ -52,7 +52,8 @@ def finish(home: Page, groups: Groups, files: Mapping[str, bytes], source: Path 
         for caption, pages in groups.items()
     }
     if source is None:
-        del lessons["Lessons"][0]  # The welcome is about using a notebook, and waits for that.
+        # The welcome says what this page does, and how to use a notebook.
+        lessons["Lessons"] = [it for it in lessons["Lessons"] if "00-welcome" not in it.path]
         first = lessons["Lessons"][0]
         top = render("course/site/pages/hero.html", first=_place(first), player=_duck())
     else:

@@ -13,6 +13,7 @@ from btlab.templates import render
 from btlab.trees import Node
 from btlab.views.api import draw
 from btlab.views.debugger.debugger import Debugger
+from btlab.views.debugger.drawers import DRAWERS
 from btlab.views.export.replays import stand_ins
 from btlab.views.prediction.prediction import Prediction
 from btlab.views.stage.painting import paint
@@ -45,10 +46,11 @@ def _view_html(view: View[Any]) -> Markup:
     if isinstance(view, Prediction):
         return quiz_html(view, _view_html)
     [html] = stand_ins(view, dark_too=True)
-    state: Any = view.state
-    lacks = ["its sliders"] * (isinstance(view, Debugger) and bool(state.sliders))
+    lacks = []
     if isinstance(view, Debugger):
-        lacks += [f"the {name} panel" for name in sorted(state.opened - {"timeline", "states"})]
+        opened = view.state.opened - {"timeline", "states"}
+        lacks = ["this view's sliders"] * bool(view.state.sliders)
+        lacks += [f"the {each.title} panel" for each in DRAWERS if each.name in opened]
     is_still = "<btlab-player" not in html
     return Markup(render("course/site/pages/view.html", html=html, lacks=lacks, is_still=is_still))
 

@@ -32,7 +32,7 @@ class Media:
             attributes = {"class": " ".join(player.get_attribute_list("class")[1:]), "src": source}
             player.replace_with(page.html.new_tag("btlab-replay", attrs=attributes))
         for picture in page.html.select("img"):
-            picture["loading"] = "lazy"
+            picture["loading"] = "eager" if picture.find_parent(class_="btlab-opening") else "lazy"
             if found := PICTURE.fullmatch(str(picture.get("src"))):
                 with suppress(ValueError):  # It is left for the browser to make of what it can.
                     content = b64decode(found[2])

@@ -11,6 +11,7 @@ class Quiz extends HTMLElement {
     this.options = [...this.querySelectorAll("[name=option]")];
     for (const [index, option] of this.options.entries()) option.onclick = () => this.choose(index);
     this.querySelector("[name=again]").onclick = () => this.reopen();
+    this.setAnswered("");
     if (!this.data.svg) return;
     this.tree = new TreeView(this.querySelector(".btlab-marking"), this.data.marks, { click: (path) => this.mark(path) });
     this.tree.setSvg(this.data.svg);

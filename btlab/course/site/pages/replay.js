@@ -29,6 +29,8 @@ class Replay extends HTMLElement {
   }
 
   async fetch() {
+    // On a slow line, the picture at the top of the page comes first.
+    await document.querySelector(".btlab-opening > img")?.decode().catch(() => null);
     try {
       this.innerHTML = await playerAt(this.getAttribute("src"));
     } catch {

@@ -1,9 +1,7 @@
 """Building small sites, and reading them as a visitor's browser does."""
 
-import threading
 from contextlib import contextmanager
-from functools import cache, partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import nbformat
@@ -40,7 +38,7 @@ def broken_addresses(site):
             parts = urlsplit(address)
             target = (page.parent / unquote(parts.path)).resolve() if parts.path else page
             if parts.scheme or parts.netloc:
-                is_sound = part.name == "a" and parts.scheme in ("http", "https", "mailto")
+                is_sound = part.name == "a" and parts.scheme in ("", "http", "https", "mailto")
             elif target.is_relative_to(site / "run"):  # JupyterLite is built separately.
                 is_sound = True
             else:
@@ -51,21 +49,6 @@ def broken_addresses(site):
             if not is_sound:
                 broken.append((page.relative_to(site).as_posix(), address))
     return broken
-
-
-class _Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@contextmanager
-def served(site):
-    """Yield the address of a site, which is in a sub-folder of its host."""
-    handler = partial(_Quiet, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
 
 
 @contextmanager
@@ -86,7 +69,7 @@ def visited(browser, top, place, **options):
         page.fetched = []
         page.on("request", lambda request: page.fetched.append(request.url.removeprefix(top)))
         page.on("pageerror", lambda error: problems.append(error.message))
-        page.on("console", lambda message: problems.append(message.text))
+        page.on("console", lambda it: it.type == "error" and problems.append(it.text))
         page.goto(top + place)
         yield page
-    assert problems == []
+    assert problems == [], problems

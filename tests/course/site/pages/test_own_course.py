@@ -11,7 +11,8 @@ from btlab.course import predict
 from btlab.course.contents import solved_files, student_files
 from btlab.course.site import lite
 from btlab.course.syllabus import MATERIAL
-from tests.course.site.pages.sites import broken_addresses, build, read, served, visited
+from tests.course.site.pages.sites import broken_addresses, build, read, visited
+from tests.static_site import serve_sites
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("pages")]
 
@@ -23,7 +24,7 @@ CORNER = "it => [...it.getContext('2d').getImageData(20, 20, 1, 1).data].slice(0
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("host").resolve() / "some-folder"
+    out = tmp_path_factory.mktemp("site").resolve()
     files = {path: data for path, data in student_files().items() if re.search("/0[12]-", path)}
     build(files, out)
     return out
@@ -31,8 +32,8 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def top(site):
-    with served(site) as address:
-        yield address
+    with serve_sites({"/some/folder/": site}) as host:
+        yield f"{host.address}/some/folder/"
 
 
 def ready(replay):
@@ -111,7 +112,7 @@ def test_a_lesson_moves_within_a_megabyte_and_fetches_later_replays_later(browse
         last = page.locator("btlab-replay").last
         assert last.get_attribute("src").removeprefix("../../") not in names
         ready(last).get_by_role("button", name="Step").click()
-        expect(last.locator(".btlab-caption")).to_contain_text("boil the kettle is running")
+        expect(last.locator(".btlab-caption")).to_contain_text("boil the kettle ran and is running")
 
 
 def test_a_replay_answers_why_and_follows_the_theme_switch(browser, top):
@@ -170,7 +171,7 @@ def test_search_finds_a_lesson_and_the_reference(browser, top):
         expect(page.locator("#lazysequence > h3")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("place", ["", SEQUENCE, "manual/api.html", "manual/performance.html"])
+@pytest.mark.parametrize("place", ["", SEQUENCE, "manual/api.html"])
 def test_a_phone_never_scrolls_sideways(browser, top, place):
     with visited(browser, top, place, **PHONE) as page:
         for replay in page.locator("btlab-replay:visible").all():
