@@ -43,7 +43,7 @@ class Page:
             if heading.name == "h1" and heading is not self.heading:
                 heading.name = "h2"
             if not heading.get("id"):
-                heading["id"] = _unused(slug(heading.text) or "section", taken)
+                heading["id"] = _unused(slug(heading.text), taken)
 
     def anchors(self) -> set[str]:
         """Return the names of the places that a link can lead to."""
@@ -80,8 +80,14 @@ def slug(heading: str) -> str:
 
     >>> slug("Is it `done`?"), slug("Is-it-done?")
     ('is-it-done', 'is-it-done')
+
+    Sphinx's search uses an anchor as a CSS selector, which may not begin with a digit.
+
+    >>> slug("5. Halting"), slug("5-halting"), slug("?")
+    ('part-5-halting', 'part-5-halting', 'part-')
     """
-    return re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-")
+    name = re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-")
+    return name if re.match(r"[^\d-]", name) else f"part-{name}"
 
 
 def in_order(paths: Iterable[str]) -> list[str]:

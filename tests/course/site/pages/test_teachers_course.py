@@ -88,6 +88,7 @@ def test_a_notebook_runs_beside_its_files_and_changes_none(built):
     article = read(built[0] / "course/1.html").article
     assert [it.text.strip("#") for it in article.select("h1")] == ["1"]
     assert article.select_one("h2 svg.formula")
+    assert article.section["id"] == "part-1"
     outputs = [it.text.strip() for it in article.select(".btlab-output")]
     assert outputs[:2] == ["'from the helper'", "ZeroDivisionError: division by zero"]
     assert article.select_one(".btlab-inked img")["src"].endswith(".svg")
