@@ -10,6 +10,7 @@ import pytest
 
 from btlab.course.contents import solved_files
 from btlab.course.site.lite.builder import run_builder
+from btlab.course.syllabus import lessons
 from btlab.trees import TreeError
 
 pytestmark = pytest.mark.slow
@@ -43,7 +44,7 @@ def solutions_in(files):
 
 
 def test_no_solution_is_anywhere_in_the_site(built_site):
-    assert solutions_in(solved_files().items()).keys() == solved_files().keys()
+    assert len(solutions_in(solved_files().items())) == len(lessons())
     names = [it.relative_to(built_site).as_posix() for it in built_site.rglob("*") if it.is_file()]
     ours = [name for name in names if not name.startswith(("run/build/", "run/extensions/"))]
     assert any(re.search(r"btlab.*\.whl", name) for name in ours)

@@ -22,6 +22,15 @@ pytestmark = pytest.mark.slow
 LESSON, DUCK = "tutorials/01-ticks.ipynb", "#ffd83d"
 WRONG = "def can_snack(duck):\nreturn duck.hunger > 30"
 RIGHT = f'{WRONG} and duck.position.distance_to(duck.world["fox"].position) > 150'
+# Saves now overlap, as on a slow computer. Jupyter must not take that for a change from outside.
+SLOW_STORAGE = """() => {
+    const { contents } = jupyterapp.serviceManager, save = contents.save.bind(contents);
+    const after = (time, value) => new Promise((resolve) => setTimeout(resolve, time, value));
+    contents.save = async (...file) => after(1500, await save(...file));
+    window.saveAfter = (time) => after(time).then(() => {
+        jupyterapp.shell.currentWidget.context.save();
+    });
+}"""
 
 
 @pytest.fixture
@@ -47,7 +56,7 @@ def test_from_a_link_to_a_mark(open_browser, site_host, site_address, tmp_path):
         tab = context.new_page()
         page = Lite(tab)
         tab.goto(site_address + "index.html")
-        tab.locator("main a[href$='01-ticks.html']:visible").first.click()
+        tab.locator("[role=main] a[href$='01-ticks.html']:visible").first.click()
         replay = tab.locator("btlab-replay").first
         replay.scroll_into_view_if_needed()
         tick = replay.locator("[name=tick]")
@@ -177,8 +186,11 @@ def test_a_correction_arrives_and_no_work_is_lost_or_shared(open_browser, kernel
     with serve_sites(sites) as host, open_browser() as context:
         worked, untouched = (visit(context, host.address + folder) for folder in sites)
         untouched.command("docmanager:save")
+        worked.page.evaluate(SLOW_STORAGE)
         worked.retype("def can_snack", "mine = 1")
+        worked.page.evaluate("Promise.all([1, 2].map((n) => saveAfter(n * 700)))")
         wait_until(lambda: worked.is_saved, "it is saved")
+        expect(worked.page.get_by_role("dialog")).to_have_count(0)
         publish_correction(kernelless, "Mended, café")
         for page in (worked, untouched):
             page.page.reload()

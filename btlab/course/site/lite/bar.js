@@ -7,7 +7,7 @@ const part = (name) => document.getElementById(`btlab-${name}`);
 const PYTHON = {
   loading: [
     "Python is loading. Read on meanwhile.",
-    120, "Python is still loading. If your connection was lost, load the page again.",
+    180, "Python is still loading. If your connection was lost, load the page again.",
   ],
   busy: ["Python is running a cell.", 10, "Still running. To stop an endless loop, choose Kernel ▸ Restart Kernel."],
   ready: ["Python is ready."],
@@ -33,7 +33,22 @@ function followPython(session) {
   show();
 }
 
+// On a slow computer an autosave can overtake the last, and Jupyter then says that the file has changed.
+function saveInTurn(context) {
+  const save = context.save.bind(context);
+  let [latest, isWaiting] = [Promise.resolve(), false];
+  const next = () => {
+    isWaiting = false;
+    return save();
+  };
+  context.save = () => {
+    if (!isWaiting) [latest, isWaiting] = [latest.then(next, next), true];
+    return latest;
+  };
+}
+
 function keepSaved(context) {
+  saveInTurn(context);
   context.saveState.connect((_, state) => {
     if (state === "failed") part("kept").textContent = "Not saved. Download your work";
     if (state === "completed") part("kept").textContent = "Saved in this browser only";
