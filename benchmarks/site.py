@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 import psutil
-from packaging.utils import parse_wheel_filename
+from packaging.utils import canonicalize_name, parse_wheel_filename
 from playwright.sync_api import sync_playwright
 
 from btlab.course.site import build, lite, runtime
@@ -23,6 +23,8 @@ from tests.lab import FIND, NOTEBOOK, wait_until
 from tests.static_site import STARTING, Lite, compressed, own_browser, serve_sites
 
 LESSON = "tutorials/01-ticks.ipynb"
+UNLOCKED = ["comm", "ipython-pygments-lexers"]
+"""The kernel needs these too, and Pyodide's lock file lacks them."""
 PATIENTLY = {"polling": 250, "timeout": STARTING * 1000}
 HAS_SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel != null"
 HAS_DUCK = f"""() => [...document.querySelectorAll(".btlab-stage canvas")]
@@ -39,10 +41,11 @@ def build_bare(out, work):
     lock = json.loads((folder / "pyodide-lock.json").read_bytes())
     names = ["micropip", "ipython", "jedi"]
     for name in names:
-        names += [it for it in lock["packages"][name]["depends"] if it not in names]
+        needs = map(canonicalize_name, lock["packages"][name]["depends"])
+        names += [it for it in needs if it not in names]
     wanted = [f"{name}=={lock['packages'][name]['version']}" for name in names]
     pip = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--only-binary=:all:"]
-    subprocess.run([*pip, "--python-version=3.14", "-d", folder, "comm", *wanted], check=True)
+    subprocess.run([*pip, "--python-version=3.14", "-d", folder, *UNLOCKED, *wanted], check=True)
     for wheel in folder.glob("*.whl"):
         name, version, *_ = parse_wheel_filename(wheel.name)
         like = lock["packages"]["micropip"] | {"name": name, "version": str(version), "imports": []}
@@ -55,7 +58,7 @@ def build_bare(out, work):
     notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": lite.KERNELSPEC})
     nbformat.write(notebook, work / "files/bare.ipynb")
     kernel = [wheel for wheel in extension_wheels(print) if "pyodide_kernel" in wheel.name]
-    options = {"packages": ["micropip", "ipython", "jedi", "comm"]}
+    options = {"packages": ["micropip", "ipython", "jedi", *UNLOCKED]}
     settings = {"pyodideUrl": "./runtime/pyodide.mjs", "loadPyodideOptions": options}
     config = {"exposeAppInBrowser": True, "litePluginSettings": {lite.KERNEL: settings}}
     run_builder(work / "files", kernel, config, out / "run")
