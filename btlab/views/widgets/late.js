@@ -23,6 +23,8 @@ async function catchUp(model) {
 export const evenIfLate = (render) => ({
   async render(props) {
     await catchUp(props.model).catch(console.warn);
+    // By now anywidget has removed the listener that would add a class which was missed.
+    props.el.classList.add(...(props.model.get("_dom_classes") ?? []));
     return render(props);
   },
 });
