@@ -181,3 +181,12 @@ def test_views_work_even_if_their_scripts_load_too_late_for_anywidget(lab):
         assert late.evaluate("(late) => late.count") > 0
     finally:
         late.evaluate("(late) => { AbortSignal.timeout = late.timeout }")
+
+
+def test_jupyters_other_shortcuts_still_work_from_inside_a_view(lab):
+    lab.run(IMPORTS, "debug(tree)").step()
+    lab.page.keyboard.press("ControlOrMeta+Shift+c")
+    palette = lab.page.locator(".jp-ModalCommandPalette input")
+    expect(palette).to_be_focused()
+    palette.press("Escape")
+    expect(palette).to_be_hidden()

@@ -9,7 +9,13 @@ const runs = (event) => event.key === "Enter" && (event.shiftKey || !isBare(even
 const saves = (event) => (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
 
 export function routeKeys(root, play) {
-  const leave = () => (root.closest(".jp-Cell") ?? root).focus({ preventScroll: true });
+  const leave = () => (root.closest(".jp-Cell, .code_cell") ?? root).focus({ preventScroll: true });
+  // Notebook 7 hears a key before the view does. So Jupyter is told to ignore them all, and is sent copies.
+  // The mark must be on the very element that has the focus, since that is where shortcuts are matched first.
+  root.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
+  const passOn = (event) => {
+    if (!root.parentElement.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
+  };
 
   // On the way down, since buttons and text boxes would keep these keys for themselves.
   const toJupyter = (event) => {
@@ -20,13 +26,13 @@ export function routeKeys(root, play) {
     if (runs(event)) leave();
     // Saving leaves the focus in a text box, and must not miss what was typed there.
     else if (event.target.matches("input[type=text]")) event.target.dispatchEvent(new Event("change"));
-    if (!root.parentElement.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
+    passOn(event);
   };
   root.addEventListener("keydown", toJupyter, { capture: true });
 
   root.addEventListener("keydown", (event) => {
-    if (!isBare(event)) return;
     event.stopPropagation();
+    if (!isBare(event)) return passOn(event);
     const pressesButton = event.key === " " && event.target.closest("button");
     if (event.shiftKey || !PLAYBACK.has(event.key) || pressesButton || event.target.closest(USES_KEYS)) return;
     event.preventDefault();
