@@ -10,7 +10,7 @@ const DASHES = ["", "6 3", "2 3", "8 3 2 3"];
 
 const shorten = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 const round = (number) => Number(number.toPrecision(4));
-const label = (text, y, kind = "label") =>
+const label = (text, y, kind = "row-name") =>
   make("text", { x: LABELS - 8, y, class: kind }, make("title", {}, text), shorten(text, 20));
 const rule = (y) => make("line", { x1: LABELS, x2: "100%", y1: y, y2: y, class: "rule" });
 const ends = (first, last, x) => [x(first - 0.5), Math.max(1.5, x(last + 0.5) - x(first - 0.5) - 1)];
@@ -22,7 +22,7 @@ const statesOf = (lane) => (lane.is_machine ? [...new Set(lane.spans.map((span) 
 function drawMachine(lane, top, x) {
   const rows = new Map(statesOf(lane).map((state, index) => {
     const y = top + LANE + (index + 0.5) * STATE;
-    return [state, { y, group: make("g", { class: "mode" }, label(state, y + 3.5, "label state"), rule(y)) }];
+    return [state, { y, group: make("g", { class: "mode" }, label(state, y + 3.5, "row-name state"), rule(y)) }];
   }));
   for (const span of lane.spans) {
     const [[left, width], { y, group }] = [ends(span[0], span[1], x), rows.get(span[2])];
@@ -102,7 +102,7 @@ export function makeTimeline(el, marks, seekTo) {
     for (const chart of charts) rows.push(drawChart(chart, (top += CHART) - CHART, x, first));
     for (const lane of lanes) {
       const title = [lane.group, lane.tree].filter(Boolean).join(" · ");
-      if (title !== heading) rows.push(label((heading = title), (top += LANE) - 5, "label heading"));
+      if (title !== heading) rows.push(label((heading = title), (top += LANE) - 5, "row-name heading"));
       rows.push((lane.is_machine ? drawMachine : drawLane)(lane, top, x, marks));
       top += LANE + statesOf(lane).length * STATE;
     }
