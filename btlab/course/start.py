@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
@@ -83,11 +84,17 @@ def first_lesson() -> str:
 
 
 def require_lab() -> None:
-    """Raise an error that says how to get JupyterLab, if it is not installed."""
+    """Raise an error that says what to install, if JupyterLab is missing or cannot show views."""
     if find_spec("jupyterlab") is None:
         raise TreeError(
             f'JupyterLab is not installed. Get it with: "{sys.executable}" -m pip install '
             "jupyterlab. To copy the course for another front end, run btlab --copy-only."
+        )
+    # pip keeps an ipywidgets 7 that it finds, for Colab's sake.
+    if (widgets := version("ipywidgets")).startswith("7."):
+        raise TreeError(
+            f"JupyterLab cannot show views with ipywidgets {widgets}. Get a newer one with: "
+            f'"{sys.executable}" -m pip install --upgrade ipywidgets'
         )
 
 
