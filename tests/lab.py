@@ -20,6 +20,8 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+JUPYTERLAB = [sys.executable, "-m", "jupyterlab", "--expose-app-in-browser"]
+JUPYTERLAB += ["--LabApp.extension_manager=readonly"]
 SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},
@@ -75,8 +77,8 @@ def wait_until(condition, what, seconds=PATIENCE):
 
 
 @contextmanager
-def serve(folder):
-    """Run JupyterLab on loopback with settings of its own, and yield its address."""
+def serve(folder, program=JUPYTERLAB, page="lab", **variables):
+    """Run Jupyter on loopback with settings of its own, and yield the address of a page."""
     home, token = folder / ".jupyter", secrets.token_hex()
     for plugin, values in SETTINGS.items():
         settings = home / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
@@ -88,9 +90,8 @@ def serve(folder):
     environment["JUPYTERLAB_SETTINGS_DIR"] = str(home / "settings")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
-    command += [f"--port={port}", f"--IdentityProvider.token={token}", "--expose-app-in-browser"]
-    command += ["--LabApp.extension_manager=readonly"]
+    environment |= variables | {"JUPYTER_TOKEN": token}
+    command = [*program, "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
 
     def is_up():
         try:
@@ -101,8 +102,8 @@ def serve(folder):
     with (home / "log").open("w") as log:
         server = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
         try:
-            wait_until(is_up, "JupyterLab answers", 120)
-            yield f"http://127.0.0.1:{port}/lab?token={token}"
+            wait_until(is_up, "Jupyter answers", 120)
+            yield f"http://127.0.0.1:{port}/{page}?token={token}"
         finally:
             server.terminate()
             server.wait(60)
