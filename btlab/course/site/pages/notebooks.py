@@ -17,7 +17,7 @@ from btlab.course.publishing.deck.outputs import attached, shown
 from btlab.course.publishing.deck.running import Runner
 from btlab.course.publishing.deck.statements import called, for_students, plumbing, without
 from btlab.course.publishing.imports import statements_of
-from btlab.course.site import lite
+from btlab.course.site.lite import link
 from btlab.course.site.pages.page import Page
 from btlab.course.site.pages.running import run_all, write_files
 from btlab.course.site.pages.unanswered import BLANK, Unanswered
@@ -115,7 +115,7 @@ class _Lesson:
         first = next((it for it in html.find_all("p", recursive=False) if it.text.strip()), None)
         page.summary = " ".join(first.text.split()) if first else ""
         name = PurePosixPath(self.path).name
-        bar = render("course/site/pages/run.html", run=lite.link(self.path), name=name)
+        bar = render("course/site/pages/run.html", run=link(self.path), name=name)
         (html.select_one(".btlab-opening") or page.heading).insert_after(parsed(bar))
         return page
 
@@ -140,7 +140,7 @@ class _Lesson:
                     outputs=list(filter(None, outputs)),
                     # A lesson prints btlab's own code after asking the student to write it.
                     folded=code.may_fail and "getsource(" in code.text,
-                    run=lite.link(self.path),
+                    run=link(self.path),
                 )
 
 
