@@ -61,7 +61,8 @@ class PlaybackPanel(Panel[ViewT]):
                     set_class(play, "btlab-pause", view.playing)
             # Moving the slider makes the browser lay the page out again, so fast play does it less.
             if not view.playing or view.at % math.ceil(view.speed / 5) == 0:
-                slider.show(view.at, str(view.at), (*state.span, 1))
+                first, last = state.span
+                slider.show(view.at, str(view.at), (first, last, 1))
 
         self.follow(update)
         return box(
