@@ -57,7 +57,7 @@ def test_from_a_link_to_a_mark(open_browser, site_host, site_address, tmp_path):
         page = Lite(tab)
         tab.goto(site_address + "index.html")
         tab.locator("[role=main] a[href$='01-ticks.html']:visible").first.click()
-        replay = tab.locator("btlab-replay").first
+        replay = tab.locator("btlab-replay:not(.btlab-opening *)").first
         replay.scroll_into_view_if_needed()
         tick = replay.locator("[name=tick]")
         replay.get_by_role("button", name="Reset").click()
@@ -114,7 +114,6 @@ def test_from_a_link_to_a_mark(open_browser, site_host, site_address, tmp_path):
     subprocess.run([*command, "--lesson", solved, "--out", "marks"], cwd=tmp_path, check=True)
     with (tmp_path / "marks/grades.csv").open(encoding="utf-8-sig") as file:
         [row] = csv.DictReader(file)
-    print(row)
     assert (row["student"], row["status"], row["snack"], row["fetch"]) == (
         "ada",
         "graded",
@@ -143,10 +142,10 @@ def test_the_editor_keeps_its_file_through_an_endless_loop(open_browser, site_ad
             expect(editor.node(path)).to_have_attribute("data-name", name)
 
         other = page.index_of("check(")
-        page.retype("check(", "Pond.__mr")
+        page.retype("check(", "Pond.__subclassh")
         tab.keyboard.press("Tab")
-        expect(page.cell(other)).to_contain_text("Pond.__mro__")
-        page.retype("Pond.__mro__", "while True: pass")
+        expect(page.cell(other)).to_contain_text("Pond.__subclasshook__")
+        page.retype("Pond.__subclasshook__", "while True: pass")
         tab.keyboard.press("Shift+Enter")
         expect(page.python).to_contain_text("Restart Kernel", timeout=60_000)
         tab.get_by_role("menuitem", name="Kernel").click()

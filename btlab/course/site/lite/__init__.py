@@ -39,7 +39,7 @@ CONFIG = {
     "settingsOverrides": {
         "@jupyter-notebook/application-extension:top": {"visible": "no"},
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
-        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+        "@jupyterlab/completer-extension:manager": {"providerTimeout": 30_000},
     },
 }
 

@@ -53,8 +53,16 @@ function keepSaved(context) {
     if (state === "failed") part("kept").textContent = "Not saved. Download your work";
     if (state === "completed") part("kept").textContent = "Saved in this browser only";
   });
-  // The timer of autosave may never run again once the page is out of sight.
-  document.addEventListener("visibilitychange", () => context.model.dirty && context.save());
+  // Jupyter's own autosave backs off for minutes after one slow save.
+  let timer = null;
+  const save = () => {
+    clearTimeout(timer);
+    timer = null;
+    context.save().catch(console.warn); // Jupyter tells the student.
+  };
+  context.model.contentChanged.connect(() => (timer ??= setTimeout(save, 2000)));
+  // A timer may never run once the page is out of sight.
+  document.addEventListener("visibilitychange", () => timer && save());
 }
 
 // Jupyter's own command saves first, and so gives nothing when the browser's store is full.
