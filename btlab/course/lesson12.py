@@ -102,7 +102,6 @@ def _ensure(goal: Callable[..., bool], action: Callable[..., Status], *needs: No
 
 _KEY = _ensure(Robot.has_key, Robot.fetch_key)
 _DOOR = _ensure(Robot.door_is_open, Robot.open_door, _KEY)
-_GOAL = _ensure(Robot.at_goal, Robot.go_to_goal, _DOOR)
 
 
 @exercise(
@@ -166,6 +165,16 @@ def _expect_survival(rec: Recording, since: int) -> None:
     _expect_good_sense(rec, since)
 
 
+def _head_for_the_goal(robot: Robot) -> Status:
+    """Act as `to_goal` should. Students can read this file, so that tree must not be in it."""
+    if not (robot.at_goal() or robot.door_is_open()):
+        for step in robot.fetch_key, robot.open_door:
+            if (status := step()) is not SUCCESS:
+                return status
+    return robot.go_to_goal()
+
+
+_GOAL = Action(_head_for_the_goal, name="to_goal")
 _LOW, _RECHARGE = Condition(Robot.is_low), Action(Robot.recharge)
 _CHATTERS = Sequence(Selector(Invert(_LOW), _RECHARGE), _GOAL)
 _CONTENT_WHEN_FULL = Selector(Sequence(_LOW, _RECHARGE, memory=True), _GOAL)
@@ -184,7 +193,7 @@ _TETHERED = Sequence(_ensure(Robot.is_full, Robot.recharge), _GOAL)
         ),
         "It turns back whenever the battery is not full, and every step drains it.": _TETHERED,
     },
-    leaves=[*LEAVES, Robot.is_low, Robot.is_full, Robot.recharge],
+    leaves=[*LEAVES, Robot.is_low, Robot.is_full, Robot.recharge, _GOAL],
     scenarios=1,
 )
 def survive(answer: Node, seed: int) -> None:

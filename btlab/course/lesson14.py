@@ -6,6 +6,7 @@ from random import Random
 
 from btlab import Action, Condition, Node, Recording, Selector, Sequence, Sprite, Vector, record
 from btlab.course.checks.exercises import exercise, expect
+from btlab.trees import Status
 from btlab.views.api import debug
 from btlab.views.debugger.debugger import Debugger
 from btlab.worlds import Arena, Player
@@ -171,7 +172,12 @@ def meeting(answer: Callable[[Vector, Sprite], object], seed: int) -> None:
         expect((star.position, star.velocity) == before, message)
 
 
-_ONLY_CHASES = Selector(CURFEW, HIDE, FILL_UP, BANK_SIX, CHASE)
+def _only_chase(player: Player) -> Status:
+    """Play as `climber` does. Students can read this file, so that tree must not be in it."""
+    must_leave = player.time_is_short() or player.is_hunted()
+    if not must_leave and (player.is_low() or player.is_charging()):
+        return player.recharge()
+    return player.go_home() if must_leave or player.hands_full() else player.chase()
 
 
 @exercise(
@@ -185,7 +191,7 @@ _ONLY_CHASES = Selector(CURFEW, HIDE, FILL_UP, BANK_SIX, CHASE)
         "carried you in three ticks.",
     ],
     wrong={
-        "It aims at where a star is, and the stars are as fast as you.": _ONLY_CHASES,
+        "It aims at where a star is, and the stars are as fast as you.": Action(_only_chase),
         "It only chases, and stars count only once they are carried home.": Action(Player.chase),
     },
 )

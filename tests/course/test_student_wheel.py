@@ -8,7 +8,7 @@ import pytest
 from wheel.wheelfile import WheelFile
 
 from btlab import TreeError
-from btlab.course import student_wheel
+from btlab.course import check, lesson12, lesson14, student_wheel
 from btlab.course.syllabus import MATERIAL, lessons
 
 
@@ -64,3 +64,12 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(TreeError, match=r"Cannot write the students' wheel to .*file"):
         student_wheel.build(tmp_path / "file")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [(lesson12.backchain, lesson12.survive), (lesson14.first_rungs, lesson14.all_five)],
+)
+def test_a_known_mistake_does_not_solve_an_earlier_exercise(first, later):
+    assert not any(check(first, tree).passed for tree in later.wrong.values())
