@@ -7,6 +7,8 @@ from pathlib import Path
 from btlab.trees import TreeError
 
 PACKAGE = Path(__file__).parents[2]
+STANDARD = Path(traceback.__file__).parent
+"""Where the standard library is. In a browser that is a zip, of which sysconfig knows nothing."""
 
 
 def error_text(error: BaseException) -> tuple[str, str]:
@@ -14,7 +16,7 @@ def error_text(error: BaseException) -> tuple[str, str]:
     kind = "" if isinstance(error, TreeError) else f"{type(error).__name__}: "
     message = " ".join([f"{kind}{error}", *getattr(error, "__notes__", [])])
     frames = traceback.extract_tb(error.__traceback__)
-    libraries = str(PACKAGE), "<frozen", *map(sysconfig.get_path, ["stdlib", "purelib"])
+    libraries = str(PACKAGE), "<frozen", str(STANDARD), sysconfig.get_path("purelib")
     theirs = [frame for frame in frames if not frame.filename.startswith(libraries)]
     if not theirs or not theirs[-1].line:
         return message, ""

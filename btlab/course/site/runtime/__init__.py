@@ -1,10 +1,11 @@
 """Python for the browser: Pyodide, Graphviz, GEOS and the wheels, in one folder."""
 
 import json
+import re
 import shutil
 from collections.abc import Callable
 from hashlib import sha256
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -55,7 +56,7 @@ def _entry(wheel: Path) -> dict[str, Any]:
     """Return what Pyodide's lock file says of a wheel."""
     name, version, *_ = parse_wheel_filename(wheel.name)
     with ZipFile(wheel) as archive:
-        tops = {PurePosixPath(each).parts[0].removesuffix(".pyc") for each in archive.namelist()}
+        tops = {re.sub(r"/.*|\.pyc?$", "", each) for each in archive.namelist()}
     return {
         "name": name,
         "version": str(version),

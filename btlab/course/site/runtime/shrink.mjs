@@ -8,4 +8,9 @@ const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide.mjs")))
 const pyodide = await loadPyodide();
 pyodide.mountNodeFS("/runtime", folder);
 pyodide.runPython(readFileSync(new URL("shrinking.py", import.meta.url), "utf8"));
-pyodide.runPython("shrink_all(Path('/runtime'))");
+try {
+  pyodide.runPython("shrink_all(Path('/runtime'))");
+} catch (error) {
+  console.error(error.message); // Node would also print the whole of Pyodide's one line of source.
+  process.exit(1);
+}

@@ -1,0 +1,183 @@
+"""What differs in a browser, tried in one JupyterLite kernel under Node."""
+
+import json
+import re
+from base64 import b64decode
+from random import Random
+from xml.etree import ElementTree as XML
+
+import pytest
+
+from btlab import NavMesh
+from btlab.tracing import Recording
+from btlab.views.stage import painting, svg_painting
+from tests.lite_kernel import WIDGET, build_runtime, run_cells, texts
+
+pytestmark = pytest.mark.slow
+
+SETUP = """
+import json, os, random, sysconfig, time
+from btlab import *
+from btlab.course import *
+from btlab.course import lesson01
+from btlab.tracing import Recording
+from btlab.trees import watchdog
+from btlab.worlds import Pond
+
+open(".btlab-progress.jsonl", "w").close()
+odd = Sequence(Stub("<b>&\\x01", "S"), Stub("second", "R"))
+
+def spin(agent):
+    while True:
+        try:
+            pass
+        except Exception:
+            pass
+
+def doze(agent):
+    while True:
+        time.sleep(0.01)
+
+def recurse(agent, depth=99):
+    return depth and recurse(agent, depth - 1) + recurse(agent, depth - 1)
+
+def spin_if_told(agent):
+    return spin(agent) if getattr(agent, "told", False) else RUNNING
+
+calm = record(Action(spin_if_told), Blackboard(), ticks=2)
+"""
+PICTURES = {
+    "debug(Pond())": "duck",
+    "view = debug(odd); view.step(); view": "<b>&",
+    "compare({'one': odd, 'two': Stub('other')}, ticks=2)": "two, tick",
+    "playground(lambda a: {'twice': a * 2}, a=(1, 2))": "twice",
+    "predict('Which run?', odd)": "Which run?",
+    "edit(odd)": "Tree editor",
+    "draw(odd)": "second",
+    "odd": "second",
+    "pond = Pond(); pond.banner = 'Hello \\x02'; pond": "Hello",
+    "chart({'speed': [1, 2]}, x='tick')": "speed",
+}
+ENDLESS = [
+    "record(Action(spin))",
+    "record(Action(doze))",
+    "record(Action(recurse))",
+    "record(odd, script={1: spin})",
+    "debug(Action(spin)).step()",
+    "compare({'a': Action(spin), 'b': odd})",
+    "check(lesson01.snack, spin).require()",
+    "calm.fork(1, lambda agent: setattr(agent, 'told', True))",
+    "calm.fork(1, spin)",
+]
+REFUSED = {
+    "export(calm, 'a.gif')": ".html",
+    "draw(odd).save('a.png')": ".svg",
+    "from btlab.cli import main; main(['grade', '.', '--lesson', 'a', '--out', 'b'])": "grade`",
+    "main(['tournament', '.', '--out', 'b'])": "btlab tournament`",
+    "main(['slides', 'a.ipynb'])": "btlab slides`",
+}
+
+
+def random_map(seed):
+    """Return the arguments of a mesh, whose obstacles may overlap and cross themselves."""
+    dice = Random(seed)
+    corner = lambda: (dice.uniform(-20, 320), dice.uniform(-20, 220))  # noqa: E731
+    obstacles = [[corner() for _ in range(dice.randint(3, 5))] for _ in range(seed % 4)]
+    return (300, 200), obstacles, dice.choice([0, 3, 12])
+
+
+MAPS = [*map(random_map, range(24)), ((10, 10), [[(-5, -5), (30, -5), (-5, 30)]], 1)]
+CELLS = {
+    "setup": SETUP,
+    **{cell: cell for cell in PICTURES},
+    "fetched": "{'pygal', 'py_trees'} & {*os.listdir(sysconfig.get_path('purelib'))}",
+    "py_trees": "type(to_py_trees(odd)).__module__",
+    "meshes": f"print(json.dumps([NavMesh(*each).triangles for each in {MAPS}]))",
+    "check": "check(lesson01.snack, lambda duck: duck.hunger > 30 and "
+    "duck.position.distance_to(duck.world.fox.position) > 150)",
+    "progress": "progress()",
+    "error": "check(lesson01.snack, lambda duck: random.choice([])).where",
+    "editor": "edit(odd, file='tree.py').delete('second'); "
+    "len(edit(odd, file='tree.py').tree.children)",
+    "files": "calm.save('calm.json'); export(record(Pond(), ticks=2), 'page.html'); "
+    "Recording.load('calm.json').ticks",
+    "completion": "get_ipython().kernel.complete('odd.childr', 10)['matches']",
+    **{cell: cell for cell in REFUSED},
+    "a short limit": "watchdog.LIMIT = 0.4",
+    **{cell: cell for cell in ENDLESS},
+    "outside a tree": "began = time.time()\nwhile time.time() < began + 1: pass\n'not stopped'",
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("drive")
+
+
+@pytest.fixture(scope="module")
+def outputs(tmp_path_factory, folder):
+    runtime = build_runtime(tmp_path_factory.mktemp("runtime"))
+    found = dict(zip(CELLS, run_cells(runtime, folder, list(CELLS.values())), strict=True))
+    assert found["setup"] == []
+    return found
+
+
+@pytest.mark.parametrize(("cell", "words"), PICTURES.items())
+def test_each_view_has_a_still_that_needs_no_trust(outputs, cell, words):
+    (still,) = (each for each in outputs[cell] if WIDGET not in each.get("data", {}))
+    source = re.search(r'src="data:image/svg\+xml;base64,(.*?)"', still["data"]["text/html"])
+    assert words in "".join(XML.fromstring(b64decode(source[1])).itertext())
+
+
+@pytest.mark.parametrize("cell", ENDLESS)
+def test_an_endless_leaf_is_stopped(outputs, cell):
+    assert "Stopped after 0.4 s" in outputs[cell][-1]["evalue"]
+
+
+@pytest.mark.parametrize(("cell", "alternative"), REFUSED.items())
+def test_what_cannot_work_names_the_alternative(outputs, cell, alternative):
+    message = outputs[cell][-1]["evalue"]
+    assert "does not work in a browser" in message and alternative in message
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("fetched", "{'pygal'}"),
+        ("py_trees", "'py_trees.composites'"),
+        ("check", "Passed: Write a condition."),
+        ("progress", "1 of "),
+        ("error", "'line 1, in <lambda>: check("),
+        ("editor", "1"),
+        ("files", "2"),
+        ("completion", "['.children']"),
+        ("outside a tree", "'not stopped'"),
+    ],
+)
+def test_a_cell_has_just_its_one_output(outputs, cell, text):
+    (output,) = texts(outputs[cell])
+    assert output.startswith(text)
+
+
+def test_what_is_written_there_opens_on_the_desktop(outputs, folder):
+    assert Recording.load(folder / "calm.json").ticks == 2
+    assert (
+        json.loads((folder / ".btlab-progress.jsonl").read_text().split("\n")[0])["status"]
+        == "passed"
+    )
+    assert "btlab-player" in (folder / "page.html").read_text(encoding="utf-8")
+
+
+def test_meshes_have_the_same_triangles_as_shapely_gives(outputs):
+    def rounded(triangles):
+        return sorted([[round(n, 6) for n in corner] for corner in each] for each in triangles)
+
+    (text,) = texts(outputs["meshes"])
+    assert list(map(rounded, json.loads(text))) == [rounded(NavMesh(*m).triangles) for m in MAPS]
+
+
+@pytest.mark.parametrize(
+    "color", ["Gold", "#3b82c4", "#f80", "#3b82c480", "rgb(1, 2, 3)", "hsl(120, 100%, 50%)"]
+)
+def test_both_painters_read_a_colour_alike(color):
+    assert svg_painting.rgb(color) == painting.rgb(color)
