@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from io import BytesIO
 from itertools import groupby
 from pathlib import Path
@@ -10,6 +9,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from btlab.course import student_wheel
+from btlab.course.site.lite.builder import extension_wheels
 from btlab.course.site.runtime import assemble
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -19,12 +19,11 @@ def build_runtime(folder):
     """Fill a folder with the runtime, and its folder `kernel` with JupyterLite's Python."""
     with TemporaryDirectory() as work:
         assemble(folder, student_wheel.build(Path(work)), print)
-        pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", work]
-        subprocess.run([*pip, "jupyterlite-pyodide-kernel==0.8.8"], check=True)
-        with ZipFile(next(Path(work).glob("jupyterlite_pyodide_kernel*"))) as extension:
-            for name in extension.namelist():
-                if Path(name).name.startswith(("pyodide_kernel-", "ipykernel-", "piplite-")):
-                    ZipFile(BytesIO(extension.read(name))).extractall(folder / "kernel")
+    (kernel,) = (it for it in extension_wheels(print) if "pyodide_kernel" in it.name)
+    with ZipFile(kernel) as extension:
+        for name in extension.namelist():
+            if Path(name).name.startswith(("pyodide_kernel-", "ipykernel-", "piplite-")):
+                ZipFile(BytesIO(extension.read(name))).extractall(folder / "kernel")
     return folder
 
 

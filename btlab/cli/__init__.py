@@ -9,6 +9,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from btlab.trees.browser import needs_desktop
+
+# This comes first, since the commands import packages that a browser does not have.
+needs_desktop("The btlab command", "Download the notebooks, and run it on a computer.")
+
 from btlab.cli import collect, draw, grade, hub, release, site, slides, start, tournament
 from btlab.trees.errors import TreeError
 

@@ -53,5 +53,3 @@ def mend_kernel(shell: Any) -> None:
     finish = hook.finish_displayhook
     # It would add an empty output after any value that displays itself, such as a check's result.
     hook.finish_displayhook = lambda: finish() if hook.data else None
-    # It insists on Jedi, and so completes no attribute without it.
-    shell.Completer.use_jedi = find_spec("jedi") is not None

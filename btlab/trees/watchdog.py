@@ -15,6 +15,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from dataclasses import dataclass
 from functools import cache
 from traceback import walk_stack
+from types import FrameType
 
 from btlab.trees.browser import IN_BROWSER, wasm
 from btlab.trees.errors import TreeError
@@ -96,9 +97,12 @@ def _start_alarm(watch: _Watch) -> None:
     """Have Pyodide look at a watch after each interval."""
     last = time.monotonic()
 
-    def look(*_: object) -> None:
+    def look(_: int, top: FrameType | None) -> None:
         nonlocal last
         before, last = last, time.monotonic()
+        # An import may wait for the network, and would be left half done if it were stopped.
+        if any(frame.f_code.co_name == "_find_and_load" for frame, _ in walk_stack(top)):
+            return
         # One long gap may be a computer that slept, which is not the tick's fault.
         seconds = min(last - before, LIMIT / 2)
         watch.left -= seconds

@@ -1,6 +1,6 @@
 """An error in words, for a view or a check to show."""
 
-import sysconfig
+import site
 import traceback
 from pathlib import Path
 
@@ -16,7 +16,7 @@ def error_text(error: BaseException) -> tuple[str, str]:
     kind = "" if isinstance(error, TreeError) else f"{type(error).__name__}: "
     message = " ".join([f"{kind}{error}", *getattr(error, "__notes__", [])])
     frames = traceback.extract_tb(error.__traceback__)
-    libraries = str(PACKAGE), "<frozen", str(STANDARD), sysconfig.get_path("purelib")
+    libraries = str(PACKAGE), "<frozen", str(STANDARD), *site.getsitepackages()
     theirs = [frame for frame in frames if not frame.filename.startswith(libraries)]
     if not theirs or not theirs[-1].line:
         return message, ""

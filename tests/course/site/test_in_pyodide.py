@@ -10,18 +10,20 @@ import pytest
 
 from btlab import NavMesh
 from btlab.tracing import Recording
-from btlab.views.stage import painting, svg_painting
+from btlab.views.stage import painting
 from tests.lite_kernel import WIDGET, build_runtime, run_cells, texts
 
 pytestmark = pytest.mark.slow
 
 SETUP = """
-import json, os, random, sysconfig, time
+import json, os, random, sys, sysconfig, time
 from btlab import *
 from btlab.course import *
 from btlab.course import lesson01
+from btlab.formats import to_py_trees
 from btlab.tracing import Recording
 from btlab.trees import watchdog
+from btlab.views.stage.pictures import painter
 from btlab.worlds import Pond
 
 open(".btlab-progress.jsonl", "w").close()
@@ -47,7 +49,7 @@ def spin_if_told(agent):
 calm = record(Action(spin_if_told), Blackboard(), ticks=2)
 """
 PICTURES = {
-    "debug(Pond())": "duck",
+    "debug(Pond())": "sees_fox",
     "view = debug(odd); view.step(); view": "<b>&",
     "compare({'one': odd, 'two': Stub('other')}, ticks=2)": "two, tick",
     "playground(lambda a: {'twice': a * 2}, a=(1, 2))": "twice",
@@ -72,9 +74,10 @@ ENDLESS = [
 REFUSED = {
     "export(calm, 'a.gif')": ".html",
     "draw(odd).save('a.png')": ".svg",
-    "from btlab.cli import main; main(['grade', '.', '--lesson', 'a', '--out', 'b'])": "grade`",
-    "main(['tournament', '.', '--out', 'b'])": "btlab tournament`",
-    "main(['slides', 'a.ipynb'])": "btlab slides`",
+    "import btlab.cli": "on a computer",
+    "import btlab.course.grading.batch": "btlab grade`",
+    "import btlab.course.tournament.league": "btlab tournament`",
+    "from btlab.course.publishing.slides import slides; slides('a.ipynb')": "btlab slides`",
 }
 
 
@@ -87,10 +90,12 @@ def random_map(seed):
 
 
 MAPS = [*map(random_map, range(24)), ((10, 10), [[(-5, -5), (30, -5), (-5, 30)]], 1)]
+COLOURS = ["Gold", "#3b82c4", "#f80", "#3b82c480", "rgb(1, 2, 3)", "hsl(120, 100%, 50%)"]
 CELLS = {
     "setup": SETUP,
     **{cell: cell for cell in PICTURES},
     "fetched": "{'pygal', 'py_trees'} & {*os.listdir(sysconfig.get_path('purelib'))}",
+    "colours": f"print([painter.rgb(color) for color in {COLOURS}])",
     "py_trees": "type(to_py_trees(odd)).__module__",
     "meshes": f"print(json.dumps([NavMesh(*each).triangles for each in {MAPS}]))",
     "check": "check(lesson01.snack, lambda duck: duck.hunger > 30 and "
@@ -101,10 +106,13 @@ CELLS = {
     "len(edit(odd, file='tree.py').tree.children)",
     "files": "calm.save('calm.json'); export(record(Pond(), ticks=2), 'page.html'); "
     "Recording.load('calm.json').ticks",
-    "completion": "get_ipython().kernel.complete('odd.childr', 10)['matches']",
     **{cell: cell for cell in REFUSED},
     "a short limit": "watchdog.LIMIT = 0.4",
     **{cell: cell for cell in ENDLESS},
+    "a slow import": """
+open("slow.py", "w").write("import time\\nend = time.time() + 1.5\\nwhile time.time() < end: pass")
+sys.path.append(os.getcwd())
+record(Condition(lambda agent: __import__("slow") is not None), ticks=1).ticks""",
     "outside a tree": "began = time.time()\nwhile time.time() < began + 1: pass\n'not stopped'",
 }
 
@@ -150,7 +158,7 @@ def test_what_cannot_work_names_the_alternative(outputs, cell, alternative):
         ("error", "'line 1, in <lambda>: check("),
         ("editor", "1"),
         ("files", "2"),
-        ("completion", "['.children']"),
+        ("a slow import", "1"),
         ("outside a tree", "'not stopped'"),
     ],
 )
@@ -176,8 +184,5 @@ def test_meshes_have_the_same_triangles_as_shapely_gives(outputs):
     assert list(map(rounded, json.loads(text))) == [rounded(NavMesh(*m).triangles) for m in MAPS]
 
 
-@pytest.mark.parametrize(
-    "color", ["Gold", "#3b82c4", "#f80", "#3b82c480", "rgb(1, 2, 3)", "hsl(120, 100%, 50%)"]
-)
-def test_both_painters_read_a_colour_alike(color):
-    assert svg_painting.rgb(color) == painting.rgb(color)
+def test_both_painters_read_colours_alike(outputs):
+    assert texts(outputs["colours"]) == [f"{[painting.rgb(color) for color in COLOURS]}\n"]

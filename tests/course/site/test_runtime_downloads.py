@@ -43,16 +43,16 @@ def test_a_download_with_the_wrong_hash_is_refused(cache, monkeypatch):
 
 
 def test_after_an_interruption_it_starts_again_and_then_asks_for_nothing(cache, monkeypatch):
-    def interrupt(folder):
+    def interrupt(pinned, folder):
         (folder / "half.whl").touch()
         raise KeyboardInterrupt
 
     monkeypatch.setattr(downloads, "_from_npm", lambda folder, work: None)
     monkeypatch.setattr(downloads, "_run", lambda *arguments: None)
-    monkeypatch.setattr(downloads, "_from_pip", interrupt)
+    monkeypatch.setattr(downloads, "download_wheels", interrupt)
     with pytest.raises(KeyboardInterrupt):
         downloads.prepared(print)
-    monkeypatch.setattr(downloads, "_from_pip", lambda folder: (folder / "whole.whl").touch())
+    monkeypatch.setattr(downloads, "download_wheels", lambda _, to: (to / "whole.whl").touch())
     downloads.prepared(print)
-    monkeypatch.setattr(downloads, "_from_pip", interrupt)
+    monkeypatch.setattr(downloads, "download_wheels", interrupt)
     assert [file.name for file in downloads.prepared(pytest.fail).iterdir()] == ["whole.whl"]

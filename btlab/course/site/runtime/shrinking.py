@@ -7,11 +7,11 @@ the size of source. So what every kernel imports travels as bytecode, and the re
 import marshal
 import re
 import sys
-import sysconfig
 from importlib import import_module, invalidate_caches
 from importlib.util import MAGIC_NUMBER
 from io import BytesIO
 from pathlib import Path
+from site import getsitepackages
 from zipfile import ZIP_DEFLATED, ZipFile
 
 UNUSED = re.compile(
@@ -32,7 +32,7 @@ HEADER = MAGIC_NUMBER + bytes(12)
 
 
 def shrink_all(folder: Path) -> None:
-    wheels, site = list(folder.glob("*.whl")), sysconfig.get_path("purelib")
+    wheels, site = list(folder.glob("*.whl")), getsitepackages()[0]
     for wheel in wheels:
         with ZipFile(wheel) as archive:
             archive.extractall(site, [it for it in archive.namelist() if not UNUSED.search(it)])
