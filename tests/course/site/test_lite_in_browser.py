@@ -144,6 +144,8 @@ def test_the_editor_keeps_its_file_through_an_endless_loop(open_browser, site_ad
         other = page.index_of("check(")
         page.retype("check(", "Pond.__subclassh")
         tab.keyboard.press("Tab")
+        expect(tab.locator(".jp-Completer:visible")).to_contain_text("__subclasshook__")
+        tab.keyboard.press("Enter")
         expect(page.cell(other)).to_contain_text("Pond.__subclasshook__")
         page.retype("Pond.__subclasshook__", "while True: pass")
         tab.keyboard.press("Shift+Enter")
