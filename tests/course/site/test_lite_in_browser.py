@@ -152,7 +152,7 @@ def test_the_editor_keeps_its_file_through_an_endless_loop(open_browser, site_ad
         expect(page.python).to_contain_text("Restart Kernel", timeout=60_000)
         tab.get_by_role("menuitem", name="Kernel").click()
         tab.get_by_role("menuitem", name="Restart Kernel…").click()
-        tab.get_by_role("dialog").get_by_role("button", name="Restart").click()
+        tab.locator(".jp-Dialog .jp-mod-accept").click()
         page.wait_for_kernel()
         run(page, "duck.py")
         expect(page.view(0).node("1")).to_have_attribute("data-name", "paddle")
