@@ -18,7 +18,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 def build_runtime(folder):
     """Fill a folder with the runtime, and its folder `kernel` with JupyterLite's Python."""
     with TemporaryDirectory() as work:
-        assemble(folder, student_wheel.build(Path(work)), print)
+        assemble(folder, student_wheel.build(Path(work), notebooks=False), print)
     (kernel,) = (it for it in extension_wheels(print) if "pyodide_kernel" in it.name)
     with ZipFile(kernel) as extension:
         for name in extension.namelist():

@@ -56,7 +56,9 @@ def link(path: str) -> str:
 def build(files: Mapping[str, bytes], out: Path, say: Callable[[str], None]) -> None:
     """Fill `out`, which is the site's folder `run`, with JupyterLite and the course's files."""
     with TemporaryDirectory() as work:
-        runtime.assemble(Path(work, "runtime"), student_wheel.build(Path(work)), say)
+        runtime.assemble(
+            Path(work, "runtime"), student_wheel.build(Path(work), notebooks=False), say
+        )
         extensions = extension_wheels(say)
         say("Building JupyterLite")
         editions = _write_contents(files, Path(work, "files"))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 from packaging.utils import parse_wheel_filename
 
@@ -32,24 +32,11 @@ def assemble(folder: Path, wheel: Path, say: Callable[[str], None]) -> None:
     shutil.copytree(prepared(say), folder, dirs_exist_ok=True)
     for name in "btlab.mjs", "geometry.mjs", "on_demand.py":
         shutil.copyfile(HERE / name, folder / name)
-    _copy_without_course(wheel, folder / wheel.name)
+    shutil.copy(wheel, folder)
     lock = folder / "pyodide-lock.json"
     packages = {entry["name"]: entry for entry in map(_entry, sorted(folder.glob("*.whl")))}
     info = json.loads(lock.read_bytes())["info"]
     lock.write_text(json.dumps({"info": info, "packages": packages}), encoding="utf-8")
-
-
-def _copy_without_course(wheel: Path, copy: Path) -> None:
-    """The site has the notebooks already, so keep only the first cells, for `progress`'s titles."""
-    with ZipFile(wheel) as old, ZipFile(copy, "w") as new:
-        for member in old.infolist():
-            content = old.read(member)
-            if member.filename.startswith("btlab/course/material/"):
-                if not member.filename.endswith(".ipynb"):
-                    continue
-                source = json.loads(content)["cells"][0]["source"]
-                content = json.dumps({"cells": [{"source": source}]}).encode()
-            new.writestr(member, content, ZIP_DEFLATED)
 
 
 def _entry(wheel: Path) -> dict[str, Any]:
