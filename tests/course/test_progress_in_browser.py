@@ -12,6 +12,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from btlab.course.start import copy_course
 from tests.lab import HAS_KERNEL, wait_until
 
 pytestmark = pytest.mark.slow
@@ -58,7 +59,7 @@ def wait_for_kernel(page):
 
 def test_a_pass_shows_at_once_and_is_on_the_welcome_the_next_day(browser, tmp_path):
     lesson = tmp_path / "btlab-course/tutorials/01-ticks.ipynb"
-    lesson.parent.mkdir(parents=True)
+    copy_course(lesson.parents[1])  # Or btlab would take the short lesson for an outdated one.
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python"}}
     cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), lesson)

@@ -38,6 +38,8 @@ CONFIG = {
     },
     "settingsOverrides": {
         "@jupyter-notebook/application-extension:top": {"visible": "no"},
+        # A long output would go in a small box, which hides an error's last line.
+        "@jupyter-notebook/notebook-extension:scroll-output": {"autoScrollOutputs": False},
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
         "@jupyterlab/completer-extension:manager": {"providerTimeout": 30_000},
     },
