@@ -151,6 +151,11 @@ def _course_for(folder: Path, solutions: bool, source: Path | None) -> dict[str,
             f"Your copy cannot be in {folder}, which is part of the course in {source}. Name a "
             "folder outside it, as in: btlab ~/my-course --from COURSE"
         )
+    if (origin := read_receipt(source).source) and origin.resolve() == folder.resolve():
+        raise TreeError(
+            f"{source} is a copy of the course in {folder}, so this would write the copy over the "
+            f"original. Change their places: btlab {source} --from {folder}"
+        )
     return student_files(source)
 
 

@@ -53,3 +53,20 @@ def mend_kernel(shell: Any) -> None:
     finish = hook.finish_displayhook
     # It would add an empty output after any value that displays itself, such as a check's result.
     hook.finish_displayhook = lambda: finish() if hook.data else None
+    _keep_nulls(import_module("comm").create_comm, import_module("pyodide.ffi").jsnull)
+
+
+def _keep_nulls(comm: Any, null: object) -> None:
+    """The kernel drops each None on its way to a widget, which would leave hidden parts hidden."""
+
+    def with_nulls(data: object) -> object:
+        if isinstance(data, dict):
+            return {key: with_nulls(value) for key, value in data.items()}
+        if isinstance(data, list | tuple):
+            return [with_nulls(value) for value in data]
+        return null if data is None else data
+
+    def publish_msg(self: Any, kind: str, data: object = None, *rest: Any, **keys: Any) -> None:
+        publish(self, kind, with_nulls(data or {}), *rest, **keys)
+
+    publish, comm.publish_msg = comm.publish_msg, publish_msg

@@ -212,3 +212,13 @@ def test_without_jupyterlab_btlab_says_how_to_get_it(course, monkeypatch, words)
         main(words)
     main(["work", "--copy-only"])
     assert (course.parent / "work/tutorials/01-ticks.ipynb").is_file()
+
+
+def test_a_students_copy_is_never_written_over_its_original(course):
+    write(course, {"speeds.csv": b"1"})
+    main(["copy", "--copy-only", "--from", "course"])
+    write(course.with_name("copy"), {"speeds.csv": b"999"})
+    before = everything(course)
+    with pytest.raises(SystemExit, match="Change their places"):
+        main(["course", "--copy-only", "--from", "copy"])
+    assert everything(course) == before

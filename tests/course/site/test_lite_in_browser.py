@@ -140,6 +140,10 @@ def test_the_editor_keeps_its_file_through_an_endless_loop(open_browser, site_ad
         for path, name in [("", "Selector"), ("0", "flee"), ("1", "paddle")]:
             editor.press(name)
             expect(editor.node(path)).to_have_attribute("data-name", name)
+        editor.press("Run")
+        page.view(1).step()
+        page.view(1).wait_for(DUCK)
+        editor.press("Back to the editor")
 
         other = page.index_of("check(")
         page.retype("check(", "Pond.__subclassh")

@@ -9,7 +9,7 @@ const PYTHON = {
     "Python is loading. Read on meanwhile.",
     180, "Python is still loading. If your connection was lost, load the page again.",
   ],
-  busy: ["Python is running a cell.", 10, "Still running. To stop an endless loop, choose Kernel ▸ Restart Kernel."],
+  busy: ["Python is running a cell.", 10, "Still running, which can take a while. If a loop never ends, choose Kernel ▸ Restart Kernel."],
   ready: ["Python is ready."],
   stopped: ["Python has stopped. Load the page again."],
 };
@@ -83,8 +83,8 @@ export function linkBack() {
 export async function followDocument(app, editions) {
   await app.started;
   new ResizeObserver(() => app.shell.update()).observe(part("bar"));
-  part("python").textContent = "";
   while (!app.shell.currentWidget) await new Promise((resolve) => app.shell.currentChanged.connect(resolve));
+  part("python").textContent = "";
   const { context } = app.shell.currentWidget;
   if (!context) return;
   if (context.path.endsWith(".ipynb")) followPython(context.sessionContext);
