@@ -162,7 +162,10 @@ def test_a_slider_shows_the_true_value_and_changes_nothing_until_it_is_used(lab)
     sliders = '{"duck.max_force": (0.1, 3), "duck.hunger": (0.3, 7), "duck.sight": (0, 50)}'
     setup = "from btlab import *; from btlab.worlds import *"
     view = lab.run(setup, f"view = debug(Pond(), sliders={sliders}); view")
-    force, hunger, sight = view.root.get_by_role("textbox").all()
+    force, hunger, sight = (
+        view.root.get_by_role("textbox", name=f"duck.{name}")
+        for name in ("max_force", "hunger", "sight")
+    )
     for box, text in (force, "0.8"), (hunger, "0"), (sight, "110"):
         expect(box).to_have_value(text)
     view.press("Play")
