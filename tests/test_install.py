@@ -218,7 +218,7 @@ def test_once_installed_with_its_extra_btlab_builds_a_site(source, scripts, envi
     run([scripts / "btlab", "site", "my site", "--from", "mine"])
 
     site = tmp_path / "my site"
-    assert "<btlab-player" in next(site.rglob("01-ticks.html")).read_text("utf-8")
+    assert "<btlab-replay" in next(site.rglob("01-ticks.html")).read_text("utf-8")
     assert "Sequence" in next(site.rglob("api.html")).read_text("utf-8")
     assert (site / "run" / "files" / "01-ticks.ipynb").is_file()
     with zipfile.ZipFile(next(site.rglob("btlab-*.whl"))) as archive:
