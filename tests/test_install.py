@@ -76,17 +76,11 @@ def environment(tmp_path_factory):
 
 
 @pytest.fixture(params=["wheel", "git_url"])
-def source(request):
-    found = request.getfixturevalue(request.param)
-    return found.as_uri() if isinstance(found, Path) else found
-
-
-@pytest.fixture
-def scripts(source, environment):
+def scripts(request, environment):
     """Install btlab, and return the folder of its commands. Its dependencies stay afterwards."""
     folder = Path(sysconfig.get_path("scripts", "venv", {"base": environment}))
     assert not list(folder.glob("btlab*"))
-    pip("--python", environment, "install", "--no-compile", source)
+    pip("--python", environment, "install", "--no-compile", request.getfixturevalue(request.param))
     yield folder
     pip("--python", environment, "uninstall", "--yes", "btlab")
 
@@ -207,8 +201,9 @@ def test_btlab_stops_even_while_a_page_is_loading(student):
             assert process.wait(timeout=60) == 0
 
 
-def test_once_installed_with_its_extra_btlab_builds_a_site(source, scripts, environment, tmp_path):
-    pip("--python", environment, "install", "--no-compile", f"btlab[site] @ {source}")
+def test_once_installed_with_its_extra_btlab_builds_a_site(scripts, environment, tmp_path):
+    # btlab is installed already, so this adds only what its extra needs.
+    pip("--python", environment, "install", "--no-compile", "btlab[site]")
     # Unlike the student's, this environment has npm, and the settings with which it downloads.
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     run = partial(subprocess.run, cwd=tmp_path, env=env, check=True, timeout=1200)

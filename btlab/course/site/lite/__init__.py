@@ -30,7 +30,7 @@ CONFIG = {
     "exposeAppInBrowser": True,
     "litePluginSettings": {
         KERNEL: {
-            "pyodideUrl": "./runtime/kernel.js",
+            "pyodideUrl": "./runtime/kernel.mjs",
             "disablePyPIFallback": True,
             # JupyterLite would install Jedi if it were not named here.
             "loadPyodideOptions": {"packages": ["micropip", "ipython", "jedi", "comm", "btlab"]},
@@ -66,7 +66,7 @@ def build(files: Mapping[str, bytes], out: Path, say: Callable[[str], None]) -> 
         editions = _write_contents(files, Path(work, "files"))
         run_builder(Path(work, "files"), extensions, CONFIG, out)
         shutil.move(Path(work, "runtime"), out)
-    (out / "runtime/kernel.js").write_bytes(Path(__file__).with_name("kernel.js").read_bytes())
+    (out / "runtime/kernel.mjs").write_bytes(Path(__file__).with_name("kernel.mjs").read_bytes())
     for app in APPS:
         _add_bar(out / app / "index.html", editions)
 

@@ -1,5 +1,4 @@
 // What JupyterLite loads as Pyodide: btlab's runtime, with a file that IPython runs as it starts.
-// biome-ignore lint/correctness/noUnresolvedImports: the built site has it beside this file.
 import { loadPyodide as loadRuntime } from "./btlab.mjs";
 
 const STARTUP = `
