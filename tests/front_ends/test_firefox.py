@@ -53,7 +53,10 @@ def run_cell(tab, start, typed=""):
     }}"""
     tab.call(select, start)
     tab.click(".jp-Cell.jp-mod-active .cm-content")
+    active = f"() => {NOTEBOOK}.activeCellIndex"
+    index = tab.call(active)
     tab.press(*[CONTROL + "a", *typed] if typed else [], SHIFT + ENTER)
+    wait_until(lambda: tab.call(active) == index + 1, "the next cell is selected")
 
 
 def test_lesson_01_steps_plays_drags_and_checks(tab, tmp_path):
