@@ -186,8 +186,13 @@ export class TreeView {
   // A browser paints thousands of pixels beyond what shows, which is slow for a tall tree.
   // This returns the top and bottom of what is left, if it cuts anything off.
   clip() {
-    const { scrollTop, clientHeight: height, scrollHeight } = this.scroller;
     if (!this.svg) return;
+    // A tree that fits has nothing to cut off, and measuring it on every tick would slow down Play.
+    if (!this.isLarge) {
+      this.svg.style.clipPath = "";
+      return;
+    }
+    const { scrollTop, clientHeight: height, scrollHeight } = this.scroller;
     this.clippedAt = scrollTop;
     const band = scrollHeight > 4 * height && [scrollTop - height / 4, scrollTop + 1.25 * height];
     this.svg.style.clipPath = band ? `inset(${band[0]}px -100% ${scrollHeight - band[1]}px)` : "";
