@@ -3,7 +3,7 @@
 import errno
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -61,3 +61,10 @@ def _write(path: Path, content: bytes | Path) -> None:
             file.write(content)
         file.flush()
         os.fsync(file.fileno())  # Some disks say only now that they are full.
+
+
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write files by their relative paths into a scratch folder, where a failure loses nothing."""
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)

@@ -15,6 +15,7 @@ from btlab.course.hub import accounts
 from btlab.course.hub.places import Places
 from btlab.course.hub.programs import run
 from btlab.course.syllabus import MATERIAL
+from btlab.course.writing import write_files
 from btlab.trees import TreeError
 
 PROXY = "configurable-http-proxy@5.3.0"
@@ -139,9 +140,7 @@ def _install_packages(places: Places, python: Path) -> None:
 
 def _replace_course(places: Places, course: dict[str, bytes]) -> None:
     with TemporaryDirectory(prefix=".", dir=places.top) as scratch:
-        for name, content in course.items():
-            (path := Path(scratch, "new", name)).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        write_files(course, Path(scratch, "new"))
         if places.course.exists():
             shutil.move(places.course, scratch)
         Path(scratch, "new").rename(places.course)

@@ -18,6 +18,7 @@ from btlab.course import student_wheel
 from btlab.course.notebooks import read_notebook
 from btlab.course.site import runtime
 from btlab.course.site.lite.builder import APPS, extension_wheels, run_builder
+from btlab.course.writing import write_files
 from btlab.templates import render
 
 LOADER = re.compile(r"\.\./config-utils\.js\?_=\w+")
@@ -73,11 +74,10 @@ def build(files: Mapping[str, bytes], out: Path, say: Callable[[str], None]) -> 
 
 def _write_contents(files: Mapping[str, bytes], folder: Path) -> dict[str, str]:
     """Write the files, and return the edition of each notebook."""
+    write_files(files, folder)
     editions = {}
-    for name, content in files.items():
-        (file := folder / name).parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
-        if file.suffix == ".ipynb":
+    for name in files:
+        if (file := folder / name).suffix == ".ipynb":
             notebook = _prepared(read_notebook(file))
             file.write_bytes(json.dumps(notebook).encode())
             editions[name] = notebook.metadata.btlab_edition

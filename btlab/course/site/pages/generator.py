@@ -20,7 +20,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 from btlab.assets import asset
 from btlab.course.publishing.deck.markup import parsed
 from btlab.course.site.pages.page import HEADINGS, Page
-from btlab.course.site.pages.running import write_files
+from btlab.course.writing import write_files
 from btlab.templates import render
 
 SETTINGS = {

@@ -10,7 +10,7 @@ from bs4 import Tag
 
 from btlab.course.site.pages import manual
 from btlab.course.site.pages.page import Page, slug
-from btlab.course.site.pages.running import write_files
+from btlab.course.writing import write_files
 
 FETCHED = {"src", "poster", "data"}
 EMBEDS = "img, iframe, video, audio, source, embed, object, script[src]"

@@ -13,7 +13,7 @@ from bs4 import Tag
 from PIL import Image
 
 from btlab.course.site.pages.page import Page
-from btlab.course.site.pages.running import write_files
+from btlab.course.writing import write_files
 
 PICTURE = re.compile(r"data:(image/[\w+.-]+);base64,(.*)", re.DOTALL)
 

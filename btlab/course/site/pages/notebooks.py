@@ -19,8 +19,9 @@ from btlab.course.publishing.deck.statements import called, for_students, plumbi
 from btlab.course.publishing.imports import statements_of
 from btlab.course.site.lite import link
 from btlab.course.site.pages.page import Page
-from btlab.course.site.pages.running import run_all, write_files
+from btlab.course.site.pages.running import run_all
 from btlab.course.site.pages.unanswered import BLANK, Unanswered
+from btlab.course.writing import write_files
 from btlab.templates import render
 from btlab.trees import TreeError
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from btlab.course.publishing.deck.running import Runner
+from btlab.course.writing import write_files
 
 MOST_KERNELS = 8
 
@@ -32,9 +33,3 @@ def run_all(
             for runner in runners.values():
                 runner.stop()
             raise
-
-
-def write_files(files: Mapping[str, bytes], folder: Path) -> None:
-    for path, content in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(content)
