@@ -4,6 +4,8 @@ from btlab.motion import steering
 from btlab.motion.moves import Face, MoveTo, Navigate
 from btlab.motion.navmesh import NavMesh
 from btlab.motion.sprite import Sprite
+from btlab.motion.tile_world import TileWorld
+from btlab.motion.tiles import Tile
 from btlab.motion.vector import Vector
 from btlab.motion.world import World
 from btlab.tracing.recording import Recording, record
@@ -46,5 +48,6 @@ __all__ += ["LazySequence", "Planner", "Spawn", "StateMachine", "Transition"]
 __all__ += ["Blackboard", "Brain", "Decorator", "Description", "Node", "Run", "log_change"]
 __all__ += ["Recording", "compare", "debug", "draw", "edit", "export", "playground", "record"]
 __all__ += ["Face", "MoveTo", "NavMesh", "Navigate", "Sprite", "Vector", "World", "steering"]
+__all__ += ["Tile", "TileWorld"]
 
 _display.register()

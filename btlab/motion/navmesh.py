@@ -7,8 +7,9 @@ from heapq import heappop, heappush
 from itertools import count, pairwise
 from math import dist
 
+from btlab.motion.bounds import Bounds
 from btlab.motion.funnel import Gate, taut, turn
-from btlab.motion.obstacles import HAIR, Bounds, Polygon, as_polygons, edges, is_clear
+from btlab.motion.obstacles import HAIR, Polygon, as_polygons, edges, is_clear
 from btlab.motion.vector import Point, Vector, finite_vector, nearest_on_segment, positive_size
 from btlab.trees import finite
 from btlab.trees.browser import IN_BROWSER, wasm

@@ -1,9 +1,8 @@
-"""Where a sprite can go: inside the world's edges, and not through its obstacles."""
+"""Polygons, and what they stop: steps and lines."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from reprlib import repr as brief
-from typing import NamedTuple
 
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector, nearest_on_segment
 from btlab.trees import TreeError
@@ -15,40 +14,6 @@ HAIR = 1e-6
 
 class Obstacles(tuple[Polygon, ...]):
     """Polygons that have been checked already."""
-
-
-class Bounds(NamedTuple):
-    """A world's rectangle, its obstacles, and what its edges do, as they are at one time."""
-
-    size: Vector
-    obstacles: Obstacles
-    edges: str
-
-    def holds(self, point: Vector) -> bool:
-        width, height = self.size
-        return 0 <= point[0] <= width and 0 <= point[1] <= height
-
-    def confine(self, start: Vector, step: Vector) -> tuple[Vector, Vector]:
-        """Return where a step ends, and what the edges and the obstacles leave of it."""
-        x, y, size = start[0] + step[0], start[1] + step[1], self.size
-        end = tuple.__new__(Vector, (x, y))
-        if not self.obstacles and 0.0 <= x <= size.x and 0.0 <= y <= size.y:  # Most steps end here.
-            return end, step
-        if self.edges == "stop" and not self.holds(end):
-            step = self._clamped(end) - start
-        allowed = allowed_step(start, step, self.obstacles)
-        end = start + allowed
-        if self.edges == "open" or self.holds(end):
-            return end, allowed
-        if self.edges == "stop":
-            # Only rounding, or a slide along a wall that leads out of the world, ends up here.
-            return (self._clamped(end), step) if allowed is step else (start, ZERO)
-        end = Vector(end.x % self.size.x, end.y % self.size.y)
-        blocked = any(contains(polygon, end) for polygon in self.obstacles)
-        return (start, ZERO) if blocked else (end, allowed)
-
-    def _clamped(self, point: Vector) -> Vector:
-        return Vector(min(max(point.x, 0), self.size.x), min(max(point.y, 0), self.size.y))
 
 
 def as_polygons(owner: object, obstacles: Iterable[Iterable[Point]]) -> Obstacles:
@@ -84,9 +49,35 @@ def nearest_on_outline(polygon: Polygon, point: Vector) -> Vector:
 
 def is_near(polygon: Polygon, point: Vector, margin: float) -> bool:
     """Say whether a point is inside, or less than `margin` outside."""
-    return _may_touch(polygon, point, margin) and (
+    return may_touch(polygon, point, margin) and (
         contains(polygon, point) or nearest_on_outline(polygon, point).distance_to(point) < margin
     )
+
+
+def touches(polygon: Polygon, start: Vector, end: Vector, margin: float) -> bool:
+    """Say whether any part of a line is inside, or less than `margin` outside."""
+    left, top, right, bottom = _bounds(polygon)
+    (x, y), (end_x, end_y) = start, end
+    if min(x, end_x) > right + margin or max(x, end_x) < left - margin:
+        return False
+    if min(y, end_y) > bottom + margin or max(y, end_y) < top - margin:
+        return False
+    return (
+        is_near(polygon, start, margin)
+        or is_near(polygon, end, margin)
+        or any(nearest_on_segment(at, start, end).distance_to(at) < margin for at in polygon)
+        or any(crossing(start, end, *edge) for edge in edges(polygon))
+    )
+
+
+def crossing(a: Vector, b: Vector, c: Vector, d: Vector) -> Vector | None:
+    """Return the point where the line from `a` to `b` crosses the one from `c` to `d`, if any."""
+    x, y, other_x, other_y = b[0] - a[0], b[1] - a[1], d[0] - c[0], d[1] - c[1]
+    turn, gap_x, gap_y = x * other_y - y * other_x, c[0] - a[0], c[1] - a[1]
+    if abs(turn) <= 1e-12 * (abs(x * other_y) + abs(y * other_x)):
+        return None
+    share, other_share = (gap_x * other_y - gap_y * other_x) / turn, (gap_x * y - gap_y * x) / turn
+    return a.lerp(b, share) if 0 <= share <= 1 and 0 <= other_share <= 1 else None
 
 
 def allowed_step(start: Vector, step: Vector, obstacles: Iterable[Polygon]) -> Vector:
@@ -108,13 +99,13 @@ def is_clear(start: Vector, end: Vector, obstacles: Iterable[Polygon]) -> bool:
 
 def _in_reach(start: Vector, reach: float, obstacles: Iterable[Polygon]) -> list[Polygon]:
     # A sprite that was dropped inside an obstacle is free to walk out of it.
-    return [p for p in obstacles if _may_touch(p, start, reach + HAIR) and not _buries(p, start)]
+    return [p for p in obstacles if may_touch(p, start, reach + HAIR) and not _buries(p, start)]
 
 
 def _buries(polygon: Polygon, point: Vector) -> bool:
     """Say whether a point is inside, and not just on the outline."""
     return (
-        _may_touch(polygon, point, 0)
+        may_touch(polygon, point, 0)
         and contains(polygon, point)
         and nearest_on_outline(polygon, point).distance_to(point) > HAIR / 1000
     )
@@ -142,7 +133,7 @@ def _first_wall(start: Vector, step: Vector, obstacles: list[Polygon]) -> Vector
     return min(hits)[1] if hits else None
 
 
-def _may_touch(polygon: Polygon, point: Vector, reach: float) -> bool:
+def may_touch(polygon: Polygon, point: Vector, reach: float) -> bool:
     left, top, right, bottom = _bounds(polygon)
     return left - reach <= point.x <= right + reach and top - reach <= point.y <= bottom + reach
 

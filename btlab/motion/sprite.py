@@ -9,9 +9,10 @@ from operator import attrgetter
 from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from btlab.motion.bounds import Bounds
 from btlab.motion.fields import assign, offer
 from btlab.motion.navmesh import Kept, find_route
-from btlab.motion.obstacles import Bounds
+from btlab.motion.tile_routes import find_plan
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector
 from btlab.trees import TreeError, finite, positive
 
@@ -201,6 +202,17 @@ class Sprite:
         if desired is not None:
             self._ask("desired", None, desired)
 
+    def can_see(self, target: Point | Sprite | str) -> bool:
+        """Say whether a target is within `sight` and `field_of_view`, with no wall in between.
+
+        Those two are fields that you give the sprite. `sight` is a distance. `field_of_view` is the
+        whole angle round its heading, in degrees, and without one it sees all round.
+
+        Args:
+            target: A point, a sprite, or a sprite's name. Of a sprite, only the centre counts.
+        """
+        return self.world._is_seen_by(self, target)
+
     def update(self) -> None:
         """A hook, called once per step: after the trees have ticked, and before anything moves."""
 
@@ -267,7 +279,11 @@ def plan_route(sprite: Sprite, target: Vector, bounds: Bounds) -> list[Vector] |
     """Return the corners from a sprite to its target, and keep them for the stage to draw."""
     _check_limits(sprite)
     start, kept = sprite.position, sprite._corridor
-    route, sprite._corridor = find_route(bounds, sprite.radius, start, target, kept)
+    if bounds.walls is None:
+        route, sprite._corridor = find_route(bounds, sprite.radius, start, target, kept)
+    else:
+        plan = find_plan(bounds, sprite.radius, start, target, kept[0])
+        route, sprite._corridor = list(plan.route) if plan else None, (plan, ())
     sprite._route = tuple(route or ())
     return route
 

@@ -7,11 +7,14 @@ from random import Random
 from typing import Any, Literal, TypeVar
 
 from btlab.motion import sprite as sprites
+from btlab.motion.bounds import Bounds
 from btlab.motion.fields import assign, is_read_only
 from btlab.motion.garbage import collecting_later
 from btlab.motion.grid import Grid
-from btlab.motion.obstacles import Bounds, Polygon, as_polygons
+from btlab.motion.obstacles import Polygon, as_polygons
+from btlab.motion.sight import is_visible, sight_of
 from btlab.motion.sprite import Sprite
+from btlab.motion.tiles import Layout, Tiles
 from btlab.motion.vector import Point, Vector, finite_vector, positive_size
 from btlab.trees import Brain, TreeError, Trees, finite, positive, suggest, watchdog
 from btlab.trees.blackboard import Blackboard
@@ -46,6 +49,7 @@ class World:
     """How many ticks a second a view plays at first."""
     size: Vector
     """The width and the height."""
+    _tile_grid: Tiles | None = None
 
     def __init__(
         self,
@@ -167,9 +171,12 @@ class World:
         """
         if not isinstance(sprite, Sprite) or sprites.world_of(sprite) is not self:
             raise TreeError(f"world.route was given {sprite!r}. Pass one of this world's sprites.")
-        if isinstance(target, Sprite | str):
-            target = self[target if isinstance(target, str) else target.name].position
-        return sprites.plan_route(sprite, finite_vector(sprite, "target", target), bounds_of(self))
+        return sprites.plan_route(sprite, position_of(self, target, sprite), bounds_of(self))
+
+    def _is_seen_by(self, sprite: Sprite, target: Point | Sprite | str) -> bool:
+        cone = sprite.position, sprite.heading, *sight_of(sprite)
+        obstacles = as_polygons(self, self.obstacles)
+        return is_visible(*cone, obstacles, layout_of(self), position_of(self, target, sprite))
 
     def update(self) -> None:
         """A hook, called once per step, before the trees tick."""
@@ -217,7 +224,20 @@ def take_step(world: World, event: object, *, skip_idle: bool = False) -> None:
 def bounds_of(world: World) -> Bounds:
     """Return a world's size and obstacles, checked, in whatever way its class gives them."""
     size, obstacles = positive_size(world, world.size), as_polygons(world, world.obstacles)
-    return Bounds(size, obstacles, world.edges)
+    layout = layout_of(world)
+    return Bounds(size, obstacles, world.edges, layout.walls if layout else None)
+
+
+def layout_of(world: World) -> Layout | None:
+    """Return the tiles of a `TileWorld` as they are now. Any other world has none."""
+    return None if world._tile_grid is None else world._tile_grid.layout
+
+
+def position_of(world: World, target: Point | Sprite | str, asker: object) -> Vector:
+    """Return the place of a point, a sprite or a sprite's name. A sprite is looked up by name."""
+    if isinstance(target, Sprite | str):
+        target = world[target if isinstance(target, str) else target.name].position
+    return finite_vector(asker, "target", target)
 
 
 def named_sprites(world: World) -> Mapping[str, Sprite]:

@@ -151,7 +151,7 @@ def _world_fields(world: World) -> Values:
 
 
 def _terrain(world: World, last: Terrain | None) -> Terrain:
-    (size, obstacles, _), pace = bounds_of(world), plain(read_drawn(world, "pace"))
+    (size, obstacles, *_), pace = bounds_of(world), plain(read_drawn(world, "pace"))
     if last is None or pace is not last.pace:
         finite(repr(world), "pace", pace, SLOWEST_PACE)
     return _shared(Terrain(size, str(read_drawn(world, "ground")), pace, obstacles), last)
