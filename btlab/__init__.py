@@ -1,5 +1,6 @@
 """A Jupyter toolkit and course for behaviour trees."""
 
+from btlab.experiments.api import sweep
 from btlab.motion import steering
 from btlab.motion.moves import Face, MoveTo, Navigate
 from btlab.motion.navmesh import NavMesh
@@ -49,5 +50,6 @@ __all__ += ["Blackboard", "Brain", "Decorator", "Description", "Node", "Run", "l
 __all__ += ["Recording", "compare", "debug", "draw", "edit", "export", "playground", "record"]
 __all__ += ["Face", "MoveTo", "NavMesh", "Navigate", "Sprite", "Vector", "World", "steering"]
 __all__ += ["Tile", "TileWorld"]
+__all__ += ["sweep"]
 
 _display.register()

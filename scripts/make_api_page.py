@@ -22,6 +22,7 @@ import btlab.course
 import btlab.formats
 import btlab.worlds
 from btlab.course.checks.result import Result
+from btlab.experiments.results import Results
 from btlab.tracing.frame import Frame
 from btlab.views.comparison.comparison import Comparison
 from btlab.views.debugger.debugger import Debugger
@@ -55,6 +56,7 @@ TOPICS = [
     Topic("Brains, and nodes of your own", "nodes.md#the-brain", home="btlab.trees"),
     Topic("Recordings", "debugger.md#recordings", home="btlab.tracing", returned=(Frame,)),
     Topic("Views", "debugger.md#the-view", home="btlab.views", returned=VIEWS),
+    Topic("Experiments", "experiments.md", home="btlab.experiments", returned=(Results,)),
     Topic("Motion", "motion.md", home="btlab.motion"),
     Topic("Steering", "motion.md#steering", btlab.steering),
     Topic("Ready-made worlds", "worlds.md", btlab.worlds, returned=(Ladder,)),

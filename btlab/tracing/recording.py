@@ -22,7 +22,7 @@ from btlab.tracing.live.simulation import Change, Input, Simulation
 from btlab.tracing.model import StoredFrame
 from btlab.tracing.model.store import Store
 from btlab.tracing.storage import saving
-from btlab.tracing.table import Table, table
+from btlab.tracing.table import Table, rows, table
 from btlab.trees import Brain, Status, TreeError, suggest, taps, whole
 from btlab.trees.trace import Report
 
@@ -162,6 +162,19 @@ class Recording:
         """
         shown = range(self.store.oldest + 1, self.ticks + 1)[:10] if ticks is None else ticks
         return table([self[tick] for tick in shown] or [self[-1]], rows)
+
+    def rows(self, *columns: str) -> list[dict[str, Any]]:
+        """Return a dict for each frame, ready for `pandas.DataFrame`.
+
+        Args:
+            columns: The names of nodes or of fields, as for `table`. By default they are the
+                tree's status, and all the fields of the agent and of the world.
+
+        >>> from btlab import Blackboard, Stub
+        >>> record(Stub("aim", "RS"), Blackboard(shells=3), ticks=2).rows()[1]
+        {'tick': 1, 'status': 'running', 'shells': 3}
+        """
+        return rows(list(self), columns)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the recording to a JSON file, which `Recording.load` reads.

@@ -23,6 +23,7 @@ SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "Agg",
+    "LOKY_MAX_CPU_COUNT": "1",  # A sweep's workers would count against the notebook's memory.
     "OMP_NUM_THREADS": "1",
     "BTLAB_PROGRESS": "off",
 }

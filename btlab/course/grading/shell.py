@@ -12,9 +12,10 @@ from types import ModuleType
 
 from btlab.course.checks.tally import progress
 from btlab.course.predicting import predict
+from btlab.experiments.api import sweep
 from btlab.views.api import compare, debug, draw, export, playground
 
-VIEW_IDS = {id(view) for view in (compare, debug, draw, export, playground, predict, progress)}
+VIEW_IDS = set(map(id, (compare, debug, draw, export, playground, predict, progress, sweep)))
 
 
 class Shell:

@@ -1,5 +1,7 @@
 """The configuration of JupyterHub for a class. A hub's jupyterhub_config.py starts from it."""
 
+import os
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +58,8 @@ def _spawn(c: Any, places: Places) -> None:
         "PATH": f"{places.env / 'bin'}:/usr/local/bin:/usr/bin:/bin",
         "BTLAB_COURSE": str(places.course) if places.course.is_dir() else "",
         "OPENBLAS_NUM_THREADS": "1",  # NumPy would start a thread for each core, in every kernel.
+        # `sweep` would start a process for each core, since joblib cannot see systemd's limit.
+        "LOKY_MAX_CPU_COUNT": lambda spawner: str(ceil(spawner.cpu_limit or os.cpu_count() or 1)),
     }
     c.Spawner.start_timeout = c.Spawner.http_timeout = 300  # A class logs in all at once.
 

@@ -34,10 +34,7 @@ STYLE = Style(
 
 def chart_html(series: Mapping[str, Mapping[Any, float | None]], x: str, y: str, alt: str) -> str:
     places = list(dict.fromkeys(place for points in series.values() for place in points))
-    options = {"width": WIDTH, "height": HEIGHT, "margin": 12, "style": STYLE, "js": []}
-    options |= {"x_title": x, "y_title": y, "truncate_legend": -1, "truncate_label": -1}
-    options |= {"include_x_axis": True, "max_scale": 6, "no_prefix": True}
-    options |= {"show_legend": len(series) > 1 or not y}
+    options = options_for(x, y) | {"show_legend": len(series) > 1 or not y}
     if all(isinstance(place, Real) for place in places):
         drawing = pygal.XY(show_dots=len(places) <= 30, **options)
         for index, (name, points) in enumerate(series.items()):
@@ -52,10 +49,21 @@ def chart_html(series: Mapping[str, Mapping[Any, float | None]], x: str, y: str,
             drawing.x_label_rotation = 20
         for name, points in series.items():
             drawing.add(name, [points.get(place) for place in places])
+    return image_html(drawing, alt)
+
+
+def options_for(x: str, y: str) -> dict[str, Any]:
+    """Return pygal's options for a chart whose axes have these titles."""
+    options = {"width": WIDTH, "height": HEIGHT, "margin": 12, "style": STYLE, "js": []}
+    options |= {"x_title": x, "y_title": y, "truncate_legend": -1, "truncate_label": -1}
+    return options | {"include_x_axis": True, "max_scale": 6, "no_prefix": True}
+
+
+def image_html(drawing: Any, alt: str) -> str:
     # pygal's id, date and script would make a stored notebook differ on every run.
     drawing.uuid = "btlab"
     svg = re.sub(
         rb"<!--.*?-->|<script.*?</script>|<desc.*?</desc>", b"", drawing.render(), flags=re.S
     )
     source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
-    return render("views/markup/chart.html", source=source, alt=alt, width=WIDTH)
+    return render("views/markup/chart.html", source=source, alt=alt, width=drawing.config.width)

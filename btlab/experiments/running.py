@@ -1,0 +1,94 @@
+"""Sharing out the trials with joblib, and keeping what is done when something stops them."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
+from pathlib import Path
+
+from btlab.experiments.packing import pack
+from btlab.experiments.plan import Plan, Row
+from btlab.experiments.progress import Report, progress_bar
+from btlab.experiments.results import INTERRUPTED, Outcome
+from btlab.experiments.trials import IN_TRIAL, run_trial
+from btlab.trees import TreeError, watchdog
+from btlab.trees.browser import IN_BROWSER
+
+MAX_DEATHS = 3
+DIED = "Its process died. The trial may have used too much memory, or crashed Python."
+
+
+def run(plan: Plan) -> tuple[dict[int, Outcome], str]:
+    """Return each trial's outcome by its number, and the reason if the sweep stopped early."""
+    runner = _Runner(plan)
+    try:
+        with progress_bar(len(plan), hidden=IN_TRIAL.get()) as report:
+            return runner.outcomes, runner.run_all(report)
+    except KeyboardInterrupt:
+        return runner.outcomes, INTERRUPTED
+
+
+class _Runner:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.parcels, self.folder = plan, pack(plan), str(Path.cwd())
+        self.outcomes: dict[int, Outcome] = {}
+        self.sent: list[int] = []
+        self.failed = 0
+
+    def run_all(self, report: Report) -> str:
+        # Seed by seed, so that a sweep that stops early has tried every setting equally.
+        order = sorted(range(len(self.plan)), key=lambda number: number % len(self.plan.seeds))
+        deaths = 0
+        while not self.run_some(self.undone(order), report):
+            # One death takes all the workers with it. Run their trials alone, to find the cause.
+            suspects = self.undone(self.sent)
+            deadly = (number for number in suspects if not self.run_some([number], report))
+            if (culprit := next(deadly, None)) is not None:
+                self.keep(culprit, Outcome(None, DIED), report)
+            if (deaths := deaths + 1) == MAX_DEATHS and self.undone(order):
+                return f"The sweep stopped after its workers had died {deaths} times."
+        return ""
+
+    def undone(self, numbers: Iterable[int]) -> list[int]:
+        return [number for number in numbers if number not in self.outcomes]
+
+    def run_some(self, numbers: list[int], report: Report) -> bool:
+        """Run trials, and say whether the workers survived."""
+        self.sent = []
+        try:
+            with warnings.catch_warnings():
+                # If we are interrupted, joblib would advise us to use all that we ask for.
+                warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")
+                with closing(_spread(map(self.send, numbers))) as finished:  # type: ignore[type-var]
+                    for number, outcome in finished:
+                        self.keep(number, outcome, report)
+        except BrokenExecutor:
+            return False
+        return True
+
+    def send(self, number: int) -> tuple[int, bytes, Row, str]:
+        self.sent.append(number)
+        parcel = self.parcels[number // len(self.plan.seeds)]
+        return number, parcel, self.plan.heading(number), self.folder
+
+    def keep(self, number: int, outcome: Outcome, report: Report) -> None:
+        self.outcomes[number] = outcome
+        self.failed += outcome.row is None
+        report(len(self.outcomes), self.failed)
+        watchdog.feed()  # A check may be waiting, and the ticks are made in other processes.
+
+
+def _spread(calls: Iterable[tuple[int, bytes, Row, str]]) -> Iterator[tuple[int, Outcome]]:
+    """Run trials wherever joblib is told to, and yield each as it ends."""
+    if IN_BROWSER or IN_TRIAL.get():
+        return (run_trial(*call) for call in calls)
+    import joblib
+
+    backend, n_jobs = joblib.parallel.get_active_backend()
+    if not backend.supports_return_generator:
+        raise TreeError(
+            f"sweep cannot use joblib's {type(backend).__name__}, which gives no result until all "
+            "are done. Leave `backend` out of parallel_config, or use 'dask'."
+        )
+    parallel = joblib.Parallel(-1 if n_jobs is None else n_jobs, return_as="generator_unordered")
+    return parallel(joblib.delayed(run_trial)(*call) for call in calls)  # type: ignore[no-any-return]

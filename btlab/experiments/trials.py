@@ -1,0 +1,105 @@
+"""Running one trial, in whichever process it was sent to."""
+
+import os
+import pickle
+import random
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout, suppress
+from contextvars import ContextVar
+from io import StringIO
+from numbers import Real
+from threading import RLock
+from typing import Any
+
+from btlab.experiments.packing import Defaults
+from btlab.experiments.plan import Row
+from btlab.experiments.results import Outcome
+from btlab.tracing.model.authorship import is_library
+from btlab.tracing.model.objects import is_array
+from btlab.tracing.model.values import plain
+from btlab.trees import TreeError
+
+IN_TRIAL = ContextVar("in_trial", default=False)
+_one_at_a_time = RLock()
+"""The threads of a Dask worker share `random`, `sys.stdout` and btlab's classes."""
+
+
+def run_trial(number: int, parcel: bytes, heading: Row, folder: str) -> tuple[int, Outcome]:
+    """Run a trial on a new copy of everything, and return its number and its row or its error."""
+    with _one_at_a_time, redirect_stdout(StringIO()) as printed:
+        try:
+            trial, settings, defaults = pickle.loads(parcel)
+            with _afresh(heading["seed"], defaults, folder):
+                row = _row(heading, trial(seed=heading["seed"], **settings))
+            return number, Outcome(row, printed=printed.getvalue())
+        except (Exception, SystemExit) as error:
+            said = "".join(traceback.format_exception_only(error)).strip()
+            said = said.removeprefix(f"{TreeError.__module__}.")
+            return number, Outcome(None, said, _where(error), printed.getvalue())
+
+
+@contextmanager
+def _afresh(seed: int, defaults: Defaults, folder: str) -> Iterator[None]:
+    """Make this process like the notebook's, and afterwards undo what the trial did to it."""
+    with suppress(OSError):  # Another machine may not have that folder.
+        os.chdir(folder)
+    before = {cls: dict(vars(cls)) for cls in {cls for cls, _ in defaults}}
+    dice, token = random.getstate(), IN_TRIAL.set(True)
+    try:
+        random.seed(seed)
+        _assign(defaults)
+        yield
+    finally:
+        IN_TRIAL.reset(token)
+        random.setstate(dice)
+        for cls, fields in before.items():
+            for name in vars(cls).keys() - fields.keys():
+                delattr(cls, name)
+            _assign({(cls, k): v for k, v in fields.items() if vars(cls).get(k, ...) is not v})
+
+
+def _assign(fields: Defaults) -> None:
+    for (cls, name), value in fields.items():
+        old = vars(cls).get(name, ...)
+        if type(old) is not type(value) or old != value:  # Setting one slows the class for a while.
+            setattr(cls, name, value)
+
+
+def _row(heading: Row, answer: Any) -> Row:
+    """Join what a trial returned to its seed and settings."""
+    if hasattr(answer, "_asdict"):
+        answer = answer._asdict()
+    elif isinstance(_measure(answer), Real):
+        answer = {"result": answer}
+    if not isinstance(answer, Mapping) or not answer:
+        is_empty = isinstance(answer, Mapping | None)
+        what = repr(answer) if is_empty else f"a {type(answer).__name__}"
+        raise TreeError(
+            f"The trial returned {what}. End it with a number or a dict of measures, as in "
+            '`return {"meals": 3}`.'
+        )
+    measures = {str(name): _measure(value) for name, value in answer.items()}
+    for name in heading:
+        if measures.get(name, heading[name]) != heading[name]:
+            raise TreeError(
+                f"The trial returned a measure called {name!r}, but the row needs that name for "
+                f"what the trial was given. Give it another name, such as 'final_{name}'."
+            )
+    return heading | measures | heading
+
+
+def _measure(value: Any) -> Any:
+    """Return plain data, in which `nan` stays a number."""
+    value = value.tolist() if is_array(type(value)) else value
+    return float(value) if isinstance(value, float) else plain(value)
+
+
+def _where(error: BaseException) -> str:
+    """Say which line of the user's own code raised an error, or led to it."""
+    steps = traceback.walk_tb(error.__traceback__)
+    own = [step for step in steps if not is_library(step[0].f_globals.get("__name__"))]
+    if not own:
+        return ""
+    [last] = traceback.StackSummary.extract(iter(own[-1:]))
+    return f"in {last.name}, line {last.lineno}: {last.line}".removesuffix(": ")
