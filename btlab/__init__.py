@@ -4,6 +4,7 @@ from btlab.experiments.api import sweep
 from btlab.motion import steering
 from btlab.motion.moves import Face, MoveTo, Navigate
 from btlab.motion.navmesh import NavMesh
+from btlab.motion.pen import Pen
 from btlab.motion.sprite import Sprite
 from btlab.motion.tile_world import TileWorld
 from btlab.motion.tiles import Tile
@@ -49,6 +50,7 @@ __all__ += ["LazySequence", "Planner", "Spawn", "StateMachine", "Transition"]
 __all__ += ["Blackboard", "Brain", "Decorator", "Description", "Node", "Run", "log_change"]
 __all__ += ["Recording", "compare", "debug", "draw", "edit", "export", "playground", "record"]
 __all__ += ["Face", "MoveTo", "NavMesh", "Navigate", "Sprite", "Vector", "World", "steering"]
+__all__ += ["Pen"]
 __all__ += ["Tile", "TileWorld"]
 __all__ += ["sweep"]
 

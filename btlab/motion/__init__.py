@@ -4,6 +4,7 @@ The names that are most used from outside can be imported from here.
 """
 
 from btlab.motion.moves import MoveTo, Navigate
+from btlab.motion.pen import Pen
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector
 from btlab.motion.world import World

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from btlab.motion.bounds import Bounds
 from btlab.motion.fields import assign, offer
 from btlab.motion.navmesh import Kept, find_route
+from btlab.motion.pen import Pen
 from btlab.motion.tile_routes import find_plan
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector
 from btlab.trees import TreeError, finite, positive
@@ -215,6 +216,13 @@ class Sprite:
 
     def update(self) -> None:
         """A hook, called once per step: after the trees have ticked, and before anything moves."""
+
+    def on_draw(self, pen: Pen) -> None:
+        """A hook, called for each frame that is recorded, to draw more than the sprite's look.
+
+        Args:
+            pen: What to draw with. Anything else that the hook changes is put back afterwards.
+        """
 
     def _ask(self, kind: str, label: str | None, vector: Point) -> None:
         checked, (labels, numbers) = finite_vector(self, kind, vector), self._requests

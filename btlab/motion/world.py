@@ -12,6 +12,7 @@ from btlab.motion.fields import assign, is_read_only
 from btlab.motion.garbage import collecting_later
 from btlab.motion.grid import Grid
 from btlab.motion.obstacles import Polygon, as_polygons
+from btlab.motion.pen import Pen
 from btlab.motion.sight import is_visible, sight_of
 from btlab.motion.sprite import Sprite
 from btlab.motion.tiles import Layout, Tiles
@@ -44,7 +45,7 @@ class World:
     """
 
     ground = "paper"
-    """The background that the stage draws: paper, water, sand, grass, floor or sky."""
+    """A ready-made background: paper, water, sand, grass, floor or sky. See also `on_draw`."""
     pace = 30
     """How many ticks a second a view plays at first."""
     size: Vector
@@ -180,6 +181,13 @@ class World:
 
     def update(self) -> None:
         """A hook, called once per step, before the trees tick."""
+
+    def on_draw(self, pen: Pen) -> None:
+        """A hook, called for each frame that is recorded, to draw what lies under the sprites.
+
+        Args:
+            pen: What to draw with. Anything else that the hook changes is put back afterwards.
+        """
 
     def step(self, event: object = None) -> None:
         """Tick every tree, and only then move every sprite.

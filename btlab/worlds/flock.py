@@ -7,11 +7,12 @@ from copy import deepcopy
 from math import dist
 from typing import Literal
 
-from btlab.motion import Point, Sprite, Vector, World, steering
+from btlab.motion import Pen, Point, Sprite, Vector, World, steering
 from btlab.motion.fields import offer
 from btlab.trees import RUNNING, SUCCESS, Status, Trees, whole
 from btlab.trees.composites import Selector, Sequence
 from btlab.trees.leaves import Action, Condition
+from btlab.worlds import drawings
 from btlab.worlds.flock_shortcut import Usual, rules_of, sums_for
 
 MATES = 7
@@ -171,3 +172,7 @@ class Flock(World):
     def order(self) -> float:
         """Return how well the boids agree: near 0 if they fly every way, and 1 if all one way."""
         return sum((boid.heading for boid in self.boids), Vector(0, 0)).length / len(self.boids)
+
+    def on_draw(self, pen: Pen) -> None:
+        """Draw the sky, unless a subclass names another `ground`."""
+        drawings.ground(pen, self, drawings.sky)

@@ -3,13 +3,14 @@
 from collections.abc import Generator, Iterable
 from copy import deepcopy
 
-from btlab.motion import MoveTo, Point, Sprite, World
+from btlab.motion import MoveTo, Pen, Point, Sprite, World
 from btlab.motion.fields import looking_like, set_waypoints
 from btlab.trees import FAILURE, RUNNING, SUCCESS, Node, Status, TreeError, Trees, whole
 from btlab.trees.composites import Selector, Sequence
 from btlab.trees.decorators import Repeat
 from btlab.trees.dynamic import LazySequence, Spawn
 from btlab.trees.leaves import Action, Condition, Set, Wait
+from btlab.worlds import drawings
 
 WAYPOINTS: list[Point] = [(140, 110), (460, 110), (460, 290), (140, 290)]
 HIDEOUTS = [(575, 25), (25, 375), (575, 375), (25, 25)]
@@ -101,6 +102,10 @@ class Sentry(Sprite):
         for number, point in enumerate(self.waypoints):
             if self.position.distance_to(point) < 1e-6 and self.visited[-1:] != [number]:
                 self.visited = [*self.visited, number][-VISITS_KEPT:]
+
+    def on_draw(self, pen: Pen) -> None:
+        """Draw its waypoints."""
+        drawings.waypoints(pen, self)
 
 
 def post(number: int) -> Node:
@@ -200,3 +205,7 @@ class Patrol(World):
             for number in range(whole("Patrol", "intruders", intruders))
         ]
         self.flag = self.add(Sprite((300, 200), name="flag", look="flag", radius=16))
+
+    def on_draw(self, pen: Pen) -> None:
+        """Draw the grass, unless a subclass names another `ground`."""
+        drawings.ground(pen, self, drawings.grass)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from btlab.motion import Navigate, Sprite, Vector, World, steering
+from btlab.motion import Navigate, Pen, Sprite, Vector, World, steering
 from btlab.motion.fields import looking_like
 from btlab.motion.obstacles import is_near
 from btlab.trees import FAILURE, RUNNING, SUCCESS, Brain, Status, TreeError, Trees
@@ -10,6 +10,7 @@ from btlab.trees.composites import Selector, Sequence
 from btlab.trees.leaves import Action, Condition, Set, Wait
 from btlab.trees.machine import StateMachine, state_name
 from btlab.trees.taps import trees_of
+from btlab.worlds import drawings
 
 MIDDLE = Vector(290, 210)
 DEN = Vector(545, 45)
@@ -253,3 +254,7 @@ class Pond(World):
     def update(self) -> None:
         if self._decider is not None:
             self._decider.tick(self.dt)
+
+    def on_draw(self, pen: Pen) -> None:
+        """Draw the water, unless a subclass names another `ground`."""
+        drawings.ground(pen, self, drawings.water)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from btlab.motion import Sprite, World, steering
+from btlab.motion import Pen, Sprite, World, steering
 from btlab.motion.fields import set_waypoints
 from btlab.motion.moves import turn_towards
 from btlab.motion.obstacles import allowed_step
@@ -11,6 +11,7 @@ from btlab.trees import FAILURE, RUNNING, SUCCESS, Node, Status, Trees, finite, 
 from btlab.trees.composites import Root, Selector, Sequence
 from btlab.trees.leaves import Action, Condition
 from btlab.trees.machine import StateMachine, Transition
+from btlab.worlds import drawings
 
 START = (60, 90)
 WAYPOINTS: list[Point] = [(250, 70), (130, 230), (300, 310)]
@@ -160,6 +161,10 @@ class Tank(Sprite):
     def update(self) -> None:
         self.inside = self.is_inside()
 
+    def on_draw(self, pen: Pen) -> None:
+        """Draw its waypoints."""
+        drawings.waypoints(pen, self)
+
 
 def fire_until_open(tank: Tank) -> Status:
     """A hit opens the wall, but the job is not done until the tank is inside."""
@@ -259,3 +264,7 @@ class Siege(World):
             tank.shot_ticks = whole("Siege", "shot_ticks", shot_ticks, 1)
         if misses is not None:
             tank.misses = whole("Siege", "misses", misses)
+
+    def on_draw(self, pen: Pen) -> None:
+        """Draw the sand, unless a subclass names another `ground`."""
+        drawings.ground(pen, self, drawings.sand)

@@ -3,9 +3,11 @@
 from btlab.motion import Sprite, Vector, World
 from btlab.motion.fields import offer
 from btlab.motion.obstacles import Polygon
+from btlab.motion.pen import Pen, stands_for
 from btlab.trees import FAILURE, RUNNING, SUCCESS, Status, Trees, finite
 from btlab.trees.composites import Selector, Sequence
 from btlab.trees.leaves import Action, Condition, Wait
+from btlab.worlds import drawings
 
 
 def box(left: float, top: float, right: float, bottom: float) -> Polygon:
@@ -161,6 +163,12 @@ class Robot(Sprite):
         look = "flat robot" if self.battery <= 0 else "busy robot" if self.motor else "robot"
         offer(self, "look", look)
 
+    def on_draw(self, pen: Pen) -> None:
+        """Show its charge, unless a subclass names another field as its `gauge`."""
+        if self.gauge == "battery":
+            stands_for(pen, "gauge")
+            drawings.gauge(pen, self.position, self.radius, self.battery)
+
 
 WORK = Selector(
     Sequence(Condition(Robot.sees_worker), Wait(name="wait"), name="give way"),
@@ -217,6 +225,10 @@ class Warehouse(World):
             else:
                 self[name].position = robot.position + robot.heading * HELD_AT[name]
         self._bar_the_door()
+
+    def on_draw(self, pen: Pen) -> None:
+        """Draw the floor, unless a subclass names another `ground`."""
+        drawings.ground(pen, self, drawings.floor)
 
     def _bar_the_door(self) -> None:
         x, y = self.door.position

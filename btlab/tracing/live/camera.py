@@ -2,8 +2,10 @@
 
 from typing import TypeVar
 
+from btlab.motion import released_fields
 from btlab.motion.sprite import Sprite
 from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
+from btlab.tracing.live.artist import Artist
 from btlab.tracing.live.sprite_reader import SpriteReader, read_drawn
 from btlab.tracing.model import Trace, Values, plain
 from btlab.tracing.model.fields import NO_FIELDS, Seen
@@ -65,6 +67,7 @@ class Camera:
         self.followers: dict[str, Follower] = {}
         self.readers: dict[str, SpriteReader] = {}
         self.seen: Seen = {}
+        self.artist = Artist()
         self.last = StoredFrame(0, None, {}, NO_FIELDS, NO_FIELDS, None)
         if following and isinstance(subject, World):
             watch_newcomers(subject, lambda sprite: self._follower(sprite.name, sprite.brain))
@@ -100,7 +103,9 @@ class Camera:
             live_fields(world.blackboard), world.blackboard, self.seen
         )
         fields = last.world.after(_world_fields(world))
-        return StoredFrame(tick, event, agents, blackboard, fields, _terrain(world, last.terrain))
+        terrain = _terrain(world, last.terrain)
+        drawings = self.artist.draw(world, terrain.size)
+        return StoredFrame(tick, event, agents, blackboard, fields, terrain, drawings)
 
     def _agent_state(
         self, name: str, agent: object, brain: Brain | None, ticked: bool
@@ -144,8 +149,9 @@ def glimpse(world: World) -> StoredFrame:
 
 def _world_fields(world: World) -> Values:
     simple = {k: v for k, v in vars(world).items() if k[0] != "_" and is_single(v)}
-    if hasattr(type(world), "banner") and (banner := read_drawn(world, "banner")) is not None:
-        simple["banner"] = banner
+    for key in released_fields.OF_A_WORLD:
+        if hasattr(type(world), key) and (value := read_drawn(world, key)) is not None:
+            simple[key] = value
     simple.pop("ticks", None)
     return simple
 

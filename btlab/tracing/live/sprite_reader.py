@@ -7,6 +7,7 @@ from types import MemberDescriptorType
 from typing import Any
 
 from btlab.motion import finite_vector
+from btlab.motion.released_fields import NAMING, OF_A_SPRITE
 from btlab.motion.sprite import Labels, Sprite, last_step_of
 from btlab.tracing.model import AgentState, Body, Fields, Trace
 from btlab.tracing.model.fields import NO_FIELDS, Seen
@@ -18,7 +19,7 @@ from btlab.trees import TreeError, finite
 # The fields that the stage draws, which are recorded even where they are properties.
 POSE = "position", "velocity", "heading"
 ALWAYS = "name", "look", "color", "radius", "max_speed"
-OPTIONAL = "sight", "waypoints", "arrival", "gauge", "badge", "quiet"
+OPTIONAL = "sight", *OF_A_SPRITE
 _new = tuple.__new__  # A named tuple's own constructor is slow for a crowd.
 
 
@@ -60,7 +61,7 @@ class SpriteReader:
         if cls is not self._cls:
             self._cls, self._keys = cls, _given_by_class(sprite)
         self._fields = _sprite_fields(sprite, self._keys, self._fields, seen)
-        has_others = self._keys or public_slots(cls) or "gauge" in own or "badge" in own
+        has_others = self._keys or public_slots(cls) or not own.keys().isdisjoint(NAMING)
         is_simple = not has_others and SIMPLE.issuperset(map(type, map(own.get, self._fields)))
         self._names, self._values = tuple(own) if is_simple else None, tuple(own.values())
 
@@ -76,12 +77,12 @@ def _given_by_class(sprite: Sprite) -> list[str]:
 
 
 def _sprite_fields(sprite: Sprite, keys: list[str], last: Fields, seen: Seen) -> Fields:
-    """Return a sprite's fields, with those in `keys` and those that its gauge and badge name."""
+    """Return a sprite's fields, with those in `keys` and those that a field of `NAMING` names."""
     fields = live_fields(sprite)
     for key in keys:
         if (value := read_drawn(sprite, key)) is not None or key not in OPTIONAL:
             fields[key] = finite_vector(sprite, key, value) if key in POSE else value
-    for named in fields.get("gauge"), fields.get("badge"):
+    for named in map(fields.get, NAMING):
         if isinstance(named, str) and named and (value := read_drawn(sprite, named)) is not None:
             fields[named] = value
     kept = last.after(fields, seen=seen)

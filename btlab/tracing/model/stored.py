@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from btlab.motion import Vector
+from btlab.motion.drawing import Drawing
 from btlab.motion.obstacles import Polygon
 from btlab.motion.sprite import Request, each_request
 from btlab.tracing.model.fields import NO_FIELDS, Fields
@@ -78,6 +80,17 @@ class Terrain(NamedTuple):
     obstacles: tuple[Polygon, ...]
 
 
+@dataclass(frozen=True)
+class Drawings:
+    """What each `on_draw` drew. A replay that only draws differently has not gone another way."""
+
+    by_owner: Mapping[str | None, Drawing] = field(compare=False)
+    """By each sprite's name, with the world's under None."""
+
+
+NO_DRAWINGS = Drawings({})
+
+
 class StoredFrame(NamedTuple):
     """Every agent after one tick."""
 
@@ -88,6 +101,7 @@ class StoredFrame(NamedTuple):
     world: Fields
     """The world's own numbers and strings."""
     terrain: Terrain | None
+    drawings: Drawings = NO_DRAWINGS
 
     def agent(self, name: str) -> AgentState:
         return self.agents.get(name, ABSENT)

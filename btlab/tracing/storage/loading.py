@@ -7,6 +7,7 @@ version of a long list would take as long as recording it did.
 
 from array import array
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from btlab.motion import Vector
@@ -16,7 +17,8 @@ from btlab.tracing.model import AgentState, Body, Entry, Fields, StoredFrame, Te
 from btlab.tracing.model.fields import Packed, keep
 from btlab.tracing.model.outline import STORED, Outline
 from btlab.tracing.model.rope import Rope
-from btlab.tracing.storage import schema, version1
+from btlab.tracing.model.stored import NO_DRAWINGS
+from btlab.tracing.storage import drawings, schema, version1
 from btlab.trees import MAX_DEPTH, MAX_NODES, Status
 from btlab.trees.machine import ANY
 
@@ -46,6 +48,8 @@ class Reader:
         self._table("texts", self._text)
         self._table("values", self._fields)
         self._table("scenery", _terrain)
+        self._table("marks", drawings.read_mark)
+        self._table("sheets", lambda row: drawings.read_sheet([self._row("marks", i) for i in row]))
         frames = self._table("frames", self._frame)
         for index in self.sprite_values:
             schema.check(self.tables["values"][index].kept, f"values[{index}]", "sprite")
@@ -134,10 +138,14 @@ class Reader:
             not terrain or all(a.body or a.trace for a in agents.values()),
             "a sprite has no position",
         )
+        drawn = NO_DRAWINGS
         for last in self.tables["frames"][-1:]:
+            drawn = last.drawings
             _need(data["tick"] == last.tick + 1, f"the tick should be {last.tick + 1}")
             _need(bool(terrain) == bool(last.terrain), "the world comes or goes")
-        return StoredFrame(data["tick"], plain(data["event"]), agents, blackboard, world, terrain)
+        drawn = drawings.changed(drawn, data.get("drawn", []), partial(self._row, "sheets"), agents)
+        event = plain(data["event"])
+        return StoredFrame(data["tick"], event, agents, blackboard, world, terrain, drawn)
 
     def _agent(self, trace: int | None, values: int, body: Any) -> AgentState:
         if body is not None:

@@ -10,7 +10,9 @@ from btlab.tracing.model import AgentState, Fields, StoredFrame, Terrain
 from btlab.tracing.model.fields import Packed
 from btlab.tracing.model.outline import STORED, Outline
 from btlab.tracing.model.rope import Rope
+from btlab.tracing.model.stored import NO_DRAWINGS
 from btlab.tracing.model.trace import Plans, Trace
+from btlab.tracing.storage import drawings
 from btlab.tracing.storage.files import write_whole
 from btlab.tracing.storage.loading import Reader
 from btlab.trees import TreeError
@@ -77,11 +79,12 @@ class Writer:
         self.tables: dict[str, list[Any]] = {table: [] for table in TABLES}
         self._by_identity: dict[int, int] = {}
         self._by_content: dict[tuple[str, str], int] = {}
+        self._drawings = NO_DRAWINGS
 
     def index(self, table: str, thing: Any, encode: Callable[[Any], Any]) -> int:
         """Return where `thing` is in a table, adding it unless it or its double is there."""
         if id(thing) not in self._by_identity:
-            data, rows = encode(thing), self.tables[table]
+            data, rows = encode(thing), self.tables.setdefault(table, [])
             where = self._by_content.setdefault((table, repr(data)), len(rows))
             if where == len(rows):
                 rows.append(data)
@@ -89,6 +92,8 @@ class Writer:
         return self._by_identity[id(thing)]
 
     def frame(self, stored: StoredFrame) -> dict[str, Any]:
+        drawn = drawings.changes(self._drawings, stored.drawings, self.index)
+        self._drawings = stored.drawings
         return {
             "tick": stored.tick,
             "event": stored.event,
@@ -96,7 +101,7 @@ class Writer:
             "blackboard": self.index("values", stored.blackboard, self.fields),
             "world": self.index("values", stored.world, self.fields),
             "scenery": stored.terrain and self.index("scenery", stored.terrain, Terrain._asdict),
-        }
+        } | ({"drawn": drawn} if drawn else {})
 
     def agent(self, agent: AgentState) -> list[Any]:
         trace, fields, body = agent

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from btlab.motion import ZERO, Vector
 from btlab.motion.obstacles import centre, contains
+from btlab.motion.released_fields import waypoints_of
 from btlab.tracing.live.inputs import Handle
 from btlab.tracing.model import Terrain
 from btlab.views.debugger.debugger import Debugger
-from btlab.views.stage.annotations import waypoints_of
 from btlab.views.stage.scene import stage_scale
 
 JITTER = 0.006
@@ -63,7 +63,8 @@ class StageDragging:
         for name, agent in self.state.stored.agents.items():
             if agent.body:
                 yield name, agent.body.position, agent.fields["radius"]
-                yield from (((name, i), point, 6) for i, point in enumerate(waypoints_of(agent)))
+                points = waypoints_of(agent.fields)
+                yield from (((name, i), point, 6) for i, point in enumerate(points))
         yield from ((i, centre(polygon), 0) for i, polygon in enumerate(self._terrain.obstacles))
 
     def _under(self, point: Vector) -> Iterator[tuple[Handle, Vector]]:

@@ -9,8 +9,8 @@ from btlab.motion import ZERO, Vector
 from btlab.views.playground.playground import PlaygroundState
 from btlab.views.playground.quantities import Arc, Arrow, Quantity, number_text
 from btlab.views.playground.window import STAGE, Window
-from btlab.views.stage import grounds
 from btlab.views.stage.arrows import SHORTEST, Overlay, half_size
+from btlab.views.stage.paper import PAPERS, Paper
 from btlab.views.stage.shapes import Fill, Scene, Shape, Stroke, Text, batch, oval, rectangle
 from btlab.views.theme import DARK, LIGHT, Inks, vector_colors
 
@@ -20,7 +20,7 @@ ARC_RADIUS, BETWEEN_ARCS = 46, 18
 
 def plot(state: PlaygroundState, dark: bool = False, listed: bool = False) -> Scene:
     """Return the scene. With `listed` it holds the numbers too, as there is no table beside it."""
-    window, inks, paper = state.window, DARK if dark else LIGHT, grounds.palette("paper", dark)
+    window, inks, paper = state.window, DARK if dark else LIGHT, PAPERS[dark]
     overlay, colors = Overlay(*STAGE, inks, thickness=3), colors_of(state, inks)
     numbers = [each for each in state.quantities if listed and each.label not in colors]
     for row, each in enumerate(numbers):
@@ -114,7 +114,7 @@ def _handles(state: PlaygroundState, overlay: Overlay, colors: dict[str, str]) -
             overlay.label(name, place + outwards, color, SIZE, outwards)
 
 
-def _grid(window: Window, paper: grounds.GroundColors) -> Iterator[Shape]:
+def _grid(window: Window, paper: Paper) -> Iterator[Shape]:
     yield Fill(batch(rectangle(0, 0, *STAGE)), paper.base)
     lines = [
         [(0, at), (STAGE.x, at)] if axis else [(at, 0), (at, STAGE.y)]
@@ -123,7 +123,7 @@ def _grid(window: Window, paper: grounds.GroundColors) -> Iterator[Shape]:
     yield Stroke(batch(*lines), paper.pattern)
 
 
-def _scale(window: Window, paper: grounds.GroundColors) -> Iterator[Text]:
+def _scale(window: Window, paper: Paper) -> Iterator[Text]:
     """Yield the numbers along the axes, but none that would run into another or off the stage."""
     origin, texts = window.to_stage(ZERO), list[Text]()
     for axis, count, at in _grid_lines(window):
@@ -147,7 +147,7 @@ def _grid_lines(window: Window) -> Iterator[tuple[int, int, float]]:
             yield axis, n, window.to_stage((n * spacing, n * spacing))[axis]
 
 
-def _axes(window: Window, overlay: Overlay, paper: grounds.GroundColors) -> list[Shape]:
+def _axes(window: Window, overlay: Overlay, paper: Paper) -> list[Shape]:
     """Return the axes, which lie under everything. Their labels go on the overlay."""
     origin = window.to_stage(ZERO)
     axes = Overlay(*STAGE, overlay.inks._replace(halo=paper.base), thickness=1.2)

@@ -12,6 +12,8 @@ from btlab.views.stage.shapes import Fill, Shape, Stroke, Text, batch, oval
 from btlab.views.theme import Inks
 
 MAX_LABEL = 40
+MAX_PLACED = 200
+"""Finding room for a label takes longer the more there are, so any others stay where they are."""
 SHORTEST = 4
 """An arrow that is shorter than this cannot show a direction."""
 DOWN = Vector(0, 1)
@@ -49,13 +51,14 @@ class Overlay:
         taken = [*self._taken]
         pointers: list[Shape] = []
         texts: list[Shape] = []
-        for text, half, about in self._labels:
+        for text, half, about in self._labels[:MAX_PLACED]:
             x, y, distance = self._place(text, half, taken)
             taken.append((x, y, half.x, half.y))
             texts.append(text._replace(x=x, y=y))
             if distance > ASTRAY:
                 edge = np.clip(about, Vector(x, y) - half, Vector(x, y) + half)
                 pointers.append(Stroke(batch([about, edge.tolist()]), text.color, 1, 0.6))
+        texts += [label.text for label in self._labels[MAX_PLACED:]]
         return [*pointers, *self._arrows, *texts]
 
     def _place(self, text: Text, half: Vector, taken: list[Area]) -> tuple[float, float, float]:
@@ -86,7 +89,8 @@ class Overlay:
 
     def keep_clear(self, middle: Vector, half_size: Vector) -> None:
         """Keep labels out of a rectangle."""
-        self._taken.append((middle.x, middle.y, half_size.x, half_size.y))
+        if len(self._taken) < MAX_PLACED:
+            self._taken.append((middle.x, middle.y, half_size.x, half_size.y))
 
     def avoid(self, points: Iterable[Sequence[float]]) -> None:
         """Keep labels off the points along a line, where there is room nearby."""
@@ -118,7 +122,13 @@ class Overlay:
         self._arrows.append(Fill(batch(oval(*at, 4.5)), color))
 
     def label(
-        self, text: str, at: Vector, color: str, size: float = 15, towards: Vector = DOWN
+        self,
+        text: str,
+        at: Vector,
+        color: str,
+        size: float = 15,
+        towards: Vector = DOWN,
+        halo: str = "",
     ) -> None:
         """Write `text` just beyond `at` in one direction, or as near to there as there is room."""
         if not (-100 < at.x < self.width + 100 and -100 < at.y < self.height + 100):
@@ -127,7 +137,9 @@ class Overlay:
         text = text if len(text) <= MAX_LABEL else text[: MAX_LABEL - 1] + "…"
         half, away = half_size(text, size), towards.normalized()
         first = at + away * (abs(away.x) * half.x + abs(away.y) * half.y + 4)
-        self._labels.append(Label(Text(text, *first, color, self.inks.halo, size), half, at))
+        self._labels.append(
+            Label(Text(text, *first, color, halo or self.inks.halo, size), half, at)
+        )
 
     def label_beside(
         self,

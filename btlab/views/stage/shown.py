@@ -3,15 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from btlab.motion.drawing import SWITCHES
 from btlab.tracing import Recording
 from btlab.tracing.model import AgentState, StoredFrame, Trace
 from btlab.views.view import checked_names
 
 TRAIL = 60
-LAYERS = (
-    *("velocity", "steering", "forces", "trails", "waypoints"),
-    *("ranges", "mesh", "route", "actions"),
-)
+LAYERS = SWITCHES
 USUAL = frozenset(LAYERS) - {"mesh"}
 MOTION = frozenset({"velocity", "steering", "forces", "route"})
 """The layers that show what a tick asked for."""

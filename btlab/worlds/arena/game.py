@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from types import MappingProxyType
 
+from btlab.motion.pen import Pen, stands_for
 from btlab.motion.sprite import attach
 from btlab.motion.world import World, take_step
 from btlab.trees import TreeError, Trees, suggest, whole
+from btlab.worlds import drawings
 from btlab.worlds.arena.ladder import Ladder
 from btlab.worlds.arena.opponents import OPPONENTS
 from btlab.worlds.arena.pieces import HUNT, Star, line_up, settle
@@ -105,6 +107,12 @@ class Arena(World):
             self._next_hunt += self._calendar.randint(*CALM)
             self.player.hawk.hunting = self.rival.hawk.hunting = HUNT
         self._announce()
+
+    def on_draw(self, pen: Pen) -> None:
+        """Draw the grass, and write the score."""
+        drawings.ground(pen, self, drawings.grass)
+        stands_for(pen, "banner")
+        drawings.banner(pen, self.size, self.banner)
 
     def _announce(self) -> None:
         left = self.duration - self.ticks

@@ -6,8 +6,10 @@ from math import dist
 from random import Random
 
 from btlab.motion import Vector, World, steering
+from btlab.motion.pen import Pen, stands_for
 from btlab.motion.sprite import Sprite, each_request, motion_of, requested_velocity
 from btlab.trees import RUNNING, SUCCESS, Status
+from btlab.worlds import drawings
 
 MIDDLE = Vector(300, 215)
 MEADOW = Vector(180, 160)
@@ -122,6 +124,15 @@ class Player(Sprite):
         desired = asked["desired"].vector if "desired" in asked else None
         self.move(velocity + (wish - velocity).limited(self.max_force), label, desired)
 
+    def on_draw(self, pen: Pen) -> None:
+        """Show its charge, and how many stars it holds."""
+        if self.gauge == "battery":
+            stands_for(pen, "gauge")
+            drawings.gauge(pen, self.position, self.radius, self.battery)
+        if self.badge == "carrying":
+            stands_for(pen, "badge")
+            drawings.badge(pen, self.position, self.radius, self.carrying)
+
     def _settle(self) -> None:
         """Score, and charge or drain, according to where this tick has left it."""
         if touching(self, self.home):
@@ -160,6 +171,10 @@ class Star(Sprite):
             self.velocity = dx, -dy
         self.position += self.velocity
 
+    def on_draw(self, pen: Pen) -> None:
+        if self.quiet:
+            pen.plain()
+
     def _settle(self, players: tuple[Player, Player]) -> None:
         """Go to the nearer player that can take it, or to neither in a dead heat."""
         takers = [p for p in players if touching(self, p) and not (p.dazed or p.hands_full())]
@@ -188,6 +203,10 @@ class Hawk(Sprite):
         target = self._prey.position if 0 < self.hunting <= HUNT - WARNING else self._perch
         if self.position != target or any(self.velocity):
             self.move((target - self.position).limited(self.max_speed))
+
+    def on_draw(self, pen: Pen) -> None:
+        if self.quiet:
+            pen.plain()
 
     def _settle(self) -> None:
         prey = self._prey

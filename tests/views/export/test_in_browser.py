@@ -16,8 +16,8 @@ from btlab import (
     record,
 )
 from btlab.tracing.model import path_text
-from btlab.views.stage.grounds import palette
 from btlab.worlds import Patrol, Pond
+from btlab.worlds.drawings.water import BANK
 from tests.lab import FIND, wait_until
 
 pytestmark = pytest.mark.slow
@@ -90,7 +90,7 @@ def test_the_stage_follows_the_readers_dark_setting(exported):
     page = exported(record(Pond(), ticks=1))
     for scheme in ("light", "dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        page.wait_for_function(CORNER_IS, arg=palette("water", dark=scheme == "dark").base)
+        page.wait_for_function(CORNER_IS, arg=BANK[scheme == "dark"])
 
 
 def test_the_timeline_opens_and_a_click_on_it_goes_to_that_tick(exported):

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageCms, ImageColor
 
 from btlab import Effect, Sprite, Vector, World, debug, steering
-from btlab.views.stage.grounds import palette
+from btlab.views.stage.paper import PAPERS
 from btlab.views.stage.scene import compose
 from btlab.views.stage.shapes import Fill, Stroke
 from btlab.views.theme import DARK, HUES, LIGHT, STYLES, VECTOR_COLORS, vector_colors
@@ -40,7 +40,7 @@ def lab(color):
 @pytest.mark.parametrize("hue", HUES)
 def test_a_vector_reads_in_both_themes_and_looks_like_no_status(hue):
     assert min(contrast(hue, page) for page in ("#ffffff", "#111111")) > 4
-    assert min(contrast(hue, palette("paper", dark).base) for dark in (False, True)) > 3.4
+    assert min(contrast(hue, PAPERS[dark].base) for dark in (False, True)) > 3.4
     assert min(math.dist(lab(hue), lab(style.color)) for style in STYLES.values()) > 24
 
 
