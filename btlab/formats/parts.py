@@ -16,7 +16,7 @@ from typing import Any
 
 from btlab.formats.blueprint import REQUIRED, Blueprint, Slot, blueprint
 from btlab.formats.origin import Origin
-from btlab.trees import Node, Path, TreeError, label, suggest
+from btlab.trees import Node, Path, TreeError, label, suggest, walking
 from btlab.trees.decorators import modify
 from btlab.trees.description import described, origin_of, set_origin
 from btlab.trees.leaves import Action, Condition, Effect, Stub
@@ -82,9 +82,7 @@ class Part:
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, Part]]:
         """Yield every part and gap with its path, parents first."""
-        yield path, self
-        for index, child in enumerate(self.children):
-            yield from child.walk((*path, index))
+        return walking.walk(self, path)
 
     def sketch(self, more: int = 0) -> Node | None:
         """Return this one node over numbered stubs, or None if even that cannot be built."""

@@ -22,7 +22,7 @@ class Copy:
         self.memo: dict[int, Any] = {id(root.parent): None, **replacing}
         self.shared: set[str] = set()
         """The names of what could not be copied."""
-        behaviours = list(root.iterate())
+        behaviours = [each for each in root.iterate() if id(each) not in replacing]
         for old in behaviours:
             self.memo[id(old)] = object.__new__(type(old))
             self.memo[id(old.iterator)] = None  # A generator, which cannot be copied.

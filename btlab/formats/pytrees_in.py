@@ -49,7 +49,12 @@ def imported(root: Behaviour | BehaviourTree, agent: object) -> Node:
             "If a tick changes that, recording again or forking may give another result.",
             stacklevel=3,
         )
-    return Mirror(template.root, template, agent)
+    return _mirrored(template.root, template, agent)
+
+
+def _mirrored(behaviour: Behaviour, template: Copy, agent: object) -> Node:
+    below = (_mirrored(child, template, agent) for child in behaviour.children)
+    return Mirror(behaviour, template, agent, dict(enumerate(below)))
 
 
 def _check_depth(root: Behaviour) -> None:
@@ -61,11 +66,17 @@ def _check_depth(root: Behaviour) -> None:
 
 
 class Mirror(Node):
-    """Stands for one behaviour. The topmost makes the copy that its run will tick."""
+    """Stands for one behaviour. The topmost makes the copy that its run will tick.
 
-    def __init__(self, behaviour: Behaviour, template: Copy, agent: object) -> None:
-        children = [Mirror(child, template, agent) for child in behaviour.children]
-        super().__init__(*children, name=behaviour.name)
+    `children` has the node for each of the behaviour's children, by its index. After `replace`, one
+    may be missing, or be a node of any kind.
+    """
+
+    def __init__(
+        self, behaviour: Behaviour, template: Copy, agent: object, children: dict[int, Node]
+    ) -> None:
+        super().__init__(*children.values(), name=behaviour.name)
+        self._places = tuple(children)
         self._behaviour, self._template, self._agent = behaviour, template, agent
         # A subclass with a tick of its own may not follow the rules of its base class.
         kind, is_composite = type(behaviour), isinstance(behaviour, composites.Composite)
@@ -77,6 +88,27 @@ class Mirror(Node):
         if isinstance(behaviour, decorators.EternalGuard):
             self._condition = getattr(behaviour.condition, "func", behaviour.condition)
             self.when = label(self._condition)
+        if len(children) < len(behaviour.children):
+            self._check_missing()
+
+    def _check_missing(self) -> None:
+        if self._like not in (composites.Sequence, composites.Selector, composites.Parallel):
+            raise TreeError("py_trees' own code may rely on each of its children")
+        selected = getattr(getattr(self._behaviour, "policy", None), "children", ())
+        for index, child in enumerate(self._behaviour.children):
+            if index not in self._places and child in selected:
+                raise TreeError(f"its policy waits for {child.name!r}")
+
+    def _guests(self) -> dict[int, Any]:
+        """Return a guest for each behaviour that has another node in its place, by its id."""
+        guests: dict[int, Any] = {}
+        for place, node in zip(self._places, self.children, strict=True):
+            original = self._behaviour.children[place]
+            if isinstance(node, Mirror) and node._behaviour is original:
+                guests |= node._guests()
+            else:
+                guests[id(original)] = Guest(node.name)
+        return guests
 
     def tick(self, run: Run) -> Status:
         if run.state is None:
@@ -110,7 +142,7 @@ class Mirror(Node):
                 run.state.behaviour.stop(Theirs.INVALID)
 
     def _copy_for(self, run: Run) -> None:
-        copy = Copy(self._behaviour, self._template, self._stand_in(run.agent))
+        copy = Copy(self._behaviour, self._template, self._stand_in(run.agent) | self._guests())
         fields = Fields(run.agent)
         for key, value in copy.storage.items():
             fields.setdefault(key, value)
@@ -163,6 +195,21 @@ class Mirror(Node):
         return kind if self.symbol == "◇" and kind != self.name else ""
 
 
+class Guest(Behaviour):
+    """Lets a py_trees parent tick a node that has replaced one of its children."""
+
+    run: Run
+
+    def update(self) -> Theirs:
+        status = self.run.tick()
+        if self.run.parent:
+            self.run.parent.state.asked.append(self.run)
+        return Theirs[status.name]
+
+    def terminate(self, new_status: Theirs) -> None:
+        self.run.halt()
+
+
 class Link:
     """Joins one copied behaviour to its run."""
 
@@ -173,8 +220,13 @@ class Link:
         """The children that the behaviour has ticked in its present tick."""
         run.state = self
         vars(behaviour)["tick"] = self.tick
+        mirror: Any = run.node
+        behaviour.children[:] = [behaviour.children[place] for place in mirror._places]
         for child, below in zip(behaviour.children, run.children, strict=True):
-            Link(child, below)
+            if isinstance(child, Guest):
+                child.parent, child.run = behaviour, below
+            else:
+                Link(child, below)
 
     def tick(self) -> Iterator[Behaviour]:
         """What the parent calls in place of the behaviour's own `tick`."""

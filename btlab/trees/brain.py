@@ -1,7 +1,7 @@
 """A brain ticks a tree for one agent."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from numbers import Integral
 from random import Random
 from typing import Any
@@ -15,6 +15,7 @@ from btlab.trees.errors import TreeError, finite, suggest
 from btlab.trees.leaves import SetTree
 from btlab.trees.status import RUNNING, Status
 from btlab.trees.trace import Change, RawTrace, Report, changes
+from btlab.trees.walking import distinct
 
 Trees = Node | Mapping[str, Node]
 Seed = int | str
@@ -64,7 +65,7 @@ class Brain:
         self._blamed: tuple[BaseException, ...] = ()
         self._ticking = False
         for top in self._trees.values():
-            for node in walk(top):
+            for node in distinct(top):
                 if isinstance(node, SetTree):
                     self._known(node.tree, repr(node.name))
         self._begin()
@@ -242,14 +243,3 @@ def _checked(tree: Trees) -> dict[str | None, Node]:
         mistakes.check_child(None, top, Node, "The brain was given")
         freeze(top)
     return trees
-
-
-def walk(tree: Node) -> Iterator[Node]:
-    """Yield each distinct node of a tree once, parents first."""
-    seen, waiting = set(), [tree]
-    while waiting:
-        node = waiting.pop()
-        if id(node) not in seen:
-            seen.add(id(node))
-            yield node
-            waiting += reversed(node.children)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
-from btlab.trees import mistakes, text
+from btlab.trees import mistakes, replacing, text, walking
 from btlab.trees.description import PASSES_ON, Description
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
-from btlab.trees.trace import HALTED, Note, blame, reason
+from btlab.trees.subclassing import Remembering, give_way
+from btlab.trees.trace import HALTED, Note, Path, blame, reason
 
 if TYPE_CHECKING:
     from btlab.trees.brain import Brain
 
 
-class Node:
+class Node(Remembering):
     """One part of a tree, which any number of trees and agents may share.
 
     Subclass it and write `tick`, and `start` or `halt` if you need them. Each is given the run,
@@ -67,9 +68,23 @@ class Node:
         """Say how to draw and explain this node: `return super().describe_node().but(...)`."""
         return Description()
 
+    def walk(self) -> Iterator[tuple[Path, Node]]:
+        """Yield `(path, node)` for every place in the tree, parents first. The top's path is ()."""
+        return walking.walk(self)
+
+    def replace(self, path: Path, other: Node | None) -> Node:
+        """Return a new tree with `other` at `path`, and leave this one as it is.
+
+        Args:
+            path: The child indices that lead to a node, as `walk` gives them.
+            other: The node or tree to put there, or None to remove the node.
+        """
+        return replacing.replace(self, path, other, Node)
+
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
         mistakes.check_hooks(cls)
+        give_way(cls, Node, "walk", "replace")
 
     def __setattr__(self, key: str, value: object) -> None:
         if self._frozen or key == "children":

@@ -105,7 +105,8 @@ def successes_needed(parallel: Parallel) -> int:
 
 def attributes_of(node: Node) -> dict[str, Any]:
     """Return the attributes that a node's constructor gave it."""
-    return {k: v for k, v in vars(node).items() if k not in ("_frozen", "_outline", "_origin")}
+    ours = "_frozen", "_outline", "_origin", "_arguments"
+    return {key: value for key, value in vars(node).items() if key not in ours}
 
 
 def renamed(node: Node, name: str) -> Node:

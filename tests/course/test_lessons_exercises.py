@@ -15,7 +15,7 @@ import btlab.course
 from btlab import Node, steering, worlds
 from btlab.course import check
 from btlab.tracing.model.outline import outline
-from btlab.trees.brain import walk
+from btlab.trees.walking import distinct
 from tests.course.exercise_bench import each_exercise, model, number, starter
 
 pytestmark = [pytest.mark.slow, pytest.mark.longest]
@@ -31,7 +31,7 @@ def shipped():
     things += [method for cls in classes for method in vars(cls).values()]
     for cls in (cls for cls in classes if issubclass(cls, btlab.World)):
         things += [tree for s in cls().sprites if s.brain for tree in s.brain._trees.values()]
-    nodes = [node for x in things if isinstance(x, Node) for node in walk(x)]
+    nodes = [node for x in things if isinstance(x, Node) for node in distinct(x)]
     functions = [x for x in things if inspect.isfunction(x) or x in classes]
     functions += [x for x in vars(btlab).values() if inspect.isclass(x) and issubclass(x, Node)]
     return list(dict.fromkeys(nodes)), list(dict.fromkeys(functions))

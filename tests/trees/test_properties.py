@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import btlab
 from btlab import RUNNING, Blackboard, Brain, Decorator, Node, Stub, Wait
-from btlab.trees.brain import walk
 from btlab.trees.trace import in_threes
+from btlab.trees.walking import distinct
 from tests.random_trees import Blown, forests, trees
 
 TICKS = 15
@@ -120,7 +120,7 @@ def test_random_trees_hold_every_kind_of_node_and_no_name_twice():
     @settings(max_examples=200)
     @given(forests())
     def look(forest):
-        nodes = [node for tree in forest.values() for node in walk(tree)]
+        nodes = [node for tree in forest.values() for node in distinct(tree)]
         assert len({node.name for node in nodes}) == len(nodes)
         met.update(type(node) for node in nodes)
 

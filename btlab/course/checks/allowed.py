@@ -5,19 +5,19 @@ from functools import partial
 
 from btlab.tracing.model.outline import outline
 from btlab.trees import Node, described, label
-from btlab.trees.brain import walk
 from btlab.trees.code import functions_of
 from btlab.trees.labels import is_built_in
 from btlab.trees.leaves import Always, Log, Wait
+from btlab.trees.walking import distinct
 
 HARMLESS = (Always, Log, Wait)
 
 
 def why_not_allowed(tree: Node, leaves: Sequence[object]) -> str | None:
     """Return a sentence on the first part of a tree that is not built on `leaves`, if any is."""
-    given = [node for leaf in leaves if isinstance(leaf, Node) for node in walk(leaf)]
+    given = [node for leaf in leaves if isinstance(leaf, Node) for node in distinct(leaf)]
     functions = [*map(_unwrap, leaves), *(_unwrap(fn) for n in given for fn in functions_of(n))]
-    for node in walk(tree):
+    for node in distinct(tree):
         if type(node) in leaves or any(node is known for known in given):
             continue
         called = [_unwrap(fn) for fn in functions_of(node)]

@@ -12,9 +12,9 @@ from btlab.course.grading.job import Cell, ExerciseInfo, Job, Mark
 from btlab.course.grading.nursery import Reporter
 from btlab.course.grading.replays import replay_page
 from btlab.trees import Node
-from btlab.trees.brain import walk
 from btlab.trees.code import functions_of
 from btlab.trees.labels import is_built_in
+from btlab.trees.walking import distinct
 
 LONGEST_ANSWER, LONGEST_MESSAGE = 20_000, 2_000
 BLANK_ADVICE = " An answer must take the place of the `...` or the `raise NotImplementedError`."
@@ -121,7 +121,7 @@ def _is_all_btlabs(answer: object) -> bool:
     """Say whether an answer is a tree that calls nothing of the notebook's."""
     if not isinstance(answer, Node):
         return False
-    parts = [part for node in walk(answer) for part in (type(node), *functions_of(node))]
+    parts = [part for node in distinct(answer) for part in (type(node), *functions_of(node))]
     return all(is_built_in(part) and not getattr(part, "__closure__", None) for part in parts)
 
 

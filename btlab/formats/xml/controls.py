@@ -1,7 +1,7 @@
 """The control nodes of BehaviorTree.CPP that no node of btlab's matches."""
 
 from btlab.formats.origin import Ported
-from btlab.trees import FAILURE, RUNNING, SUCCESS, Node, Run, Status, taps
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Node, Run, Status, TreeError, taps, whole
 from btlab.trees.composites import Sequence
 from btlab.trees.description import PASSES_ON, WHILE_FAILURE, WHILE_SUCCESS, Description
 from btlab.trees.trace import SKIPPED
@@ -11,7 +11,16 @@ class UnknownControl(Ported, Sequence):
     """A robot's own control node, whose rules the file does not give."""
 
 
-class AsyncSequence(Ported):
+class Control(Ported):
+    """A control node that has no meaning without children."""
+
+    def __init__(self, *children: Node, name: str | None = None) -> None:
+        super().__init__(*children, name=name)
+        if not children:
+            raise TreeError(f"{self.name!r} has no children. Give it at least one.")
+
+
+class AsyncSequence(Control):
     """A sequence with memory that ends the tick after each child that succeeds at once."""
 
     symbol = "→*"
@@ -66,7 +75,7 @@ class SequenceStar(AsyncSequence):
     _pauses, _survives_failure = False, True
 
 
-class Counting(Ported):
+class Counting(Control):
     """What the two parallels share. The state holds the answers of the finished children."""
 
     symbol = "⇉"
@@ -74,7 +83,9 @@ class Counting(Ported):
 
     def __init__(self, *children: Node, successes: int = -1, failures: int, name: str) -> None:
         super().__init__(*children, name=name)
-        self.successes, self.failures = successes, failures
+        owner, size = repr(self.name), len(children)
+        self.successes = whole(owner, "successes", successes, -size - 1, size)
+        self.failures = whole(owner, "failures", failures, -size - 1, size)
 
     def start(self, run: Run) -> None:
         run.state = {}

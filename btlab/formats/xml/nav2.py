@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from btlab.formats.origin import Ported
+from btlab.formats.xml.controls import Control
 from btlab.formats.xml.decorators import Gate
 from btlab.trees import FAILURE, RUNNING, SUCCESS, Decorator, Node, Run, Status, mistakes, taps
 from btlab.trees.description import PASSES_ON, WHILE_SUCCESS, Description
@@ -16,7 +17,7 @@ class Progress:
     failures: int = 0
 
 
-class PipelineSequence(Ported):
+class PipelineSequence(Control):
     """Tick the children from the first, and wait only for the furthest that has been RUNNING."""
 
     symbol = "⇛"
@@ -72,7 +73,7 @@ class RecoveryNode(Ported):
         return super().describe_node().but(roles=("try", "recover"), rule=PASSES_ON)
 
 
-class RoundRobin(Ported):
+class RoundRobin(Control):
     """Give each start to the next child, and after a failure try the one after that.
 
     Unless it `wraps`, it fails when the last child finishes, even if that child succeeded.

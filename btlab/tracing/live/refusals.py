@@ -7,9 +7,10 @@ from types import FunctionType, MethodType
 from btlab.tracing.live.copying import is_fixed
 from btlab.tracing.live.variables import closure_of, globals_of
 from btlab.trees import TreeError, label, taps
-from btlab.trees.brain import Brain, walk
+from btlab.trees.brain import Brain
 from btlab.trees.code import functions_of
 from btlab.trees.labels import is_built_in
+from btlab.trees.walking import distinct
 
 Actors = list[object]
 """The original world, sprites and brains."""
@@ -20,7 +21,7 @@ def check_trees(actors: Actors) -> None:
     brains, ids = [each for each in actors if isinstance(each, Brain)], _ids(actors)
     trees = {id(tree): tree for brain in brains for tree in taps.trees_of(brain).values()}
     for tree in trees.values():
-        for node in walk(tree):
+        for node in distinct(tree):
             cls = type(node)
             for fn in (cls.start, cls.tick, cls.halt, *functions_of(node)):
                 _check(fn, repr(node.name), ids)

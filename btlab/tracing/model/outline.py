@@ -10,7 +10,7 @@ from textwrap import dedent
 from typing import Any
 
 from btlab.tracing.model.values import Values, plain
-from btlab.trees import Callback, Node, Path, Run, Status, taps
+from btlab.trees import Callback, Node, Path, Run, Status, taps, walking
 from btlab.trees.code import calls_spawn, functions_of
 from btlab.trees.description import described, origin_of
 from btlab.trees.labels import is_built_in, lambda_source
@@ -73,11 +73,7 @@ class Outline:
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, Outline]]:
         """Yield every node with its path, parents first."""
-        waiting = [(path, self)]
-        while waiting:
-            path, node = waiting.pop()
-            yield path, node
-            waiting += reversed([((*path, i), child) for i, child in enumerate(node.children)])
+        return walking.walk(self, path)
 
 
 def outline(node: Node) -> Outline:
