@@ -106,7 +106,8 @@ def _rows_of(text: str, name: str, in_file: bool) -> list[str]:
     lines = re.split(r"\r\n|\r|\n", plain_text(text).removeprefix("\N{BYTE ORDER MARK}"))
     filled = [number for number, line in enumerate(lines) if line.strip(BLANK)]
     if not filled:
-        return [line for line in lines if line]
+        is_all_floor = lines[0] and len(set(lines) - {""}) == 1
+        return [line for line in lines if line and is_all_floor]
     first, last = filled[0], filled[-1]
     rows = lines[first : last + 1]
     margin = min((row[: -len(row.lstrip(BLANK))] for row in rows if row.strip(BLANK)), key=len)
@@ -163,11 +164,13 @@ def _check_rectangle(rows: list[str], name: str) -> None:
     for row, text in enumerate(rows):
         if len(text) != width:
             column, is_short = min(len(text), width), len(text) < width
-            stripped = f" If an editor has removed spaces from the row's end, {VISIBLE_FLOOR}."
+            hint = f" If an editor has removed spaces from the row's end, {VISIBLE_FLOOR}."
+            if row == 0 and all(other.startswith("  ") for other in rows[1:]):
+                hint = " In indented triple quotes, begin the map on a new line."
             raise TreeError(
                 f"{name} is ragged: a cell is {'missing' if is_short else 'left over'} at "
                 f"{_place(column, row)}. That row is {len(text)} wide, and others are {width}. "
-                f"Make all rows the same width.{stripped * is_short}{_excerpt(text, column)}"
+                f"Make all rows the same width.{hint * is_short}{_excerpt(text, column)}"
             )
 
 

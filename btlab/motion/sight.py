@@ -17,6 +17,8 @@ Face = tuple[Vector, Vector]
 ARC_STEP = radians(3)
 CRACK = 1e-12
 """An angle so small that it can only be a rounding error."""
+STEEPEST = 1e18
+"""A slope that is as good as level with the eye, and unlike infinity can be multiplied by zero."""
 
 
 def sight_of(sprite: Any) -> tuple[float, float]:
@@ -162,10 +164,10 @@ def _tile_faces(walls: Walls, eye: Vector, sight: float) -> Iterator[Face]:
     size, count = walls.cell, len(walls.rows)
     own = floor(eye.y / size)
     for sign, rows in (1, range(max(own, 0), count)), (-1, range(min(own, count - 1), -1, -1)):
-        gaps = [(-inf, inf)]
+        gaps = [(-STEEPEST, STEEPEST)]
         for row in rows:
             top, bottom = row * size - eye.y, (row + 1) * size - eye.y
-            near, far = (max(depth, CRACK) for depth in sorted((sign * top, sign * bottom)))
+            near, far = (max(depth, STEEPEST**-2) for depth in sorted((sign * top, sign * bottom)))
             if near > sight or not gaps:
                 break
             runs = {
@@ -177,14 +179,16 @@ def _tile_faces(walls: Walls, eye: Vector, sight: float) -> Iterator[Face]:
                     eye.x + max(min(max(high * near, high * far), sight), -sight),
                 )
             }
-            for left, right in sorted(runs):
+            for left, right in sorted(runs, key=lambda run: max(run[0], -run[1])):
+                begins, ends = min(left / near, left / far), max(right / near, right / far)
+                if not any(low < ends and begins < high for low, high in gaps):
+                    continue
                 if row != own:
                     front = top if sign > 0 else bottom
                     yield Vector(left, front), Vector(right, front)
                 if left > 0 or right < 0:
                     side = left if left > 0 else right
                     yield Vector(side, top), Vector(side, bottom)
-                begins, ends = min(left / near, left / far), max(right / near, right / far)
                 gaps = [
                     gap
                     for low, high in gaps

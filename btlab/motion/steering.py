@@ -9,9 +9,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import hypot, sqrt
 
-from btlab.motion.obstacles import as_polygons, contains, is_near, nearest_on_outline
+from btlab.motion.feelers import freest_way
+from btlab.motion.obstacles import Obstacles, as_polygons, contains, is_near, nearest_on_outline
 from btlab.motion.sprite import Sprite, world_of
 from btlab.motion.vector import ZERO, Point, Vector, finite_vector, nearest_on_segment
+from btlab.motion.walls import Walls
+from btlab.motion.world import layout_of
 from btlab.trees import TreeError, finite
 
 __all__ = [
@@ -156,10 +159,13 @@ def avoid_obstacles(
 
     Args:
         sprite: The sprite to steer.
-        obstacles: The polygons to avoid. The default is those of the sprite's world.
+        obstacles: The polygons to avoid. The default is those of the sprite's world, and its
+            solid tiles.
         look_ahead: How far ahead it looks.
     """
     polygons = as_polygons(sprite, sprite.world.obstacles if obstacles is None else obstacles)
+    if obstacles is None and (layout := layout_of(sprite.world)):
+        return _avoid_walls(sprite, polygons, layout.walls, look_ahead)
     margin = max(sprite.radius * 1.5, look_ahead / 8)
     for share in (0, 0.25, 0.5, 0.75, 1):
         probe = sprite.position + sprite.heading * (look_ahead * share)
@@ -173,6 +179,18 @@ def avoid_obstacles(
                 desired = along + outwards * (1 - share)
                 return desired.with_length(sprite.max_speed) - sprite.velocity
     return ZERO
+
+
+def _avoid_walls(sprite: Sprite, polygons: Obstacles, walls: Walls, look_ahead: float) -> Vector:
+    """Among tiles there may be no way round, so turn to where there is most room, and brake."""
+    reach = finite("avoid_obstacles", "look_ahead", look_ahead)
+    way, ahead = freest_way(sprite.position, sprite.heading, sprite.radius, reach, polygons, walls)
+    if ahead == reach:
+        return ZERO
+    # A turn takes force from the brakes, so it counts on only a part of the room ahead.
+    dt = sprite.world.dt
+    speed = max(_safe_speed(sprite, ahead / 3, dt), sprite.max_force / sprite.mass * dt)
+    return way.with_length(min(speed, sprite.max_speed)) - sprite.velocity
 
 
 def follow_path(sprite: Sprite, path: Sequence[Point], look_ahead: float = 30) -> Vector:

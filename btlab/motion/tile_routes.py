@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import heappop, heappush
 from itertools import pairwise, product
 from math import ceil, dist, inf
@@ -97,7 +97,8 @@ class Roadmap:
                     self._beside.setdefault((column + x, row + y), [])
                 if self._has(cell) and self.is_wide(spot, spot):
                     self._beside[cell].append(spot)
-        self._links: dict[Vector, list[tuple[Vector, float]]] = {}
+        self._links: dict[Vector, list[Vector]] = {}
+        self._centre_of = cache(self.walls.centre_of)
         self._dead_end: set[Vector] = set()
         """All that the last failed search reached, so that it need not fail on every tick."""
         self._is_shortcut = lru_cache(maxsize=10_000)(self.is_wide)
@@ -124,7 +125,7 @@ class Roadmap:
         spots = self._search(start, self._ways_on(start), target, set(self._ways_on(target)))
         if spots is None:
             return None
-        # From one end, cuts keep only the corners that are needed, but pass some of them late.
+        # Cutting from one end leaves some corners that cutting from the other can take out.
         return self._cut(self._cut([start, *spots, target])[::-1])[::-1]
 
     def _cut(self, points: list[Vector]) -> list[Vector]:
@@ -155,9 +156,9 @@ class Roadmap:
             if cost > costs[spot]:
                 continue
             if spot not in self._links:
-                self._links[spot] = [(other, dist(spot, other)) for other in self._linked(spot)]
-            for other, step in self._links[spot]:
-                if (so_far := cost + step) < costs.get(other, inf) - HAIR:
+                self._links[spot] = self._linked(spot)
+            for other in self._links[spot]:
+                if (so_far := cost + dist(spot, other)) < costs.get(other, inf) - HAIR:
                     costs[other], came_from[other] = so_far, spot
                     heappush(waiting, (so_far + dist(other, target), so_far, other))
         self._dead_end = set(costs)
@@ -170,10 +171,12 @@ class Roadmap:
             return self._ways_out(spot, cell)
         if cell in self._beside:
             return [other for other in self._spots_near(cell) if self.is_wide(spot, other)]
-        sides = [(column + x, row + y) for x, y in SIDES]
-        free = [side for side in sides if self._has(side) and not walls.is_solid(side)]
+        free = walls.neighbours(cell)
+        if self._rim:
+            sides = [(column + x, row + y) for x, y in SIDES]
+            free += [side for side in sides if self._has(side) and not walls.has(side)]
         corners = [(x, y) for x, _ in free if x != column for _, y in free if y != row]
-        return [walls.centre_of(each) for each in free + corners if not walls.is_solid(each)]
+        return [self._centre_of(each) for each in free + corners if not walls.is_solid(each)]
 
     def _ways_on(self, point: Vector) -> list[Vector]:
         """Return the spots that join a point to the roadmap."""
@@ -211,7 +214,7 @@ class Roadmap:
         return -rim <= cell[0] < len(rows[0]) + rim and -rim <= cell[1] < len(rows) + rim
 
 
-_roadmap_for = lru_cache(maxsize=4)(Roadmap)
+_roadmap_for = lru_cache(maxsize=8)(Roadmap)
 """Sprites of one size share a roadmap, until a wall or an obstacle changes."""
 
 

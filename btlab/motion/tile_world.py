@@ -64,13 +64,14 @@ class TileWorld(World):
         obstacles: Iterable[Iterable[Point]] | None = None,
         edges: Literal["stop", "wrap", "open"] = "stop",
     ) -> None:
-        if hasattr(self, "size"):
+        if hasattr(type(self), "size"):
             raise TreeError(f"{self} cannot set 'size'. {FIXED['size']}")
         kinds = dict(USUAL_TILES)
         for given in *(vars(base).get("tiles") for base in reversed(type(self).__mro__)), tiles:
             kinds |= {} if given is None else _checked_kinds(self, given)
         cell = finite(f"{self}", "cell", self.cell if cell is None else cell, 1, 1000)
         rows = read_map(getattr(self, "map", None) if map is None else map, kinds)
+        vars(self).pop("size", None)  # A game may start again by calling __init__.
         size = len(rows[0]) * cell, len(rows) * cell
         super().__init__(size, dt=dt, seed=seed, obstacles=obstacles, edges=edges)
         grid = Tiles(Layout(rows, kinds, cell))

@@ -56,18 +56,23 @@ class Walls:
         """Return a shortest list of open cells from one to the other, by breadth-first search."""
         if self.is_solid(start) or self.is_solid(goal):
             return None
-        towards_goal, waiting = {goal: goal}, deque([goal])
-        while start not in towards_goal:
+        # Games ask on every tick, so a cell here is one number, in a map with a wall all round it.
+        width = len(self.rows[0]) + 1
+        closed = bytearray(b"\1".join(self.rows) + b"\1" * (width + 1))
+        first, last = start[1] * width + start[0], goal[1] * width + goal[0]
+        closed[last], towards_goal, waiting = 1, {}, deque([last])
+        while not closed[first]:
             if not waiting:
                 return None
-            for cell in self.neighbours(nearer := waiting.popleft()):
-                if cell not in towards_goal:
-                    towards_goal[cell] = nearer
+            nearer = waiting.popleft()
+            for cell in nearer + 1, nearer + width, nearer - 1, nearer - width:
+                if not closed[cell]:  # A number below 0 reads the wall at the end.
+                    closed[cell], towards_goal[cell] = 1, nearer
                     waiting.append(cell)
-        path = [start]
-        while path[-1] != goal:
+        path = [first]
+        while path[-1] != last:
             path.append(towards_goal[path[-1]])
-        return path
+        return [(cell % width, cell // width) for cell in path]
 
     def touch(self, start: Point, end: Point, margin: float = TOUCH) -> bool:
         """Say whether a line meets any solid cell that has been grown by `margin` on each side."""

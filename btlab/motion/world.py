@@ -242,7 +242,10 @@ def layout_of(world: World) -> Layout | None:
 
 
 def position_of(world: World, target: Point | Sprite | str, asker: object) -> Vector:
-    """Return the place of a point, a sprite or a sprite's name. A sprite is looked up by name."""
+    """Return the place of a point, a sprite or a sprite's name."""
+    if isinstance(target, Sprite) and sprites.world_of(target) is None:
+        return target.position
+    # Going by name lets a sprite of the original stand for its twin in a copy of the world.
     if isinstance(target, Sprite | str):
         target = world[target if isinstance(target, str) else target.name].position
     return finite_vector(asker, "target", target)
