@@ -131,7 +131,8 @@ def _is_indentation(margin: int, lines: list[str], rows: list[str]) -> bool:
         return False
     deeper = margin - len(lines[-1]) if closes else margin
     has_left_side = all(row[margin : margin + 1].strip() for row in rows)
-    has_floor_on_right = all(row.endswith(" ") for row in rows)
+    width = _width([row[margin:] for row in rows])
+    has_floor_on_right = all(row[margin : margin + width].endswith(" ") for row in rows)
     is_quoted = opens or lines[-1] != ""
     if deeper == 0 or (is_quoted and not has_floor_on_right and (has_left_side or deeper % 4 == 0)):
         return True
@@ -143,10 +144,13 @@ def _is_indentation(margin: int, lines: list[str], rows: list[str]) -> bool:
 
 
 def _width(rows: list[str]) -> int:
-    """Return the width that most rows have, not counting stray spaces after an even right side."""
-    ends = {len(row.rstrip(BLANK)) for row in rows}
-    lengths = Counter(len(row.rstrip("\t")) for row in rows if row)
-    return ends.pop() if len(ends) == 1 < len(lengths) else lengths.most_common(1)[0][0]
+    """Return the width that most rows have. Spaces after a map with a border do not count."""
+    seen = [row.rstrip(BLANK) for row in rows]
+    width = len(seen[0])
+    has_right_side = min(width, len(rows)) >= 3 and all(len(row) == width for row in seen)
+    if has_right_side and (" " not in seen[0] or " " not in seen[-1]):
+        return width
+    return Counter(len(row.rstrip("\t")) for row in rows if row.strip("\t")).most_common(1)[0][0]
 
 
 def _check_characters(rows: list[str], known: Collection[str], name: str) -> None:

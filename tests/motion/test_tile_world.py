@@ -1,6 +1,7 @@
 import copy
 import pickle
 from itertools import pairwise
+from operator import setitem
 from random import Random
 
 import networkx
@@ -166,6 +167,6 @@ def test_a_large_map_is_cheap_to_copy_and_to_pickle():
 def test_a_recording_changes_the_tiles_of_its_own_copy():
     vault = Vault()
     vault.add(Sprite((30, 30), name="thief"), Navigate((70, 30)))
-    vault.add(Sprite((30, 30)), Effect(lambda sprite: vault.tiles.__setitem__((2, 1), " ")))
+    vault.add(Sprite((30, 30)), Effect(lambda it: setitem(it.world.tiles, (2, 1), " ")))
     assert record(vault, ticks=8)[-1].values["position"] == [70, 30]
     assert vault.tiles[2, 1] == "D"
