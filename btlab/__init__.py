@@ -2,6 +2,7 @@
 
 from btlab.experiments.api import sweep
 from btlab.motion import steering
+from btlab.motion.look import Look
 from btlab.motion.moves import Face, MoveTo, Navigate
 from btlab.motion.navmesh import NavMesh
 from btlab.motion.pen import Pen
@@ -51,7 +52,7 @@ __all__ += ["Blackboard", "Brain", "Decorator", "Description", "Node", "Run", "l
 __all__ += ["Recording", "compare", "debug", "draw", "edit", "export", "playground", "record"]
 __all__ += ["Face", "MoveTo", "NavMesh", "Navigate", "Sprite", "Vector", "World", "steering"]
 __all__ += ["Pen"]
-__all__ += ["Tile", "TileWorld"]
 __all__ += ["sweep"]
+__all__ += ["Look", "Tile", "TileWorld"]
 
 _display.register()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from btlab.motion.look_kinds import LookLike
 from btlab.motion.vector import Point, Vector, finite_vector
 from btlab.trees import TreeError
 
@@ -38,7 +39,7 @@ def set_waypoints(world: object, sprite: Any, given: Iterable[Point] | None) -> 
 
 
 @contextmanager
-def looking_like(sprite: Any, look: str) -> Iterator[None]:
+def looking_like(sprite: Any, look: LookLike) -> Iterator[None]:
     """Change a sprite's look until a `with` block ends, or the action that it is in is halted."""
     before = sprite.look
     offer(sprite, "look", look)

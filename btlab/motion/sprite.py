@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from btlab.motion.bounds import Bounds
 from btlab.motion.fields import assign, offer
+from btlab.motion.look_image import Image
+from btlab.motion.look_kinds import LookLike, image_named, names_a_file
 from btlab.motion.navmesh import Kept, find_route
 from btlab.motion.pen import Pen
 from btlab.motion.tile_routes import find_plan
@@ -51,7 +53,8 @@ class Sprite:
         position: Where its centre starts.
         velocity: How fast it is going at the start. It faces that way, or else to the right.
         name: What the world and the views call it. The default is its class's name in lower case.
-        look: The name of a built-in shape, or a polygon's corners. The default is "arrow".
+        look: An emoji, a built-in name, an image file, a polygon's corners or a `Look`. The default
+            is "arrow".
         color: A CSS colour. The default is the look's own.
         radius: How large it is drawn, and how far its routes keep from walls. The default is 10.
         max_speed: The top speed that forces can give it. The default is 10.
@@ -71,11 +74,11 @@ class Sprite:
     __slots__ = (
         *("_position", "_velocity", "_heading", "_turned", "_bumped"),
         *("_requests", "_route", "_corridor", "_last_step", "_world", "_brain"),
-        *("__dict__", "__weakref__"),
+        *("_first_image", "__dict__", "__weakref__"),
     )
 
     name: str
-    look: str | list[Point] = "arrow"
+    look: LookLike = "arrow"
     color: str | None = None
     radius: float = 10
     max_speed: float = 10
@@ -88,7 +91,7 @@ class Sprite:
         velocity: Point = (0, 0),
         *,
         name: str | None = None,
-        look: str | list[Point] | None = None,
+        look: LookLike | None = None,
         color: str | None = None,
         radius: float | None = None,
         max_speed: float | None = None,
@@ -112,6 +115,8 @@ class Sprite:
             offer(self, "name", type(self).__name__.lower())
         for key, value in {"position": position, "velocity": velocity, **fields}.items():
             assign(self, key, value)
+        file = fields.get("look")
+        self._first_image = image_named(repr(self.name), file, {}) if names_a_file(file) else None
         velocity = finite_vector(self, "velocity", velocity)
         if any(velocity) and not self._turned:
             self._heading = velocity.normalized()
@@ -277,6 +282,11 @@ def push_all(sprite: Sprite, labels: Labels, numbers: tuple[float, ...]) -> None
     """Ask for several forces at once, whose numbers are known to be finite."""
     earlier = sprite._requests
     sprite._requests = earlier[0] + labels, earlier[1] + numbers
+
+
+def first_image_of(sprite: Sprite) -> Image | None:
+    """Return the picture that a sprite was made with, so that its copies do not need the file."""
+    return sprite._first_image
 
 
 def last_step_of(sprite: Sprite) -> LastStep:

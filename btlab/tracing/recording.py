@@ -327,7 +327,7 @@ def replay(original: Recording, tick: int, inputs_until: float) -> Recording:
 
 
 def _follow(brain: Brain) -> Recording:
-    camera = Camera(brain)
+    camera = Camera(brain, {})
     recording = Recording([camera.last])
 
     def add_frame(report: Report) -> None:

@@ -49,7 +49,7 @@ class Revisit:
         if brain is None:
             raise CannotRevisit("this tree was added during the tick")
         with twin.installed():
-            camera, seen = Camera(twin.subject, following=False), []
+            camera, seen = Camera(twin.subject, twin.setup.images, following=False), []
 
         def look(run: Run | None) -> None:
             before, after = camera.last, camera.take(tick)

@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from btlab.motion import released_fields
+from btlab.motion.look_kinds import Images
 from btlab.motion.sprite import Sprite
 from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
 from btlab.tracing.live.artist import Artist
@@ -62,8 +63,8 @@ class Follower:
 class Camera:
     """Takes a frame after each tick, sharing with the last one whatever has not changed."""
 
-    def __init__(self, subject: Brain | World, *, following: bool = True) -> None:
-        self.subject, self.following = subject, following
+    def __init__(self, subject: Brain | World, images: Images, *, following: bool = True) -> None:
+        self.subject, self.images, self.following = subject, images, following
         self.followers: dict[str, Follower] = {}
         self.readers: dict[str, SpriteReader] = {}
         self.seen: Seen = {}
@@ -119,7 +120,7 @@ class Camera:
             if not isinstance(agent, Sprite):
                 fields = self.last.agent(name).fields.after(live_fields(agent), agent)
                 return AgentState(trace, fields, None)
-            reader = self.readers[name] = SpriteReader(agent)
+            reader = self.readers[name] = SpriteReader(agent, self.images)
         return reader.read(trace, self.seen)
 
     def _follower(self, name: str, brain: Brain | None) -> Follower | None:
@@ -144,7 +145,7 @@ def layers_of(world: World) -> dict[str, Brain]:
 
 def glimpse(world: World) -> StoredFrame:
     """Return how a world looks now, without starting to record it."""
-    return Camera(world, following=False).last
+    return Camera(world, {}, following=False).last
 
 
 def _world_fields(world: World) -> Values:

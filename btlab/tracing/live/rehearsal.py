@@ -50,7 +50,7 @@ def _copied(simulation: Simulation) -> Simulation | None:
 def _replayed(simulation: Simulation, deadline: float) -> Simulation | None:
     """Return a replay as far as the newest tick, unless it is too slow or ends up elsewhere."""
     twin = simulation.twin(simulation.tick)
-    twin.camera = Camera(twin.subject, following=False)
+    twin.camera = Camera(twin.subject, twin.setup.images, following=False)
     while twin.tick < simulation.tick:
         if monotonic() > deadline:
             return None
@@ -61,4 +61,4 @@ def _replayed(simulation: Simulation, deadline: float) -> Simulation | None:
 
 def _as_it_stands(simulation: Simulation) -> StoredFrame:
     with simulation.installed():
-        return Camera(simulation.subject, following=False).last
+        return Camera(simulation.subject, simulation.setup.images, following=False).last

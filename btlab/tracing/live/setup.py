@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 from warnings import warn
 
+from btlab.motion.look_kinds import Images
 from btlab.motion.world import World
 from btlab.tracing.live.copying import ATOMS, CannotCopy
 from btlab.tracing.live.refusals import check_function, check_trees
@@ -31,6 +32,7 @@ class Setup:
     ) -> None:
         self.dt = finite("The recording", "dt", dt)
         self.script = _checked(script)
+        self.images: Images = {}
         if not isinstance(events, Iterable):
             raise TreeError(
                 f"The recording has events={events!r}. Give a list, with one for each tick."

@@ -31,7 +31,7 @@ class Simulation:
         """None if the subject cannot be copied, and so is the original."""
         self.subject = self.replica.subject if self.replica else setup.start
         with self.installed():
-            self.camera = Camera(self.subject, following=replica is None)
+            self.camera = Camera(self.subject, setup.images, following=replica is None)
         self.tick = 0
         self.inputs: dict[int, dict[Hashable, Input]] = {}
         """What happens after each tick. A later input with the same key replaces the earlier."""

@@ -6,9 +6,10 @@ from operator import is_
 from types import MemberDescriptorType
 from typing import Any
 
-from btlab.motion import finite_vector
+from btlab.motion import Look, finite_vector
+from btlab.motion.look_kinds import Images, image_named, names_a_file
 from btlab.motion.released_fields import NAMING, OF_A_SPRITE
-from btlab.motion.sprite import Labels, Sprite, last_step_of
+from btlab.motion.sprite import Labels, Sprite, first_image_of, last_step_of
 from btlab.tracing.model import AgentState, Body, Fields, Trace
 from btlab.tracing.model.fields import NO_FIELDS, Seen
 from btlab.tracing.model.objects import public_slots
@@ -20,6 +21,7 @@ from btlab.trees import TreeError, finite
 POSE = "position", "velocity", "heading"
 ALWAYS = "name", "look", "color", "radius", "max_speed"
 OPTIONAL = "sight", *OF_A_SPRITE
+_FIXED = SIMPLE | {Look}
 _new = tuple.__new__  # A named tuple's own constructor is slow for a crowd.
 
 
@@ -27,9 +29,10 @@ class SpriteReader:
     """Reads one sprite on every tick. A crowd has a thousand, so it skips what has not changed."""
 
     __slots__ = ("_cls", "_fields", "_keys", "_labels", "_names", "_reach", "_values", "sprite")
+    __slots__ += ("_images",)
 
-    def __init__(self, sprite: Sprite) -> None:
-        self.sprite = sprite
+    def __init__(self, sprite: Sprite, images: Images) -> None:
+        self.sprite, self._images = sprite, images
         self._cls: type | None = None
         self._keys: list[str] = []
         self._fields, self._reach = NO_FIELDS, 0.0
@@ -60,9 +63,9 @@ class SpriteReader:
         cls: type = type(sprite)
         if cls is not self._cls:
             self._cls, self._keys = cls, _given_by_class(sprite)
-        self._fields = _sprite_fields(sprite, self._keys, self._fields, seen)
+        self._fields = _sprite_fields(sprite, self._keys, self._fields, seen, self._images)
         has_others = self._keys or public_slots(cls) or not own.keys().isdisjoint(NAMING)
-        is_simple = not has_others and SIMPLE.issuperset(map(type, map(own.get, self._fields)))
+        is_simple = not has_others and _FIXED.issuperset(map(type, map(own.get, self._fields)))
         self._names, self._values = tuple(own) if is_simple else None, tuple(own.values())
 
 
@@ -76,7 +79,9 @@ def _given_by_class(sprite: Sprite) -> list[str]:
     ]
 
 
-def _sprite_fields(sprite: Sprite, keys: list[str], last: Fields, seen: Seen) -> Fields:
+def _sprite_fields(
+    sprite: Sprite, keys: list[str], last: Fields, seen: Seen, images: Images
+) -> Fields:
     """Return a sprite's fields, with those in `keys` and those that a field of `NAMING` names."""
     fields = live_fields(sprite)
     for key in keys:
@@ -85,6 +90,8 @@ def _sprite_fields(sprite: Sprite, keys: list[str], last: Fields, seen: Seen) ->
     for named in map(fields.get, NAMING):
         if isinstance(named, str) and named and (value := read_drawn(sprite, named)) is not None:
             fields[named] = value
+    if names_a_file(look := fields.get("look")):
+        fields["look"] = image_named(repr(sprite.name), look, images, first_image_of(sprite))
     kept = last.after(fields, seen=seen)
     # A file with anything else here would not load. The stage itself refuses a look or a colour.
     for key in "radius", "max_speed":

@@ -7,12 +7,18 @@ import marshal
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from btlab.motion.look import Look
+from btlab.motion.look_image import Image
 from btlab.tracing.model.rope import PIECE, Rope, pieces, rope_of
+from btlab.tracing.model.transcript import SIMPLE
 from btlab.tracing.model.values import Values, plain
 from btlab.trees import TreeError
 
 Seen = dict[int, tuple[object, "Packed"]]
 """Live values by their ids. Holding each one stops its id from being used again."""
+
+PICTURES = Look, Image
+"""These never change, so they are kept as they are. A reader gets only their names."""
 
 _MISSING = object()
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -70,6 +76,8 @@ class Fields(Mapping[str, Any]):
                 kept[key] = value
             elif id(value) in seen:
                 kept[key] = seen[id(value)][1]
+            elif isinstance(value, PICTURES):
+                kept[key] = keep(value, old.get(key))
             else:
                 kept[key] = keep(plain(value, owner), old.get(key))
                 if type(kept[key]) is Packed:
@@ -79,7 +87,9 @@ class Fields(Mapping[str, Any]):
 
     def __getitem__(self, key: str) -> Any:
         value = self.kept[key]
-        return value.unpack() if type(value) is Packed else value
+        if type(value) in SIMPLE:
+            return value
+        return value.unpack() if type(value) is Packed else str(value)
 
     def get(self, key: str, default: Any = None) -> Any:
         return self[key] if key in self.kept else default

@@ -13,13 +13,13 @@ from random import Random
 from types import FunctionType, GeneratorType, MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any
 
-from btlab.motion import Sprite, World
+from btlab.motion import Look, Sprite, World
 from btlab.tracing.model.authorship import is_users
 from btlab.trees import Brain, Node, Run
 from btlab.trees.blackboard import Blackboard
 
 _CODE = type, ModuleType, FunctionType, GeneratorType
-REFERENCES = Sprite, World, Brain, Node, Run, Random, Enum, *_CODE
+REFERENCES = Sprite, World, Look, Brain, Node, Run, Random, Enum, *_CODE
 """Things that a field only points at. Their repr names them, and their insides are left out."""
 MAX_PATHS = 2000
 Links = dict[int, tuple[object, list[object]]]

@@ -19,6 +19,7 @@ from btlab.tracing.model.outline import STORED, Outline
 from btlab.tracing.model.rope import Rope
 from btlab.tracing.model.stored import NO_DRAWINGS
 from btlab.tracing.storage import drawings, schema, version1
+from btlab.tracing.storage.looks import look_from
 from btlab.trees import MAX_DEPTH, MAX_NODES, Status
 from btlab.trees.machine import ANY
 
@@ -46,6 +47,7 @@ class Reader:
         self._table("plans", lambda plans: {name: self._row("nodes", i) for name, i in plans})
         self._table("passes", self._trace)
         self._table("texts", self._text)
+        self._table("looks", look_from)
         self._table("values", self._fields)
         self._table("scenery", _terrain)
         self._table("marks", drawings.read_mark)
@@ -124,7 +126,8 @@ class Reader:
         for key, value in data.items():
             if isinstance(value, dict) and not self.is_old:
                 schema.check(value, repr(key), "reference")
-                self.latest[key] = Packed(self._row("texts", value["text"]))
+                look = self._row("looks", value.get("look"))
+                self.latest[key] = look or Packed(self._row("texts", value["text"]))
             else:
                 value = value if isinstance(value, list | dict) else plain(value)
                 self.latest[key] = keep(value, self.latest.get(key))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from btlab.tracing.model import AgentState, Fields, StoredFrame, Terrain
-from btlab.tracing.model.fields import Packed
+from btlab.tracing.model.fields import PICTURES, Packed
 from btlab.tracing.model.outline import STORED, Outline
 from btlab.tracing.model.rope import Rope
 from btlab.tracing.model.stored import NO_DRAWINGS
@@ -15,10 +15,11 @@ from btlab.tracing.model.trace import Plans, Trace
 from btlab.tracing.storage import drawings
 from btlab.tracing.storage.files import write_whole
 from btlab.tracing.storage.loading import Reader
+from btlab.tracing.storage.looks import look_data
 from btlab.trees import TreeError
 
 FORMAT, VERSION = "btlab recording", 2
-TABLES = "nodes", "plans", "passes", "texts", "values", "scenery"
+TABLES = "nodes", "plans", "passes", "texts", "looks", "values", "scenery"
 MAX_BYTES = 200_000_000
 
 
@@ -115,6 +116,8 @@ class Writer:
         return {key: self.value(value) for key, value in fields.kept.items()}
 
     def value(self, kept: Any) -> Any:
+        if isinstance(kept, PICTURES):
+            return {"look": self.index("looks", kept, look_data)}
         if not isinstance(kept, Packed):
             return kept
         is_short_list = isinstance(kept.rope, str) and kept.rope.startswith("[")

@@ -1,6 +1,6 @@
 // <btlab-player> shows what player.py worked out: one recording, or several under one set of controls.
 
-import { paintScene } from "../stage/painter.js";
+import { loadImages, paintScene } from "../stage/painter.js";
 import { makeTimeline } from "../timeline/timeline.js";
 import { TreeView } from "../tree/tree.js";
 import { isDark, make, sentence, whenAttached } from "../widgets/dom.js";
@@ -27,7 +27,11 @@ export class Player extends HTMLElement {
   constructor() {
     super();
     // A deck has many players, so each unpacks its frames only when it is first seen.
-    whenAttached(this, async () => this.start(await unpack(this.dataset.packed)));
+    whenAttached(this, async () => {
+      const data = await unpack(this.dataset.packed);
+      await loadImages(data.shared);
+      this.start(data);
+    });
   }
 
   control(name) {
@@ -109,7 +113,7 @@ export class Player extends HTMLElement {
     column.stage.hidden = !frame.size;
     column.tree.element.hidden = frame.tree === null;
     const scene = frame.scenes.at(this.isConnected && isDark(this) ? -1 : 0);
-    if (scene) paintScene(column.canvas, frame.size, scene.map((shape) => shared[shape]), font);
+    if (scene) paintScene(column.canvas, frame.size, scene.map((shape) => shared[shape]), font, shared);
     const chosen = this.chosen?.column === column ? this.chosen : null;
     if (frame.tree === null) return chosen && `\`${column.agent}\` has no tree on tick ${this.at}.`;
     const { svg, paint, nodes, why } = shared[frame.tree];

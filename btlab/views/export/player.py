@@ -14,7 +14,7 @@ from btlab.tracing.recording import warnings_on
 from btlab.views.export.answers import Answers, shape_of
 from btlab.views.markup.pieces import legend_html
 from btlab.views.stage.scene import compose
-from btlab.views.stage.shapes import Scene, Shape, Text
+from btlab.views.stage.shapes import Art, Scene, Shape, Stamps, Text
 from btlab.views.stage.shown import ShownFrame, shown_frame
 from btlab.views.stage.trails import Trails
 from btlab.views.theme import FONT, MARKS
@@ -90,6 +90,7 @@ class _Frames:
         self.trails = {dark: Trails() for dark in themes}
         self.grounds: dict[int, tuple[Sequence[Shape], list[int]]] = {}
         """By id, each ground with the numbers of its shapes. Keeping it keeps the id its own."""
+        self.arts: dict[Art, int] = {}
 
     def column(self, label: str, recording: Recording, ticks: range) -> dict[str, object]:
         history = recording.store.history(recording.focus, ticks)
@@ -122,11 +123,28 @@ class _Frames:
 
     def staged(self, scene: Scene) -> list[int]:
         def numbers(shapes: Sequence[Shape]) -> list[int]:
-            return [self.share(_shape_data(shape)) for shape in shapes]
+            return [self.share(self.shape_data(shape)) for shape in shapes]
 
         if id(scene.ground) not in self.grounds:
             self.grounds[id(scene.ground)] = scene.ground, numbers(scene.ground)
         return self.grounds[id(scene.ground)][1] + numbers(scene._replace(ground=()).shapes)
+
+    def shape_data(self, shape: Shape) -> dict[str, object]:
+        if isinstance(shape, Text):
+            return shape._asdict()
+        if isinstance(shape, Stamps):
+            return {"art": self.art(shape.art), "placings": shape.placings.round(3).tolist()}
+        flat = shape.points.clip(-10_000, 10_000).round(1).reshape(len(shape.points), -1)
+        return shape._asdict() | {"points": flat.tolist()}
+
+    def art(self, art: Art) -> int:
+        if art not in self.arts:
+            data: dict[str, object] = {"shapes": list(map(self.shape_data, art.shapes))}
+            if image := art.image:
+                file = self.share({"address": image.address})
+                data |= {"image": file, "box": art.box, "blocky": image.is_blocky}
+            self.arts[art] = self.share(data)
+        return self.arts[art]
 
     def drawn(self, trace: Trace, title: str) -> dict[str, object]:
         svg = Diagram(boxes_of(trace)).svg
@@ -134,10 +152,3 @@ class _Frames:
 
     def share(self, data: object) -> int:
         return self.shared.setdefault(repr(data), (len(self.shared), data))[0]
-
-
-def _shape_data(shape: Shape) -> dict[str, object]:
-    if isinstance(shape, Text):
-        return shape._asdict()
-    flat = shape.points.clip(-10_000, 10_000).round(1).reshape(len(shape.points), -1)
-    return shape._asdict() | {"points": flat.tolist()}

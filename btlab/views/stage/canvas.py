@@ -3,9 +3,9 @@
 All canvases normally share one manager, and one bad command stops it until the page is reloaded.
 So each of ours has a manager of its own, and is only ever sent finite numbers.
 
-The browser keeps what does not change: the ground as a hidden canvas, and each look's polygons as
-paths. A frame is one message, whose commands are written here, since the methods of a Canvas take
-several times as long to write the same ones.
+The browser keeps what does not change: the ground and each piece of art as hidden canvases, and
+each built-in look's polygons as paths. A frame is one message, whose commands are written here,
+since the methods of a Canvas take several times as long to write the same ones.
 """
 
 import json
@@ -20,7 +20,20 @@ from ipywidgets import Widget
 from numpy.typing import NDArray
 
 from btlab.trees.browser import pretending_pillow
-from btlab.views.stage.shapes import RIM, Figures, Fill, Patches, Points, Scene, Shape, Stroke, Text
+from btlab.views.stage.shapes import (
+    RIM,
+    Art,
+    Figures,
+    Fill,
+    Patches,
+    Points,
+    Scene,
+    Shape,
+    Stamps,
+    Stroke,
+    Text,
+)
+from btlab.views.stage.sheets import Sheets, pixels_for
 from btlab.views.theme import FONT
 
 with pretending_pillow():
@@ -45,14 +58,20 @@ class SceneCanvas:
         self._ground: Sequence[Shape] | None = None
         """What the hidden canvas holds."""
         self._paths: dict[bytes, str] = {}
+        self._sheets = Sheets(lambda: Canvas(width=1, height=1, _canvas_manager=self._manager))
         self._looks = lru_cache(maxsize=64)(self._look)
 
     def paint(self, scene: Scene) -> None:
         """Redraw everything, in one message."""
         size = max(1, round(scene.width * SHARPNESS)), max(1, round(scene.height * SHARPNESS))
         self._resize(self.widget, size)
-        message = _Message(self._looks)
-        if scene.ground and scene.ground is not self._ground:
+        message = _Message(self._looks, self._sheets)
+        is_new_ground = scene.ground and scene.ground is not self._ground
+        parts = [*scene.ground, *scene.parts] if is_new_ground else scene.parts
+        for art in self._sheets.make_room(it.art for it in parts if isinstance(it, Stamps)):
+            self._resize(self._sheets[art], pixels_for(art, SHARPNESS))
+            message.keep(art)
+        if is_new_ground:
             self._resize(self._hidden, size)
             message.begin(self._hidden)
             message.draw(scene.ground)
@@ -65,12 +84,13 @@ class SceneCanvas:
         self._ground = scene.ground
 
     def forget(self) -> None:
-        """Send the ground with the next frame, for a page that may not have it."""
+        """Paint the ground and the art with the next frame, for a page that may not have them."""
         self._ground = None
+        self._sheets.forget()
 
     def release(self) -> None:
         """Give the pixels back, until the next frame."""
-        for canvas in self.widget, self._hidden:
+        for canvas in self.widget, self._hidden, *self._sheets.canvases:
             self._resize(canvas, (1, 1))
         self.forget()
 
@@ -83,7 +103,7 @@ class SceneCanvas:
     def _look(self, patches: Patches) -> str:
         """Return the commands that paint a look, given its transform."""
         commands: list[str] = []
-        for corners, color, rim in patches.each:
+        for corners, color, rim, _ in patches.each:
             if (key := corners.tobytes()) not in self._paths:
                 self._paths[key] = _reference(_Path(corners))
             commands += _setting("fill_style", color), _command("fillPath", self._paths[key])
@@ -107,20 +127,36 @@ def _reference(widget: Widget) -> str:
 class _Message:
     """The commands of one frame. It assumes nothing, since the page may have been reloaded."""
 
-    def __init__(self, look: Callable[[Patches], str]) -> None:
+    def __init__(self, look: Callable[[Patches], str], sheets: Sheets) -> None:
         self.commands: list[str] = []
         self.buffers: list[bytes] = []
-        self._look, self._style = look, dict[str, object]()
+        self._look, self._sheets, self._style = look, sheets, dict[str, object]()
+        self._view: tuple[float, ...] = SHARPNESS, SHARPNESS, 0, 0
+        """How polygons are scaled and then moved, in x and y, on the current canvas."""
 
     def begin(self, canvas: Canvas) -> None:
         self.commands.append(_command("switchCanvas", _reference(canvas)))
-        self._style = {}
+        self._style, self._view = {}, (SHARPNESS, SHARPNESS, 0, 0)
         self._set(line_cap="round", line_join="round", text_align="center", text_baseline="middle")
 
     def paste(self, canvas: Canvas) -> None:
         self._transform(1, 0, 0, 1, 0, 0)
         self._set(global_alpha=1)
         self.commands.append(_command("drawImage", _reference(canvas), 0, 0))
+
+    def keep(self, art: Art) -> None:
+        """Paint art so that it fills its hidden canvas."""
+        sheet, (left, top, width, height) = self._sheets[art], art.box
+        self.begin(sheet)
+        self._transform(1, 0, 0, 1, 0, 0)
+        self.commands.append(_command("clearRect", 0, 0, sheet.width, sheet.height))
+        if art.image:
+            self._set(global_alpha=1, image_smoothing_enabled=not art.image.is_blocky)
+            file = _reference(self._sheets.file_of(art.image))
+            self.commands.append(_command("drawImage", file, 0, 0, sheet.width, sheet.height))
+        across, down = sheet.width / width, sheet.height / height
+        self._view = across, down, -left * across, -top * down
+        self.draw(art.shapes)
 
     def draw(self, parts: Sequence[Shape | Figures]) -> None:
         parts = [each for part in parts for each in _kept_or_spelt_out(part)]
@@ -130,6 +166,8 @@ class _Message:
                 self._text(part)
             elif isinstance(part, Figures):
                 self._figure(part)
+            elif isinstance(part, Stamps):
+                self._stamps(part)
             else:
                 self._polygons(part, next(numbers))
 
@@ -147,11 +185,20 @@ class _Message:
         self.commands.append(self._look(figure.patches))
         self._style |= {"fill_style": None, "stroke_style": None}
 
+    def _stamps(self, stamps: Stamps) -> None:
+        self._set(global_alpha=1)
+        box = (round(number, 2) for number in stamps.art.box)
+        copy = _command("drawImage", _reference(self._sheets[stamps.art]), *box)
+        for placing in (stamps.placings * SHARPNESS).round(3).tolist():
+            self.commands += _json([COMMANDS["setTransform"], placing]), copy
+        self._style["transform"] = None
+
     def _polygons(self, shape: Fill | Stroke, numbers: NDArray[Any]) -> None:
         is_whole = numbers.dtype.kind == "i"
         if not numbers.size or not (is_whole or np.isfinite(numbers).all()):
             return
-        self._transform(SHARPNESS / FINE, 0, 0, SHARPNESS / FINE, 0, 0)
+        across, down, left, top = self._view
+        self._transform(across / FINE, 0, 0, down / FINE, left, top)
         if isinstance(shape, Fill):
             self._set(global_alpha=shape.alpha, fill_style=shape.color)
         else:

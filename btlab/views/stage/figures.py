@@ -1,4 +1,4 @@
-"""Sprites as shapes. All that share a look and a colour are placed in one go."""
+"""Looks as shapes. All that share a look and a colour are placed in one go."""
 
 import math
 from collections import defaultdict
@@ -7,46 +7,122 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from btlab.motion.obstacles import as_polygons
+from btlab.motion import Look, RecordedLook
+from btlab.motion.look import OWN, SHADE
+from btlab.motion.look_image import Image
+from btlab.motion.look_kinds import polygon_look
 from btlab.tracing.model import AgentState, Body
+from btlab.tracing.model.fields import Packed
 from btlab.trees import TreeError, suggest
-from btlab.views.stage.looks import LOOKS, OWN, SHADE, Area, Look
+from btlab.views.stage.emoji import emoji_look
 from btlab.views.stage.pictures import painter
-from btlab.views.stage.shapes import FAR, Figures, Patch, Patches, Placings
+from btlab.views.stage.shapes import FAR, RIM, Art, Figures, Patch, Patches, Placings, Stamps
+from btlab.worlds.art import NAMED
 
 CROWD = 12
 """With more sprites than this, only the chosen one gets arrows and labels."""
 
 
-def figures(agents: Mapping[str, AgentState], scale: float) -> Iterator[Figures]:
+def figures(agents: Mapping[str, AgentState], scale: float) -> Iterator[Figures | Stamps]:
     """Yield the figures of all sprites, with those that have a tree on top."""
-    groups: dict[tuple[bool, str, str], dict[str, tuple[Body, float]]] = defaultdict(dict)
+    groups: dict[tuple[bool, object, str], dict[str, tuple[Body, float]]] = defaultdict(dict)
     for name, (trace, fields, body) in agents.items():
         if body:
-            kind = trace is not None, str(fields["look"]), str(fields["color"])
-            groups[kind][name] = body, min(fields["radius"], FAR)
+            look = fields.kept["look"]
+            kind = trace is not None, look.rope if type(look) is Packed else look
+            groups[*kind, str(fields["color"])][name] = body, min(fields["radius"], FAR)
     for _, members in sorted(groups.items(), key=lambda group: group[0][0]):
-        first = next(iter(members))
-        look, color = agents[first].fields["look"], agents[first].fields["color"]
-        make = _built_in_patches if isinstance(look, str) else _patches
-        patches, stance = make(first, look, str(color or ""), len(members) <= CROWD)
-        yield Figures(patches, _placings(members.values(), stance, scale))
+        owner, fields = repr(first := next(iter(members))), agents[first].fields
+        look, color, few = fields.kept["look"], str(fields["color"] or ""), len(members) <= CROWD
+        if isinstance(look, str) and look in NAMED:
+            patches = _named_patches(owner, look, color, few)
+            yield Figures(patches, _placings(members.values(), NAMED[look].stance, scale))
+        elif isinstance(look, str | Look | Image):
+            look = _looked_up(owner, look)
+            stance = look.stance if isinstance(look, Look) else "still"
+            yield from _stamps(owner, look, color, _placings(members.values(), stance, scale))
+        else:
+            polygon = _patches(owner, polygon_look(owner, fields["look"]), color, few)
+            yield Figures(Patches(polygon, False), _placings(members.values(), "turns", scale))
 
 
-def _patches(sprite: str, name: Any, color: str, with_rims: bool) -> tuple[Patches, str]:
-    """Return a look in a colour, and its stance."""
-    look = _look(sprite, name)
-    own = _hex(sprite, color or look.color)
-    colors, patches = {OWN: own, SHADE: _darker(own, 0.82)}, []
+def look_shapes(
+    owner: str, look: RecordedLook, color: str | None, centres: ArrayLike, radius: float
+) -> list[Stamps]:
+    """Return the shapes that show one look at many places, facing right.
+
+    Args:
+        owner: What has the look, as an error should name it.
+        look: What `recorded_look` returned.
+        color: A CSS colour, or None for the look's own.
+        centres: An (x, y) for each place, in the scene's units.
+        radius: How large the look is, in the scene's units.
+    """
+    middles = np.reshape(centres, (-1, 2))
+    placings = np.column_stack([np.tile([radius, 0, 0, radius], (len(middles), 1)), middles])
+    return list(_stamps(owner, _looked_up(owner, look), color or "", placings))
+
+
+def _looked_up(owner: str, look: RecordedLook) -> Look | Image:
+    found = NAMED.get(look) or emoji_look(look) if isinstance(look, str) else look
+    if found is None:
+        advice = (
+            suggest(look, NAMED) if str(look).isascii() else "Use just one emoji, up to Unicode 16."
+        )
+        raise TreeError(
+            f"{owner} has look={look!r}. {advice} A look may be a built-in name, an emoji, "
+            "an image file such as 'ghost.png', a polygon or a Look."
+        )
+    if isinstance(found, Look) and not found.areas:
+        raise TreeError(
+            f"{owner} has a Look with no shapes. Each method returns a new look, so keep what it "
+            "returns: look = look.circle((0, 0), 1)."
+        )
+    return found
+
+
+def _stamps(owner: str, look: Look | Image, color: str, placings: Placings) -> Iterator[Stamps]:
+    """Art is made in a few sizes, so that a sprite that grows seldom needs new art."""
+    placed = np.array(placings, dtype=float).clip(-FAR, FAR)
+    radii = np.hypot(placed[:, 0], placed[:, 1])
+    sizes = 2 ** (np.log2(radii.clip(2, 512) ** 2).round() / 2)
+    for size in sorted(set(sizes[radii > 0.01].tolist()), reverse=True):
+        try:
+            art = _art(look, color, size)
+        except TreeError as error:
+            raise TreeError(f"{owner}{error}") from None
+        yield Stamps(art, placed[(sizes == size) & (radii > 0.01)] / ([size] * 4 + [1, 1]))
+
+
+@lru_cache(maxsize=1024)
+def _art(look: Look | Image, color: str, radius: float) -> Art:
+    """All owners share it, so an error here begins where the owner's name would end."""
+    if isinstance(look, Image):
+        x, y = (radius * side / max(look.width, look.height) for side in (look.width, look.height))
+        return Art((-x, -y, 2 * x, 2 * y), image=look)
+    patches = Patches(_patches("", look, color, True), False)
+    corners = np.concatenate([patch.corners for patch in patches.each]) * radius
+    start, end = np.floor(corners.min(0) - RIM), np.ceil(corners.max(0) + RIM)
+    shapes = Figures(patches, [(radius, 0, 0, radius, 0, 0)]).shapes
+    return Art((*start.tolist(), *(end - start).tolist()), shapes)
+
+
+@lru_cache(maxsize=256)
+def _named_patches(owner: str, name: str, color: str, with_rims: bool) -> Patches:
+    return Patches(_patches(owner, NAMED[name], color, with_rims), built_in=True)
+
+
+def _patches(owner: str, look: Look, color: str, with_rims: bool) -> list[Patch]:
+    """Return a look in a colour."""
+    own, _ = _ink(owner, "color", color) if color else _ink(owner, "a Look with color", look.color)
+    inks, patches = {OWN: (own, 1.0), SHADE: (_darker(own, 0.82), 1.0)}, []
     for area in look.areas:
-        fill = colors.get(area.color, area.color)
-        rim = _darker(fill, 0.55) if area.outlined and with_rims else None
-        patches.append(Patch(area.corners, fill, rim))
-    return Patches(patches, built_in=isinstance(name, str)), look.stance
-
-
-_built_in_patches = lru_cache(maxsize=256)(_patches)
+        fill, alpha = inks.get(area.color) or _ink(owner, "a Look with color", area.color)
+        rim = _darker(fill, 0.55) if area.outline and with_rims else None
+        patches.append(Patch(np.array(area.corners, dtype=float), fill, rim, alpha))
+    return patches
 
 
 def _placings(members: Collection[tuple[Body, float]], stance: str, scale: float) -> Placings:
@@ -69,23 +145,15 @@ def _placing(pose: Any, radius: Any, stance: str, scale: float) -> tuple[Any, ..
     return mirror * axis.real, axis.imag, -mirror * axis.imag, axis.real, x * scale, y * scale
 
 
-def _look(sprite: str, look: Any) -> Look:
-    if isinstance(look, list):
-        (polygon,) = as_polygons(f"The look of {sprite!r}", [look])
-        points = np.array(polygon)
-        return Look(LOOKS["arrow"].color, [Area(points / (np.hypot(*points.T).max() or 1))])
-    if not isinstance(look, str) or look not in LOOKS:
-        raise TreeError(f"{sprite!r} has look={look!r}. {suggest(look, LOOKS)}")
-    return LOOKS[look]
-
-
-def _hex(sprite: str, color: str) -> str:
+def _ink(owner: str, setting: str, color: str) -> tuple[str, float]:
+    """Return a colour in hex, and how opaque it is."""
     try:
-        return "#{:02x}{:02x}{:02x}".format(*(min(c, 255) for c in painter.rgb(color)))
+        *parts, alpha = painter.rgba(color)
     except ValueError:
         raise TreeError(
-            f'{sprite!r} has color={color!r}. Use a CSS colour, such as "gold" or "#3b82c4".'
+            f'{owner} has {setting}={color!r}. Use a CSS colour, such as "gold" or "#3b82c4".'
         ) from None
+    return "#{:02x}{:02x}{:02x}".format(*(min(part, 255) for part in parts)), round(alpha / 255, 3)
 
 
 @lru_cache(maxsize=256)

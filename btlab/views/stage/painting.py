@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from btlab.views.layout import render
-from btlab.views.stage.shapes import Fill, Scene, Text
+from btlab.views.stage.shapes import Fill, Scene, Shape, Stamps, Text
+from btlab.views.stage.stamping import stamp
 from btlab.views.theme import INK, STYLES
 
 Picture: TypeAlias = Image.Image
@@ -23,11 +24,18 @@ WIDE_FONTS = ("NotoSansCJK-Bold.ttc", "Arial Unicode.ttf", "msyhbd.ttc", "DejaVu
 
 def paint(scene: Scene, scale: float = 1) -> Image.Image:
     """Return a picture of a scene."""
-    zoom = scale * FINE
     size = max(1, round(scene.width * scale)), max(1, round(scene.height * scale))
     image = Image.new("RGB", (size[0] * FINE, size[1] * FINE), "white")
+    _draw(image, scene.shapes, scale * FINE)
+    return image.reduce(FINE)
+
+
+def _draw(image: Image.Image, shapes: Iterable[Shape], zoom: float) -> None:
     pen = ImageDraw.Draw(image, "RGBA")
-    for shape in scene.shapes:
+    for shape in shapes:
+        if isinstance(shape, Stamps):
+            stamp(image, shape, zoom, _draw)
+            continue
         if isinstance(shape, Text):
             place, face = (shape.x * zoom, shape.y * zoom), font(shape.text, shape.size * zoom)
             halo: dict[str, Any] = {"stroke_width": round(1.6 * zoom), "stroke_fill": shape.halo}
@@ -41,7 +49,6 @@ def paint(scene: Scene, scale: float = 1) -> Image.Image:
             else:
                 width = max(1, round(shape.width * zoom))
                 pen.line(points + points[2:4] * (points[:2] == points[-2:]), color, width, "curve")
-    return image.reduce(FINE)
 
 
 def graph(dot: str, scale: float) -> Image.Image:
@@ -114,3 +121,8 @@ def text_width(text: str, size: float) -> float:
 def rgb(color: str) -> tuple[int, ...]:
     """Return a CSS colour's red, green and blue, or raise ValueError."""
     return ImageColor.getrgb(color)[:3]
+
+
+def rgba(color: str) -> tuple[int, ...]:
+    """Return a CSS colour's red, green, blue and opacity, up to 255, or raise ValueError."""
+    return (*ImageColor.getrgb(color), 255)[:4]

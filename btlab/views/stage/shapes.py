@@ -1,4 +1,4 @@
-"""The three shapes that a stage is made of, and the geometry to build them from.
+"""The four shapes that a stage is made of, and the geometry to build them from.
 
 Every painter draws just these. Each holds a batch, so a flock is one shape and not two hundred.
 """
@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from btlab.motion.look_image import Image
 
 Points = NDArray[np.float64]
 Placings = Sequence[Sequence[float]] | Points
@@ -58,7 +60,24 @@ class Text(NamedTuple):
     size: float = 15
 
 
-Shape = Fill | Stroke | Text
+@dataclass(frozen=True, eq=False)
+class Art:
+    """Shapes or an image, round (0, 0). It is the very same object on every frame."""
+
+    box: tuple[float, ...]
+    """Its left, top, width and height."""
+    shapes: Sequence[Fill | Stroke] = ()
+    image: Image | None = None
+
+
+class Stamps(NamedTuple):
+    """Copies of one piece of art. A painter keeps the art, and need only place it."""
+
+    art: Art
+    placings: Points
+
+
+Shape = Fill | Stroke | Text | Stamps
 
 
 class Patch(NamedTuple):
@@ -67,6 +86,7 @@ class Patch(NamedTuple):
     corners: Points
     color: str
     rim: str | None
+    alpha: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +104,13 @@ class Figures(NamedTuple):
     placings: Placings
 
     @property
-    def shapes(self) -> list[Shape]:
-        shapes: list[Shape] = []
+    def shapes(self) -> list[Fill | Stroke]:
+        shapes: list[Fill | Stroke] = []
         across, down, middle = np.array(self.placings).clip(-FAR, FAR).view(complex).T[:, :, None]
-        for corners, color, rim in self.patches.each:
+        for corners, color, rim, alpha in self.patches.each:
             placed = across * corners[:, 0] + down * corners[:, 1] + middle
-            fill = Fill(placed.view(float).reshape(len(placed), -1, 2), color)
-            shapes += [fill, fill.rim(rim, RIM)] if rim else [fill]
+            fill = Fill(placed.view(float).reshape(len(placed), -1, 2), color, alpha)
+            shapes += [fill, fill.rim(rim, RIM, alpha)] if rim else [fill]
         return shapes
 
 

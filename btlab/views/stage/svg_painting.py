@@ -11,7 +11,7 @@ from tinycss2.color3 import RGBA, parse_color
 
 from btlab.templates import render
 from btlab.views.layout import parse_svg
-from btlab.views.stage.shapes import Fill, Scene, Shape, Text
+from btlab.views.stage.shapes import Fill, Scene, Shape, Stamps, Text
 from btlab.views.theme import FONT, INK, MARKS, STYLES
 
 MIME = "image/svg+xml"
@@ -28,13 +28,24 @@ class Picture(NamedTuple):
 
 def paint(scene: Scene, scale: float = 1) -> Picture:
     """Return a picture of a scene."""
-    shapes = [(type(shape).__name__, shape, _outline(shape)) for shape in scene.shapes]
-    return _picture("scene", scene.width, scene.height, scale, shapes=shapes)
+    shapes = scene.shapes
+    arts = {shape.art: _outlined(shape.art.shapes) for shape in shapes if isinstance(shape, Stamps)}
+    # Scenes may be pasted into one picture, where an id must mean one thing.
+    ids = {art: f"art{hash((art.box, art.image, repr(each))):x}" for art, each in arts.items()}
+    parts = {"shapes": _outlined(shapes), "arts": arts, "ids": ids}
+    return _picture("scene", scene.width, scene.height, scale, **parts)
 
 
-def _outline(shape: Shape) -> str:
+def _outlined(shapes: Iterable[Shape]) -> list[tuple[str, Shape, object]]:
+    return [(type(shape).__name__, shape, _outline(shape)) for shape in shapes]
+
+
+def _outline(shape: Shape) -> str | list[str]:
+    """Return the path of a fill or a stroke, or the matrix of each stamp."""
     if isinstance(shape, Text):
         return ""
+    if isinstance(shape, Stamps):
+        return [" ".join(f"{number:.5g}" for number in each) for each in shape.placings.tolist()]
     lines, end = shape.points.clip(-5000, 5000), "Z" * isinstance(shape, Fill)
     numbers = (" ".join(f"{number:.1f}" for number in line.flat) for line in lines)
     return "".join(f"M{each}{end}" for each in numbers)
@@ -85,9 +96,14 @@ def _letter_width(letter: str) -> float:
 
 def rgb(color: str) -> tuple[int, ...]:
     """Return a CSS colour's red, green and blue, or raise ValueError."""
+    return rgba(color)[:3]
+
+
+def rgba(color: str) -> tuple[int, ...]:
+    """Return a CSS colour's red, green, blue and opacity, up to 255, or raise ValueError."""
     if not isinstance(parsed := parse_color(color), RGBA):
         raise ValueError(color)
-    return tuple(max(0, round(255 * part)) for part in parsed[:3])
+    return tuple(max(0, round(255 * part)) for part in parsed)
 
 
 def _picture(kind: str, width: float, height: float, scale: float, /, **values: object) -> Picture:

@@ -1,0 +1,56 @@
+"""Emoji as looks. They are polygons, so they need no font, and are the same in every picture.
+
+The polygons are made from Twemoji by scripts/make_emoji.py. emoji-licence.txt has the credit.
+"""
+
+import json
+from functools import cache, lru_cache
+from importlib.resources import files
+from io import BytesIO
+from itertools import accumulate
+from zipfile import ZipFile
+
+from btlab.motion.look import Area, Look, with_areas
+from btlab.trees.browser import IN_BROWSER
+
+ARCHIVE = "emoji.zip"
+ON_THE_SITE = "btlab_emoji"
+"""The package that has the archive on the course's site, where it is fetched when first needed."""
+STEPS = 200
+"""How many whole numbers there are from the middle of an emoji to its edge."""
+
+
+@lru_cache(maxsize=256)
+def emoji_look(text: str) -> Look | None:
+    """Return the look of one emoji, or None if the text is not one."""
+    key = key_of(text)
+    if text.isascii() or not key or page_of(key) not in _archive().namelist():
+        return None
+    if (shapes := json.loads(_archive().read(page_of(key))).get(key)) is None:
+        return None
+    areas = [
+        Area(tuple(zip(_along(moves[::2]), _along(moves[1::2]), strict=True)), color, False)
+        for color, moves in shapes
+    ]
+    return with_areas(Look(stance="still"), areas)
+
+
+def key_of(text: str) -> str:
+    """Leave out the variation selectors, which keyboards add or not as they please."""
+    return text.replace("\ufe0f", "").replace("\ufe0e", "")
+
+
+def page_of(key: str) -> str:
+    """Return an emoji's file in the archive. Neighbours share one, since they compress together."""
+    return f"{ord(key[0]) // 16:x}.json"
+
+
+def _along(moves: list[int]) -> list[float]:
+    return [total / STEPS for total in accumulate(moves)]
+
+
+@cache
+def _archive() -> ZipFile:
+    return ZipFile(
+        BytesIO((files(ON_THE_SITE if IN_BROWSER else __package__) / ARCHIVE).read_bytes())
+    )
