@@ -11,7 +11,17 @@ from btlab.formats.blueprint import KINDS
 from btlab.trees.labels import is_built_in
 
 LIBRARY = Path(btlab.__file__).parent
-LAYERS = ["trees", "motion", "formats", "tracing", "worlds", "views", "experiments", "course", "cli"]
+LAYERS = [
+    "trees",
+    "motion",
+    "formats",
+    "tracing",
+    "worlds",
+    "views",
+    "experiments",
+    "course",
+    "cli",
+]
 BELOW_TRACING = "btlab.trees", "btlab.motion", "btlab.formats"
 PUBLIC_IN_NAMED_TUPLES = {"_asdict", "_fields", "_replace"}
 # Sentences of format 1 are rebuilt from the kinds that it stored.
