@@ -91,6 +91,14 @@ def random_map(seed):
 
 MAPS = [*map(random_map, range(24)), ((10, 10), [[(-5, -5), (30, -5), (-5, 30)]], 1)]
 COLOURS = ["Gold", "#3b82c4", "#f80", "#3b82c480", "rgb(1, 2, 3)", "hsl(120, 100%, 50%)"]
+AMONG_TILES = """
+from btlab import Navigate, Sprite, TileWorld
+hall = TileWorld(["     ", " ### ", "     "], obstacles=[[(60, 5), (80, 0), (70, 28)]])
+scout = hall.add(Sprite((15, 15), sight=200), Navigate((135, 15)))
+for _ in range(40):
+    hall.step()
+print(scout.position, scout.can_see((15, 15)), scout.can_see((135, 75)))
+"""
 CELLS = {
     "setup": SETUP,
     **{cell: cell for cell in PICTURES},
@@ -98,6 +106,7 @@ CELLS = {
     "colours": f"print([painter.rgb(color) for color in {COLOURS}])",
     "py_trees": "type(to_py_trees(odd)).__module__",
     "meshes": f"print(json.dumps([NavMesh(*each).triangles for each in {MAPS}]))",
+    "tiles": AMONG_TILES,
     "check": "check(lesson01.snack, lambda duck: duck.hunger > 30 and "
     "duck.position.distance_to(duck.world.fox.position) > 150)",
     "progress": "progress()",
@@ -182,6 +191,10 @@ def test_meshes_have_the_same_triangles_as_shapely_gives(outputs):
 
     (text,) = texts(outputs["meshes"])
     assert list(map(rounded, json.loads(text))) == [rounded(NavMesh(*m).triangles) for m in MAPS]
+
+
+def test_a_sprite_finds_its_way_and_sees_among_tiles_and_obstacles(outputs):
+    assert texts(outputs["tiles"]) == ["Vector(135, 15) False True\n"]
 
 
 def test_both_painters_read_colours_alike(outputs):
