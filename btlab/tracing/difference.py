@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from btlab.tracing.analysis.contrasts import traces
 from btlab.tracing.analysis.contrasts.contrast import Contrast
+from btlab.tracing.analysis.contrasts.tiles import cell_contrasts, differing_cells, map_contrasts
 from btlab.tracing.analysis.contrasts.values import field_contrasts
 from btlab.tracing.model import AgentState, StoredFrame, Trace
 from btlab.tracing.recording import Recording
@@ -67,6 +68,7 @@ class Pair:
             for key, _ in field_contrasts(one, other, exact=False)
         }
         """The fields that differ from the start, and so are what is being compared."""
+        self.unlike_cells = set(differing_cells(ours.store[first].tiles, theirs.store[first].tiles))
         self.unmatched = ours.store[first].agents.keys() ^ theirs.store[first].agents.keys()
 
     def behaviour(self, tick: int) -> Iterator[Contrast]:
@@ -80,6 +82,8 @@ class Pair:
                     yield from twins.in_trees(actions, traces.answers)
                 yield from self._changed(twins.name, twins.ours.values, twins.theirs.values)
         yield from self._absent(tick, besides=self.unmatched)
+        one, other = self._frames(tick)
+        yield from cell_contrasts(one.tiles, other.tiles, besides=self.unlike_cells)
         for owner, ours, theirs in self._shared_fields(tick):
             yield from self._changed(owner, ours, theirs)
 
@@ -92,6 +96,7 @@ class Pair:
             if not twins.alike:
                 yield from twins.in_trees(*tests, traces.answers)
         yield from self._absent(tick, besides=set())
+        yield from map_contrasts(*(stored.tiles for stored in self._frames(tick)))
         for owner, ours, theirs in self._fields(tick):
             yield from (found for _, found in field_contrasts(ours, theirs, owner))
 
@@ -203,5 +208,6 @@ def _motion(agent: AgentState) -> Data:
         "requests": [[kind, label, list(vector)] for kind, label, vector in body.requests],
         "route": [list(corner) for corner in body.route],
         "sensing_range": body.sensing_range,
+        "field_of_view": body.field_of_view,
         "velocity_before": list(body.velocity_before),
     }

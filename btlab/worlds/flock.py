@@ -36,6 +36,11 @@ class Boid(Sprite):
     """How far it sees its mates and the hawk."""
     _mates: list[Boid] | None = None
 
+    @property
+    def sensing_range(self) -> float:
+        """Its `sight`. It senses by distance alone, so nothing hides anything from it."""
+        return self.sight
+
     def mates(self) -> list[Boid]:
         """Return the nearest boids in sight. It looks once a tick, however many leaves ask."""
         if self._mates is None and (sums := sums_for(self.world, USUAL)):

@@ -54,6 +54,11 @@ class Sentry(Sprite):
     hits = 0
     """How many intruders it has hit."""
 
+    @property
+    def sensing_range(self) -> float:
+        """Its `sight`. It senses by distance alone, so nothing hides anything from it."""
+        return self.sight
+
     def intruders(self) -> list[Intruder]:
         """Return the intruders in sight that have not been hit, nearest first."""
         near = self.world.neighbours(self, self.sight)

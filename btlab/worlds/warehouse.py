@@ -56,6 +56,11 @@ class Robot(Sprite):
     delivered = 0
     """How many crates it has brought to the bay."""
 
+    @property
+    def sensing_range(self) -> float:
+        """Its `sight`. It senses by distance alone, so nothing hides anything from it."""
+        return self.sight
+
     def is_low(self) -> bool:
         """Is its battery under 20?"""
         return self.battery < 20

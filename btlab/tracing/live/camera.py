@@ -8,6 +8,7 @@ from btlab.motion.sprite import Sprite
 from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
 from btlab.tracing.live.artist import Artist
 from btlab.tracing.live.sprite_reader import SpriteReader, read_drawn
+from btlab.tracing.live.tile_reader import TileReader
 from btlab.tracing.model import Trace, Values, plain
 from btlab.tracing.model.fields import NO_FIELDS, Seen
 from btlab.tracing.model.objects import is_single
@@ -68,7 +69,7 @@ class Camera:
         self.followers: dict[str, Follower] = {}
         self.readers: dict[str, SpriteReader] = {}
         self.seen: Seen = {}
-        self.artist = Artist()
+        self.artist, self.tiles = Artist(), TileReader(images)
         self.last = StoredFrame(0, None, {}, NO_FIELDS, NO_FIELDS, None)
         if following and isinstance(subject, World):
             watch_newcomers(subject, lambda sprite: self._follower(sprite.name, sprite.brain))
@@ -105,8 +106,8 @@ class Camera:
         )
         fields = last.world.after(_world_fields(world))
         terrain = _terrain(world, last.terrain)
-        drawings = self.artist.draw(world, terrain.size)
-        return StoredFrame(tick, event, agents, blackboard, fields, terrain, drawings)
+        drawings, tiles = self.artist.draw(world, terrain.size), self.tiles.read(world)
+        return StoredFrame(tick, event, agents, blackboard, fields, terrain, drawings, tiles)
 
     def _agent_state(
         self, name: str, agent: object, brain: Brain | None, ticked: bool

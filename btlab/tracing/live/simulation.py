@@ -10,6 +10,7 @@ from types import FunctionType
 from typing import Any, TypeVar
 
 from btlab.motion.garbage import collecting_later
+from btlab.motion.walls import Cell
 from btlab.motion.world import World, named_sprites
 from btlab.tracing.live.camera import Camera, layers_of
 from btlab.tracing.live.copying import CannotCopy
@@ -35,6 +36,8 @@ class Simulation:
         self.tick = 0
         self.inputs: dict[int, dict[Hashable, Input]] = {}
         """What happens after each tick. A later input with the same key replaces the earlier."""
+        self.covered: dict[Cell, tuple[str, str]] = {}
+        """For each cell that was changed by hand, the tile put there and the one before it."""
         self.sent_event: object = None
         self._planned_event: object = None
         self._planned_until = 0

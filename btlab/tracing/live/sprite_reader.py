@@ -9,6 +9,7 @@ from typing import Any
 from btlab.motion import Look, finite_vector
 from btlab.motion.look_kinds import Images, image_named, names_a_file
 from btlab.motion.released_fields import NAMING, OF_A_SPRITE
+from btlab.motion.sight import sight_of
 from btlab.motion.sprite import Labels, Sprite, first_image_of, last_step_of
 from btlab.tracing.model import AgentState, Body, Fields, Trace
 from btlab.tracing.model.fields import NO_FIELDS, Seen
@@ -21,6 +22,8 @@ from btlab.trees import TreeError, finite
 POSE = "position", "velocity", "heading"
 ALWAYS = "name", "look", "color", "radius", "max_speed"
 OPTIONAL = "sight", *OF_A_SPRITE
+SENSES = "sensing_range", "can_see"
+"""If a class has its own, the stage cannot know what walls hide from it."""
 _FIXED = SIMPLE | {Look}
 _new = tuple.__new__  # A named tuple's own constructor is slow for a crowd.
 
@@ -28,13 +31,16 @@ _new = tuple.__new__  # A named tuple's own constructor is slow for a crowd.
 class SpriteReader:
     """Reads one sprite on every tick. A crowd has a thousand, so it skips what has not changed."""
 
-    __slots__ = ("_cls", "_fields", "_keys", "_labels", "_names", "_reach", "_values", "sprite")
-    __slots__ += ("_images",)
+    __slots__ = (
+        *("_cls", "_fields", "_has_own_senses", "_images", "_keys", "_labels", "_names"),
+        *("_reach", "_values", "sprite"),
+    )
 
     def __init__(self, sprite: Sprite, images: Images) -> None:
         self.sprite, self._images = sprite, images
         self._cls: type | None = None
         self._keys: list[str] = []
+        self._has_own_senses = False
         self._fields, self._reach = NO_FIELDS, 0.0
         self._labels: Labels = ()
         self._names: tuple[str, ...] | None = None
@@ -55,7 +61,8 @@ class SpriteReader:
             self._labels = labels
         if (reach := sprite.sensing_range) is not self._reach:
             self._reach = finite(repr(sprite), "sight", reach) if isinstance(reach, Real) else 0
-        body = _new(Body, (array("d", numbers), self._labels, route, self._reach))
+        angle = None if self._has_own_senses or not self._reach else _field_of_view(sprite)
+        body = _new(Body, (array("d", numbers), self._labels, route, self._reach, angle))
         return _new(AgentState, (trace, self._fields, body))
 
     def _read_fields(self, seen: Seen) -> None:
@@ -63,10 +70,19 @@ class SpriteReader:
         cls: type = type(sprite)
         if cls is not self._cls:
             self._cls, self._keys = cls, _given_by_class(sprite)
+            self._has_own_senses = any(getattr(cls, k) is not getattr(Sprite, k) for k in SENSES)
         self._fields = _sprite_fields(sprite, self._keys, self._fields, seen, self._images)
         has_others = self._keys or public_slots(cls) or not own.keys().isdisjoint(NAMING)
         is_simple = not has_others and _FIXED.issuperset(map(type, map(own.get, self._fields)))
         self._names, self._values = tuple(own) if is_simple else None, tuple(own.values())
+
+
+def _field_of_view(sprite: Sprite) -> float | None:
+    """Return the angle that `can_see` uses, or None if it would raise an error."""
+    try:
+        return sight_of(sprite)[1]
+    except Exception:  # A class that never calls it may mean something else by that field.
+        return None
 
 
 def _given_by_class(sprite: Sprite) -> list[str]:

@@ -11,6 +11,7 @@ from btlab.motion import Vector
 from btlab.motion.drawing import Drawing
 from btlab.motion.obstacles import Polygon
 from btlab.motion.sprite import Request, each_request
+from btlab.motion.tiles import Layout
 from btlab.tracing.model.fields import NO_FIELDS, Fields
 from btlab.tracing.model.trace import Trace
 from btlab.tracing.model.values import Values
@@ -26,6 +27,12 @@ class Body(NamedTuple):
     labels: tuple[tuple[str, str], ...]
     route: tuple[Vector, ...]
     sensing_range: float
+    field_of_view: float | None = None
+    """In degrees, if `can_see` says what it senses. With None, its range is a plain disc."""
+
+    @property
+    def has_cone(self) -> bool:
+        return self.field_of_view is not None and self.field_of_view < 360
 
     def _pair(self, index: int) -> Vector:
         return Vector(self.numbers[2 * index], self.numbers[2 * index + 1])
@@ -102,6 +109,8 @@ class StoredFrame(NamedTuple):
     """The world's own numbers and strings."""
     terrain: Terrain | None
     drawings: Drawings = NO_DRAWINGS
+    tiles: Layout | None = None
+    """Each look in it has its recorded form."""
 
     def agent(self, name: str) -> AgentState:
         return self.agents.get(name, ABSENT)

@@ -20,6 +20,7 @@ from btlab.tracing.model.rope import Rope
 from btlab.tracing.model.stored import NO_DRAWINGS
 from btlab.tracing.storage import drawings, schema, version1
 from btlab.tracing.storage.looks import look_from
+from btlab.tracing.storage.tiles import MapReader
 from btlab.trees import MAX_DEPTH, MAX_NODES, Status
 from btlab.trees.machine import ANY
 
@@ -34,6 +35,7 @@ class Reader:
         schema.check(document)
         self.document, self.is_old = document, document["version"] == 1
         self.tables: dict[str, list[Any]] = {}
+        self.maps = MapReader(partial(self._row, "looks"))
         self.depths: list[int] = []
         self.old_kinds: dict[int, str] = {}
         self.sprite_values: set[int] = set()
@@ -147,16 +149,16 @@ class Reader:
             _need(data["tick"] == last.tick + 1, f"the tick should be {last.tick + 1}")
             _need(bool(terrain) == bool(last.terrain), "the world comes or goes")
         drawn = drawings.changed(drawn, data.get("drawn", []), partial(self._row, "sheets"), agents)
-        event = plain(data["event"])
-        return StoredFrame(data["tick"], event, agents, blackboard, world, terrain, drawn)
+        event, tiles = plain(data["event"]), self.maps.read(data, terrain and terrain.size)
+        return StoredFrame(data["tick"], event, agents, blackboard, world, terrain, drawn, tiles)
 
     def _agent(self, trace: int | None, values: int, body: Any) -> AgentState:
         if body is not None:
-            numbers, labels, route, sensing_range = body
+            numbers, labels, route, *senses = body
             _need(len(numbers) == 8 + 2 * len(labels), "a sprite's numbers are incomplete")
             self.sprite_values.add(values)
             labels = tuple(map(tuple, labels))
-            body = Body(array("d", numbers), labels, _points(route), sensing_range)
+            body = Body(array("d", numbers), labels, _points(route), *senses)
         return AgentState(self._row("passes", trace), self._row("values", values), body)
 
 

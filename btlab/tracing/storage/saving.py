@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from btlab.motion.tiles import Layout
 from btlab.tracing.model import AgentState, Fields, StoredFrame, Terrain
 from btlab.tracing.model.fields import PICTURES, Packed
 from btlab.tracing.model.outline import STORED, Outline
@@ -16,6 +17,7 @@ from btlab.tracing.storage import drawings
 from btlab.tracing.storage.files import write_whole
 from btlab.tracing.storage.loading import Reader
 from btlab.tracing.storage.looks import look_data
+from btlab.tracing.storage.tiles import tile_data
 from btlab.trees import TreeError
 
 FORMAT, VERSION = "btlab recording", 2
@@ -81,6 +83,7 @@ class Writer:
         self._by_identity: dict[int, int] = {}
         self._by_content: dict[tuple[str, str], int] = {}
         self._drawings = NO_DRAWINGS
+        self._tiles: Layout | None = None
 
     def index(self, table: str, thing: Any, encode: Callable[[Any], Any]) -> int:
         """Return where `thing` is in a table, adding it unless it or its double is there."""
@@ -94,7 +97,8 @@ class Writer:
 
     def frame(self, stored: StoredFrame) -> dict[str, Any]:
         drawn = drawings.changes(self._drawings, stored.drawings, self.index)
-        self._drawings = stored.drawings
+        tiles = tile_data(self._tiles, stored.tiles, self.value)
+        self._drawings, self._tiles = stored.drawings, stored.tiles
         return {
             "tick": stored.tick,
             "event": stored.event,
@@ -102,6 +106,7 @@ class Writer:
             "blackboard": self.index("values", stored.blackboard, self.fields),
             "world": self.index("values", stored.world, self.fields),
             "scenery": stored.terrain and self.index("scenery", stored.terrain, Terrain._asdict),
+            **tiles,
         } | ({"drawn": drawn} if drawn else {})
 
     def agent(self, agent: AgentState) -> list[Any]:
@@ -109,7 +114,7 @@ class Writer:
         return [
             trace and self.index("passes", trace, self.trace),
             self.index("values", fields, self.fields),
-            body and [list(body.numbers), *body[1:]],
+            body and [list(body.numbers), *body[1 : 4 if body.field_of_view is None else 5]],
         ]
 
     def fields(self, fields: Fields) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from btlab.tracing.live.simulation import agent_of
 from btlab.trees import Status, TreeError, whole
 from btlab.views.debugger.breakpoints import OnAgent, OnNode
 from btlab.views.debugger.state import DebuggerState
+from btlab.views.debugger.wall_tool import toggled
 from btlab.views.markup.errors import error_text
 from btlab.views.playback.playback import Playback
 from btlab.views.stage.shown import checked_layers
@@ -120,6 +121,17 @@ class Debugger(Playback[DebuggerState]):
         """
         with self.state.action():
             self.state.apply(Drag(thing, finite_vector("drag", "to", to)))
+
+    def toggle_wall(self, cell: tuple[int, int]) -> None:
+        """Build a wall in a `TileWorld`, or remove the one that is there.
+
+        Doing it again gives back the tile that was there before.
+
+        Args:
+            cell: A column and a row.
+        """
+        with self.state.action():
+            self.state.apply(toggled(self.state.stored, cell))
 
     def set(self, field: str, value: object) -> None:
         """Set a field, for the next tick to see.

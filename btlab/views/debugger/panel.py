@@ -2,12 +2,14 @@
 
 from functools import partial
 
+from ipywidgets import ToggleButton
+
 from btlab.templates import render
 from btlab.trees import Status
 from btlab.views import stills
 from btlab.views.debugger.answers import switch
+from btlab.views.debugger.building import StageTools
 from btlab.views.debugger.debugger import Debugger
-from btlab.views.debugger.dragging import StageDragging
 from btlab.views.debugger.drawers import DRAWERS
 from btlab.views.debugger.marks import paint
 from btlab.views.debugger.sliders import Slider, readout
@@ -16,7 +18,7 @@ from btlab.views.playback.panel import PlaybackPanel
 from btlab.views.stage.pictures import Picture
 from btlab.views.stage.surface import stage_in
 from btlab.views.tree.pane import tree_pane
-from btlab.views.widgets.base import Widget, assign, box, set_class, set_visible
+from btlab.views.widgets.base import Widget, assign, box, set_class, set_visible, styled
 from btlab.views.widgets.sliders import SliderComponent
 
 MAX_WARNINGS = 3
@@ -36,6 +38,19 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
         doubt = self.sentence(lambda: state.walk.doubt if state.walk else "", "btlab-doubt")
         self.follow(lambda: set_visible(doubt, doubt.value))
         return [panes, *sliders, caption, doubt, self._runs(), warnings]
+
+    def tools(self) -> list[Widget]:
+        state = self.view.state
+        if not (state.stored.tiles and state.recording.is_live):
+            return []
+
+        def switch_to(is_on: bool) -> None:
+            with state.action():
+                state.wall_tool.switch(is_on, state.stored, state.recording.focus)
+
+        tip = "While this is on, a click on the stage builds or removes a wall"
+        button = styled(ToggleButton(description="Build walls", tooltip=tip), "btlab-build")
+        return [self.bind(button, switch_to, lambda: state.wall_tool.is_on)]
 
     def _runs(self) -> Widget:
         """Return the row that says which recording is shown, once there is more than one."""
@@ -84,12 +99,14 @@ class DebuggerPanel(PlaybackPanel[Debugger]):
             return paint(state, self.open)
 
         tree = tree_pane(self, lambda: state.trace, marks, state.click, partial(switch, state))
-        self.stage = stage_in(self, lambda: state.shown, StageDragging(self.view))
+        self.stage = stage_in(self, lambda: state.shown, StageTools(self.view))
 
         def update() -> None:
             shown = filter(None, [self.stage, *self.beside, state.trace and tree])
             assign(panes, "children", tuple(shown))
             set_class(panes, "btlab-with-plan", self.beside)
+            if state.stored.tiles:
+                set_class(panes, "btlab-building", state.wall_tool.is_on)
 
         self.follow(update)
         return panes

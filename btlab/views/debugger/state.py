@@ -7,6 +7,7 @@ from btlab.tracing import Frame, NodeKey, Setup
 from btlab.tracing.analysis.explain import Explanation, explain
 from btlab.tracing.live.forcing import ForcedAnswer
 from btlab.tracing.live.inputs import Assign, Drag, Handle, Send
+from btlab.tracing.live.walls import Wall
 from btlab.tracing.model import Outline, StoredFrame, Trace
 from btlab.tracing.recording import Recording, begin, replay, warnings_on
 from btlab.tracing.revisit import Revisit
@@ -17,6 +18,7 @@ from btlab.views.debugger.node_walk import NodeWalk
 from btlab.views.debugger.preview import Preview
 from btlab.views.debugger.runs import Kept, Runs
 from btlab.views.debugger.sliders import Slider
+from btlab.views.debugger.wall_tool import HINT, WallTool
 from btlab.views.playback.playback import PlaybackState
 from btlab.views.stage.shown import MOTION, USUAL, ShownFrame, shown_frame
 
@@ -44,6 +46,7 @@ class DebuggerState(PlaybackState):
         self._changed_by_hand: StoredFrame | None = None
         self._preview = Preview()
         self.layers, self.opened = USUAL, frozenset({"states"})
+        self.wall_tool = WallTool()
         self.sliders: list[Slider] = []
         self.slid: dict[str, Assign] = {}
         """Where each slider has been moved to, which outlasts a reset."""
@@ -167,7 +170,7 @@ class DebuggerState(PlaybackState):
             self.walk = NodeWalk(frame, self.revisit, place)
         return self.walk is not None
 
-    def apply(self, change: Assign | Drag | ForcedAnswer | Send) -> None:
+    def apply(self, change: Assign | Drag | ForcedAnswer | Send | Wall) -> None:
         """Make a change after the tick that is shown, in a fork if that is not the newest."""
         with self.action():
             live, self.walk = self.recording.live, None
@@ -267,6 +270,8 @@ class DebuggerState(PlaybackState):
             return why
         if self.is_live and self.recording.live.failure:
             return f"Tick {self.at + 1} raised an error. Press Reset, or mend it in What if."
+        if self.wall_tool.is_on:
+            return HINT
         if self._looks_ahead and self._coming:
             return f"The arrows show what tick {self.at + 1} will do. Press Step to run it."
         if self._looks_ahead and self.at:
@@ -288,14 +293,16 @@ class DebuggerState(PlaybackState):
     def _coming(self) -> StoredFrame | None:
         if not self._looks_ahead:
             return None
-        return self._preview.after(self.stored, self.recording.live, dragging=bool(self._held))
+        dragging = bool(self._held) or self.wall_tool.stroke is not None
+        return self._preview.after(self.stored, self.recording.live, dragging=dragging)
 
     @property
     def shown(self) -> ShownFrame:
         # Inside a tick nothing has moved yet, so the arrows and labels would be the last tick's.
         layers = self.layers - MOTION - {"actions"} if self.walk else self.layers
         shown = shown_frame(self.recording, self.at, layers)
-        return shown._replace(stored=self.stored, coming=self._coming)
+        cursor = self.wall_tool.cursor if self.wall_tool.is_on else None
+        return shown._replace(stored=self.stored, coming=self._coming, cursor=cursor)
 
     @property
     def warnings(self) -> list[str]:

@@ -14,7 +14,7 @@ from btlab.tracing.recording import warnings_on
 from btlab.views.export.answers import Answers, shape_of
 from btlab.views.markup.pieces import legend_html
 from btlab.views.stage.scene import compose
-from btlab.views.stage.shapes import Art, Scene, Shape, Stamps, Text
+from btlab.views.stage.shapes import Art, Layer, Scene, Shape, Stamps, Text
 from btlab.views.stage.shown import ShownFrame, shown_frame
 from btlab.views.stage.trails import Trails
 from btlab.views.theme import FONT, MARKS
@@ -91,6 +91,8 @@ class _Frames:
         self.grounds: dict[int, tuple[Sequence[Shape], list[int]]] = {}
         """By id, each ground with the numbers of its shapes. Keeping it keeps the id its own."""
         self.arts: dict[Art, int] = {}
+        self.tiles: dict[bool, tuple[Layer | None, int | None]] = {}
+        """For each theme, the last tiles and the number of the repaint that gave them."""
 
     def column(self, label: str, recording: Recording, ticks: range) -> dict[str, object]:
         history = recording.store.history(recording.focus, ticks)
@@ -115,19 +117,32 @@ class _Frames:
         values += [["event", show(frame.event)]] * (frame.event is not None)
         return {
             "size": [scenes[0].width, scenes[0].height] if scenes else None,
-            "scenes": list(map(self.staged, scenes)),
+            "scenes": list(map(self.staged, scenes, self.trails)),
             "machines": self.share(state_diagrams_html(*shown.deciders)),
             "warnings": self.share(list(map(str, warnings_on(frame.recording, frame.tick)))),
             "values": self.share(values + [["log", line] for line in frame.log]),
         }
 
-    def staged(self, scene: Scene) -> list[int]:
+    def staged(self, scene: Scene, dark: bool) -> list[int]:
         def numbers(shapes: Sequence[Shape]) -> list[int]:
             return [self.share(self.shape_data(shape)) for shape in shapes]
 
-        if id(scene.ground) not in self.grounds:
-            self.grounds[id(scene.ground)] = scene.ground, numbers(scene.ground)
-        return self.grounds[id(scene.ground)][1] + numbers(scene._replace(ground=()).shapes)
+        def still(shapes: Sequence[Shape]) -> list[int]:
+            if id(shapes) not in self.grounds:
+                self.grounds[id(shapes)] = shapes, numbers(shapes)
+            return self.grounds[id(shapes)][1]
+
+        tiles = [self.share({"layer": self.layer(scene.tiles, dark)})] if scene.tiles else []
+        moving = Scene(scene.width, scene.height, scene.parts).shapes
+        return still(scene.ground) + tiles + still(scene.cover) + numbers(moving)
+
+    def layer(self, tiles: Layer, dark: bool) -> int | None:
+        last, number = self.tiles.get(dark, (None, None))
+        if repaint := tiles.since(last):
+            shapes, after = list(map(self.shape_data, repaint.shapes)), repaint.boxes and number
+            number = self.share({"after": after, "boxes": repaint.boxes, "shapes": shapes})
+        self.tiles[dark] = tiles, number
+        return number
 
     def shape_data(self, shape: Shape) -> dict[str, object]:
         if isinstance(shape, Text):

@@ -29,6 +29,10 @@ class PlaybackPanel(Panel[ViewT]):
     def rows(self) -> list[Widget]:
         """Return what goes between the controls and the drawers. It may add to `self.keys`."""
 
+    def tools(self) -> list[Widget]:
+        """Return any further controls, which go beside Play."""
+        return []
+
     def legend(self) -> Widget:
         return HTML(legend_html())
 
@@ -71,6 +75,7 @@ class PlaybackPanel(Panel[ViewT]):
             styled(self.button("Back", view.back, "Left arrow"), "btlab-back"),
             styled(self.button("Step", state.step_and_pause, "Right arrow"), "btlab-step"),
             play,
+            *self.tools(),
             styled(slider, "btlab-ticks"),
             styled(speed, "btlab-speed"),
         )

@@ -1,7 +1,6 @@
-"""What is drawn round one sprite: its range, its route, its arrows and its caption."""
+"""What is drawn round one sprite: its route, its arrows and its caption."""
 
 from collections.abc import Collection, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +8,10 @@ import numpy as np
 from btlab.tracing.model import AgentState, Body
 from btlab.views.stage.arrows import Overlay
 from btlab.views.stage.shapes import Fill, Shape, Stroke, batch, oval
-from btlab.views.theme import Inks, vector_colors
+from btlab.views.theme import vector_colors
 
 FULL_SPEED = 95
 """How long the arrow for a sprite's top speed is. All its arrows share this scale."""
-
-
-@lru_cache(maxsize=64)
-def _range(radius: float, inks: Inks) -> tuple[Fill, Stroke]:
-    """Return a disc round the origin, and its dashed rim."""
-    disc = Fill(batch(oval(0, 0, radius, sides=60)), inks.halo, 0.16)
-    return disc, disc.rim(inks.text, 1.2, 0.45).dashed()
 
 
 class Annotations(NamedTuple):
@@ -35,12 +27,7 @@ class Annotations(NamedTuple):
 
     def marks(self, layers: Collection[str]) -> Iterator[Shape]:
         """Yield what lies on the ground round a sprite."""
-        _, _, body, motion, scale, overlay = self
-        inks = overlay.inks
-        if "ranges" in layers and body.sensing_range:
-            middle = np.array(body.position) * scale
-            for shape in _range(body.sensing_range * scale, inks):
-                yield shape._replace(points=shape.points + middle)
+        motion, scale, inks = self.motion, self.scale, self.overlay.inks
         if "route" in layers and len(motion.route) > 1:
             route = np.array(motion.route) * scale
             yield Stroke(batch(route), inks.violet, 2.2, 0.85).dashed(4)

@@ -3,13 +3,14 @@
 All canvases normally share one manager, and one bad command stops it until the page is reloaded.
 So each of ours has a manager of its own, and is only ever sent finite numbers.
 
-The browser keeps what does not change: the ground and each piece of art as hidden canvases, and
-each built-in look's polygons as paths. A frame is one message, whose commands are written here,
-since the methods of a Canvas take several times as long to write the same ones.
+The browser keeps what does not change: the ground, the tiles and each piece of art as hidden
+canvases, and each built-in look's polygons as paths. A frame is one message, whose commands are
+written here, since the methods of a Canvas take several times as long to write the same ones.
 """
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from secrets import token_urlsafe
@@ -25,8 +26,10 @@ from btlab.views.stage.shapes import (
     Art,
     Figures,
     Fill,
+    Layer,
     Patches,
     Points,
+    Repaint,
     Scene,
     Shape,
     Stamps,
@@ -44,6 +47,8 @@ SHARPNESS = 2
 FAR = 10_000
 FINE = 32
 """Points are sent in these parts of a unit, as two-byte integers if they all fit."""
+KEPT = "ground", "tiles", "cover"
+"""The layers of a scene that each have a hidden canvas, from the bottom up."""
 
 _json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
@@ -53,12 +58,12 @@ class SceneCanvas:
 
     def __init__(self) -> None:
         self._manager = _CanvasManager()
-        self.widget = Canvas(width=1, height=1, _canvas_manager=self._manager)
-        self._hidden = Canvas(width=1, height=1, _canvas_manager=self._manager)
-        self._ground: Sequence[Shape] | None = None
-        """What the hidden canvas holds."""
+        self.widget = self._new_canvas()
+        self._hidden = defaultdict[str, Canvas](self._new_canvas)
+        self._held: dict[str, object] = {}
+        """What each hidden canvas holds."""
         self._paths: dict[bytes, str] = {}
-        self._sheets = Sheets(lambda: Canvas(width=1, height=1, _canvas_manager=self._manager))
+        self._sheets = Sheets(self._new_canvas)
         self._looks = lru_cache(maxsize=64)(self._look)
 
     def paint(self, scene: Scene) -> None:
@@ -66,33 +71,42 @@ class SceneCanvas:
         size = max(1, round(scene.width * SHARPNESS)), max(1, round(scene.height * SHARPNESS))
         self._resize(self.widget, size)
         message = _Message(self._looks, self._sheets)
-        is_new_ground = scene.ground and scene.ground is not self._ground
-        parts = [*scene.ground, *scene.parts] if is_new_ground else scene.parts
+        layers = {name: layer for name in KEPT if (layer := getattr(scene, name))}
+        stale = {name: new for name, it in layers.items() if (new := self._repaint(name, it))}
+        parts = [*(shape for each in stale.values() for shape in each.shapes), *scene.parts]
         for art in self._sheets.make_room(it.art for it in parts if isinstance(it, Stamps)):
             self._resize(self._sheets[art], pixels_for(art, SHARPNESS))
             message.keep(art)
-        if is_new_ground:
-            self._resize(self._hidden, size)
-            message.begin(self._hidden)
-            message.draw(scene.ground)
+        for name, repaint in stale.items():
+            self._resize(self._hidden[name], size)
+            message.mend(self._hidden[name], repaint)
         message.begin(self.widget)
-        if scene.ground:
-            message.paste(self._hidden)
+        for name in layers:
+            message.paste(self._hidden[name])
         message.draw(scene.parts)
         commands = f"[{','.join(message.commands)}]"
         self._manager.send({"dtype": "uint8"}, [commands.encode(), *message.buffers])
-        self._ground = scene.ground
+        self._held |= layers
+
+    def _repaint(self, name: str, layer: Layer | Sequence[Shape]) -> Repaint | None:
+        held = self._held.get(name)
+        if layer is held:
+            return None
+        return Repaint(None, layer) if isinstance(layer, Sequence) else layer.since(held)
 
     def forget(self) -> None:
         """Paint the ground and the art with the next frame, for a page that may not have them."""
-        self._ground = None
+        self._held = {}
         self._sheets.forget()
 
     def release(self) -> None:
         """Give the pixels back, until the next frame."""
-        for canvas in self.widget, self._hidden, *self._sheets.canvases:
+        for canvas in self.widget, *self._hidden.values(), *self._sheets.canvases:
             self._resize(canvas, (1, 1))
         self.forget()
+
+    def _new_canvas(self) -> Canvas:
+        return Canvas(width=1, height=1, _canvas_manager=self._manager)
 
     @staticmethod
     def _resize(canvas: Canvas, size: tuple[int, int]) -> None:
@@ -143,6 +157,17 @@ class _Message:
         self._transform(1, 0, 0, 1, 0, 0)
         self._set(global_alpha=1)
         self.commands.append(_command("drawImage", _reference(canvas), 0, 0))
+
+    def mend(self, canvas: Canvas, repaint: Repaint) -> None:
+        self.begin(canvas)
+        self._transform(SHARPNESS, 0, 0, SHARPNESS, 0, 0)
+        self.commands += _command("save"), _command("beginPath")
+        for left, top, right, bottom in repaint.boxes or ():
+            self.commands.append(_json([COMMANDS["rect"], [left, top, right - left, bottom - top]]))
+        self.commands += [_command("clip")] * (repaint.boxes is not None)
+        self.commands.append(_command("clearRect", 0, 0, canvas.width, canvas.height))
+        self.draw(repaint.shapes)
+        self.commands.append(_command("restore"))
 
     def keep(self, art: Art) -> None:
         """Paint art so that it fills its hidden canvas."""

@@ -25,14 +25,21 @@ CROWD = 12
 """With more sprites than this, only the chosen one gets arrows and labels."""
 
 
-def figures(agents: Mapping[str, AgentState], scale: float) -> Iterator[Figures | Stamps]:
-    """Yield the figures of all sprites, with those that have a tree on top."""
+def figures(
+    agents: Mapping[str, AgentState], scale: float, smallest: float = 0
+) -> Iterator[Figures | Stamps]:
+    """Yield the figures of all sprites, with those that have a tree on top.
+
+    A sprite is drawn with a radius of at least `smallest`, unless it has none.
+    """
     groups: dict[tuple[bool, object, str], dict[str, tuple[Body, float]]] = defaultdict(dict)
     for name, (trace, fields, body) in agents.items():
         if body:
             look = fields.kept["look"]
             kind = trace is not None, look.rope if type(look) is Packed else look
-            groups[*kind, str(fields["color"])][name] = body, min(fields["radius"], FAR)
+            radius = fields["radius"]
+            radius = FAR if radius > FAR else smallest if 0 < radius < smallest else radius
+            groups[*kind, str(fields["color"])][name] = body, radius
     for _, members in sorted(groups.items(), key=lambda group: group[0][0]):
         owner, fields = repr(first := next(iter(members))), agents[first].fields
         look, color, few = fields.kept["look"], str(fields["color"] or ""), len(members) <= CROWD
@@ -116,10 +123,10 @@ def _named_patches(owner: str, name: str, color: str, with_rims: bool) -> Patche
 
 def _patches(owner: str, look: Look, color: str, with_rims: bool) -> list[Patch]:
     """Return a look in a colour."""
-    own, _ = _ink(owner, "color", color) if color else _ink(owner, "a Look with color", look.color)
+    own, _ = ink(owner, "color", color) if color else ink(owner, "a Look with color", look.color)
     inks, patches = {OWN: (own, 1.0), SHADE: (_darker(own, 0.82), 1.0)}, []
     for area in look.areas:
-        fill, alpha = inks.get(area.color) or _ink(owner, "a Look with color", area.color)
+        fill, alpha = inks.get(area.color) or ink(owner, "a Look with color", area.color)
         rim = _darker(fill, 0.55) if area.outline and with_rims else None
         patches.append(Patch(np.array(area.corners, dtype=float), fill, rim, alpha))
     return patches
@@ -145,7 +152,7 @@ def _placing(pose: Any, radius: Any, stance: str, scale: float) -> tuple[Any, ..
     return mirror * axis.real, axis.imag, -mirror * axis.imag, axis.real, x * scale, y * scale
 
 
-def _ink(owner: str, setting: str, color: str) -> tuple[str, float]:
+def ink(owner: str, setting: str, color: str) -> tuple[str, float]:
     """Return a colour in hex, and how opaque it is."""
     try:
         *parts, alpha = painter.rgba(color)

@@ -1,5 +1,6 @@
 // Paints a scene's shapes on a plain canvas. A shape with text is a label, and one with a width a line.
-// One with art is copies of that art, which it names by its number in `shared`.
+// One with art is copies of that art, which it names by its number in `shared`. One with a
+// layer names a repaint there: some boxes to clear, the shapes for them, and the repaint that it is `after`.
 
 // Gives each image file in `shared` its picture. One that the browser cannot decode gets none.
 export function loadImages(shared) {
@@ -19,10 +20,34 @@ export function paintScene(canvas, [width, height], shapes, font, shared) {
   paintShapes(pen, shapes, font, shared);
 }
 
+// Returns a picture of a layer. It is kept with the stage's canvas, and only mended from frame to frame.
+function pictureOf(layer, stage, shared) {
+  stage.kept ??= document.createElement("canvas");
+  const { kept } = stage;
+  const repaints = [];
+  for (let at = layer; at !== null && at !== kept.layer; at = shared[at].after) repaints.push(shared[at]);
+  const pen = kept.getContext("2d");
+  for (const { boxes, shapes } of repaints.reverse()) {
+    if (!boxes) Object.assign(kept, { width: stage.width, height: stage.height });
+    pen.save();
+    pen.scale(2, 2);
+    pen.beginPath();
+    for (const [left, top, right, bottom] of boxes ?? []) pen.rect(left, top, right - left, bottom - top);
+    if (boxes) pen.clip();
+    pen.clearRect(0, 0, kept.width, kept.height);
+    Object.assign(pen, { lineCap: "round", lineJoin: "round" });
+    paintShapes(pen, shapes, "", shared);
+    pen.restore();
+  }
+  kept.layer = layer;
+  return kept;
+}
+
 function paintShapes(pen, shapes, font, shared) {
   for (const shape of shapes) {
     Object.assign(pen, { globalAlpha: shape.alpha ?? 1, fillStyle: shape.color });
     Object.assign(pen, { strokeStyle: shape.halo ?? shape.color, lineWidth: shape.width ?? 3.2 });
+    if ("layer" in shape) pen.drawImage(pictureOf(shape.layer, pen.canvas, shared), 0, 0, pen.canvas.width / 2, pen.canvas.height / 2);
     if ("text" in shape) {
       pen.font = `bold ${shape.size}px ${font}`;
       pen.strokeText(shape.text, shape.x, shape.y);

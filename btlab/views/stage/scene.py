@@ -12,11 +12,14 @@ from btlab.motion.navmesh import mesh_for
 from btlab.tracing.model import Terrain
 from btlab.views.stage.annotations import Annotations
 from btlab.views.stage.arrows import Overlay
+from btlab.views.stage.cones import ranges
 from btlab.views.stage.figures import figures
+from btlab.views.stage.map_aids import cursor_on, halos, smallest_radius
 from btlab.views.stage.marks import keep_clear_of, shapes_of, write_labels
 from btlab.views.stage.shapes import Figures, Fill, Scene, Shape, Stroke
 from btlab.views.stage.shown import ShownFrame
 from btlab.views.stage.stack import settled, stack_of
+from btlab.views.stage.tile_layer import TileLayer
 from btlab.views.stage.trails import Trails
 from btlab.views.theme import DARK, LIGHT
 
@@ -34,19 +37,23 @@ def compose(
     `zoom` scales the world but not its words, so that a small stage can be read.
     A caller that composes tick after tick saves time by giving the same `trails` each time.
     """
-    stored, past, chosen, layers, coming = shown
+    stored, past, chosen, layers, coming, cursor = shown
     terrain = stored.terrain
     assert terrain is not None
     scale, inks = stage_scale(terrain.size) * zoom, DARK if dark else LIGHT
     width, height = terrain.size * scale
     walker = stored.agent(chosen)
-    radius = (walker.fields["radius"] if walker.body else 0) if "mesh" in layers else None
+    tiles = TileLayer(stored.tiles, scale, dark, "mesh" in layers) if stored.tiles else None
+    has_mesh = "mesh" in layers and not tiles  # Among tiles, routes go over the open cells.
+    radius = (walker.fields["radius"] if walker.body else 0) if has_mesh else None
     stack = stack_of(stored, chosen, layers)
     still = settled(stack.under, *(stack_of(each, chosen, layers).under for each in past[-2:]))
     shapes: list[Shape | Figures] = [*shapes_of(stack.under[still:], scale, dark)]
     if still < len(stack.under):  # The mesh lies on all of them.
         shapes, radius = [*shapes, *_mesh(terrain, scale, dark, radius)], None
-    ground = _ground(terrain, stack.backdrop, stack.under[:still], scale, dark, radius)
+    below, above = ((), stack.under[:still]) if tiles else (stack.under[:still], ())
+    ground = _ground(terrain, stack.backdrop, below, scale, dark, radius)
+    cover = _ground(terrain, (), above, scale, dark, None) if above else ()
     overlay = Overlay(width, height, inks)
     write_labels(stack.labels.pop(None, ()), overlay, scale, dark)
     if coming:
@@ -60,10 +67,13 @@ def compose(
         for name in stack.detailed
         if (agent := stored.agents[name]).body
     ]
+    smallest = smallest_radius(stored, scale)
     for _, agent, body, *_ in detailed:
-        overlay.keep_clear(body.position * scale, Vector(1.2, 1) * agent.fields["radius"] * scale)
+        half = Vector(1.2, 1) * max(agent.fields["radius"], smallest) * scale
+        overlay.keep_clear(body.position * scale, half)
     trailing = [sprite.name for sprite in detailed if "trails" in layers]
     steps = (trails or Trails()).of(trailing, [*past, stored])
+    shapes += ranges(stored, stack.detailed, scale, inks) if "ranges" in layers else ()
     for sprite in detailed:
         if sprite.name in steps:
             shapes.append(Stroke(steps[sprite.name] * scale, inks.text, 1.6, 0.22))
@@ -71,11 +81,13 @@ def compose(
         write_labels(stack.labels.pop(sprite.name, ()), overlay, scale, dark)
         sprite.words(layers)
         sprite.arrows(layers, ago)
-    shapes += figures(stored.agents, scale)
+    shapes += halos(stored, smallest, scale, inks)
+    shapes += figures(stored.agents, scale, smallest)
     write_labels(chain(*stack.labels.values()), overlay, scale, dark)
     over = list(shapes_of(stack.over, scale, dark))
     keep_clear_of(over, overlay)
-    return Scene(width, height, [*shapes, *over, *overlay.shapes], ground)
+    marked = cursor_on(cursor, stored.tiles.cell * scale, inks) if cursor and stored.tiles else ()
+    return Scene(width, height, [*shapes, *over, *overlay.shapes, *marked], ground, tiles, cover)
 
 
 @lru_cache(maxsize=32)

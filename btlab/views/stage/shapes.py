@@ -5,7 +5,7 @@ Every painter draws just these. Each holds a batch, so a flock is one shape and 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,6 +47,10 @@ class Fill(NamedTuple):
     def rim(self, color: str, width: float = 1, alpha: float = 1) -> Stroke:
         """Return a line round each polygon."""
         return Stroke(np.concatenate([self.points, self.points[:, :1]], 1), color, width, alpha)
+
+
+class Blocks(Fill):
+    """Upright rectangles that meet others. Smoothing their edges would leave seams."""
 
 
 class Text(NamedTuple):
@@ -114,18 +118,39 @@ class Figures(NamedTuple):
         return shapes
 
 
+class Repaint(NamedTuple):
+    """Clear some boxes, and paint the shapes inside those alone."""
+
+    boxes: list[list[float]] | None
+    """The left, top, right and bottom of each. None is the whole stage."""
+    shapes: Sequence[Shape]
+
+
+class Layer(Protocol):
+    """Many shapes, of which few change. A painter keeps a picture of them, and mends it."""
+
+    @property
+    def shapes(self) -> Sequence[Shape]: ...
+    def since(self, earlier: object) -> Repaint | None: ...
+
+
 class Scene(NamedTuple):
     width: float
     height: float
     parts: Sequence[Shape | Figures]
     ground: Sequence[Shape] = ()
     """What lies under the parts. While it does not change, it is the very same object."""
+    tiles: Layer | None = None
+    """What lies on the ground."""
+    cover: Sequence[Shape] = ()
+    """What lies still on the tiles. Like the ground, it is the same object until it changes."""
 
     @property
     def shapes(self) -> list[Shape]:
         """Everything, from the ground up."""
         spelt_out = (it.shapes if isinstance(it, Figures) else [it] for it in self.parts)
-        return [*self.ground, *(shape for shapes in spelt_out for shape in shapes)]
+        still = [*self.ground, *(self.tiles.shapes if self.tiles else ()), *self.cover]
+        return [*still, *(shape for shapes in spelt_out for shape in shapes)]
 
 
 def batch(*polygons: ArrayLike) -> Points:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from btlab.motion.drawing import SWITCHES
+from btlab.motion.walls import Cell
 from btlab.tracing import Recording
 from btlab.tracing.model import AgentState, StoredFrame, Trace
 from btlab.views.view import checked_names
@@ -24,6 +25,8 @@ class ShownFrame(NamedTuple):
     layers: Collection[str]
     coming: StoredFrame | None = None
     """The tick that has yet to be run, if the arrows show that one."""
+    cursor: Cell | None = None
+    """The cell that is marked, while walls are being built."""
 
     @property
     def trace(self) -> Trace | None:

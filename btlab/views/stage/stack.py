@@ -38,6 +38,8 @@ def stack_of(stored: StoredFrame, chosen: str, layers: Collection[str]) -> Stack
     released_fields.draw_world(pen, stored.world, terrain.size, own.stands_for)
     stack = _Stacker(layers)
     stack.add(None, chain(own, drawing_of(pen)), True)
+    if stored.tiles:
+        backdrop = _under_tiles(backdrop, stack.under, terrain.size, terrain.ground)
     stack.under += rocks
     is_crowd, detailed = len(stored.agents) > CROWD, []
     for name in dict.fromkeys([*drawings, chosen]) if is_crowd else stored.agents:
@@ -77,6 +79,20 @@ class _Stacker:
             else:
                 (self.over if layer in ABOVE else self.under).append(mark)
         self._switched.update(switched)
+
+
+def _under_tiles(backdrop: Sheet, marks: list[Mark], size: Vector, ground: str) -> Sheet:
+    """Return what lies under a map. That takes from `marks` whatever would hide all its tiles."""
+    whole = 0, 0, size.x, 0, *size, 0, size.y
+    covers = [i for i, mark in enumerate(marks, 1) if mark.numbers == whole and _is_opaque(mark)]
+    hidden = marks[: max(covers, default=0)]
+    del marks[: len(hidden)]
+    # The squares of the paper are not the cells of the map.
+    return (*(backdrop[:1] if ground == "paper" else backdrop), *hidden)
+
+
+def _is_opaque(mark: Mark) -> bool:
+    return mark.kind == "polygon" and not mark.width and all(c.endswith("ff") for c in mark.colors)
 
 
 def _ends(
