@@ -84,7 +84,7 @@ def visible_area(
     obstacles: Sequence[Polygon],
     layout: Layout | None = None,
 ) -> list[Vector]:
-    """Return the outline of the points that `is_visible` accepts. It is empty inside a wall.
+    """Return the outline of the points that `is_visible` accepts, or [] if they have no area.
 
     The cone is cut into wedges wherever a face ends or crosses another. So in each wedge the same
     face is the nearest all the way across, or there is none.
@@ -127,7 +127,7 @@ def visible_area(
             corner = Vector(eye.x + reach * cos(angle), eye.y + reach * sin(angle))
             if not outline or corner.distance_to(outline[-1]) > HAIR:
                 outline.append(corner)
-    return outline
+    return outline if len(outline) >= 3 else []
 
 
 def _distance(face: Face, angle: float) -> float:

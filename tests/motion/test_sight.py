@@ -197,3 +197,8 @@ def test_a_class_may_have_other_things_by_these_names():
     world.add(Old((5, 5)), Always(SUCCESS))
     assert record(world, ticks=2)[-1].values["can_see"] is True
     assert not {"sight", "field_of_view", "can_see"} & set(vars(Sprite()))
+
+
+@pytest.mark.parametrize(("position", "angle"), [((30, 15), 70), ((15, 15), 0)])
+def test_a_cone_with_no_area_has_no_outline(position, angle):
+    assert area_of(watcher(TileWorld(" #"), position, field_of_view=angle)) == []
