@@ -10,6 +10,7 @@ from reprlib import repr as brief
 from typing import NamedTuple
 from zlib import crc32
 
+from btlab.motion.colors import rgba
 from btlab.motion.vector import Point, finite_vector
 from btlab.trees import TreeError, finite, suggest, whole
 
@@ -162,7 +163,8 @@ def with_areas(look: Look, areas: Iterable[Area]) -> Look:
     new, made = tuple(areas), replace(look)
     _check_corners(sum(len(area.corners) for area in look.areas + new))
     for area in new:
-        _check_color(area.color)
+        if area.color not in (OWN, SHADE):
+            _check_color(area.color)
         if (reach := max(abs(n) for corner in area.corners for n in corner)) > MAX_REACH:
             raise TreeError(
                 f"A Look reaches {reach:g} from its middle, and the limit is {MAX_REACH}. "
@@ -189,9 +191,16 @@ def _check_corners(count: int) -> None:
         )
 
 
-def _check_color(color: object) -> None:
+def _check_color(color: str) -> None:
     if not isinstance(color, str):
         raise TreeError(
             f'A Look has color={brief(color)}. Use a CSS colour, as in Look("gold"), and then '
             'add shapes to it: Look("gold").circle((0, 0), 1).'
         )
+    try:
+        rgba(color)
+    except ValueError:
+        raise TreeError(
+            f'A Look has color={brief(color)}. Use a CSS colour, such as "gold" or "#3b82c4". '
+            'A shape may also have "own" or "shade".'
+        ) from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import marshal
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from btlab.motion.look import Look
@@ -77,7 +78,7 @@ class Fields(Mapping[str, Any]):
             elif id(value) in seen:
                 kept[key] = seen[id(value)][1]
             elif isinstance(value, PICTURES):
-                kept[key] = keep(value, old.get(key))
+                kept[key] = keep(_first_like(value), old.get(key))
             else:
                 kept[key] = keep(plain(value, owner), old.get(key))
                 if type(kept[key]) is Packed:
@@ -111,6 +112,12 @@ class Fields(Mapping[str, Any]):
 
 
 NO_FIELDS = Fields({})
+
+
+@lru_cache(maxsize=256)
+def _first_like(picture: Look | Image) -> Look | Image:
+    """A property may build the same few looks again and again."""
+    return picture
 
 
 def keep(value: Any, old: Any = None) -> Any:
