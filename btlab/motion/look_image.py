@@ -58,7 +58,7 @@ def read_image(owner: str, name: str) -> Image:
     try:
         return image_from(name, _content(Path(name).expanduser().absolute()))
     except ValueError as error:
-        raise TreeError(f"{owner} has look={name!r}, but {error}.") from None
+        raise TreeError(f"{owner} has look={name!r}, but {error}") from None
 
 
 def image_from(name: str, content: bytes) -> Image:
@@ -73,9 +73,9 @@ def _content(path: Path) -> bytes:
                 return file.read(MAX_BYTES + 1)
         others = sorted(it.name for it in path.parent.glob(f"*{path.suffix}") if it.is_file())
     except OSError as error:
-        raise ValueError(f"it cannot be read: {error.strerror}. Check the file's name") from None
+        raise ValueError(f"it cannot be read: {error.strerror}. Check the file's name.") from None
     advice = suggest(path.name, others) if others else "Put it there, or give its whole path."
-    raise ValueError(f"there is no file {path}. {advice}".removesuffix("."))
+    raise ValueError(f"there is no file {path}. {advice}")
 
 
 @lru_cache(maxsize=16)
@@ -83,17 +83,17 @@ def _prepared(content: bytes) -> tuple[bytes, str, int, int]:
     import imagesize  # `import btlab` must not load it.
 
     if len(content) > MAX_BYTES:
-        raise ValueError(f"the file passes the limit of {MAX_BYTES / 1e6:.0f} MB. Make it smaller")
+        raise ValueError(f"the file passes the limit of {MAX_BYTES / 1e6:.0f} MB. Make it smaller.")
     kind = next((kind for kind, start in FORMATS.items() if start.match(content)), None)
     if kind is None:
-        raise ValueError("the file is not a PNG, JPEG, GIF or WebP image. Save it as one of those")
+        raise ValueError("the file is not a PNG, JPEG, GIF or WebP image. Save it as one of those.")
     width, height = imagesize.get(BytesIO(content))
     if min(width, height) < 1:
         raise _damaged()
     if width * height > MAX_PIXELS:
         raise ValueError(
             f"the image has {width:,} × {height:,} pixels, and the limit is {MAX_PIXELS:,} in all. "
-            f"Make it smaller: {KEPT_SIDE} × {KEPT_SIDE} is enough"
+            f"Make it smaller: {KEPT_SIDE} × {KEPT_SIDE} is enough."
         )
     if not IN_BROWSER:
         return _as_small_png(content, kind)
@@ -131,4 +131,4 @@ def _is_whole(content: bytes, kind: str) -> bool:
 
 
 def _damaged() -> ValueError:
-    return ValueError("the file is cut off or damaged. Save or copy it again")
+    return ValueError("the file is cut off or damaged. Save or copy it again.")

@@ -16,10 +16,11 @@ def look_data(look: Look | Image) -> dict[str, Any]:
 
 def look_from(data: dict[str, Any]) -> Look | Image:
     """Return the look in a row that fits the schema, or raise a ValueError."""
-    if "image" in data:
-        return image_from(data["name"], b64decode(data["image"], validate=True))
-    areas = (Area(tuple(map(tuple, corners)), *rest) for corners, *rest in data["areas"])
     try:
+        if "image" in data:
+            return image_from(data["name"], b64decode(data["image"], validate=True))
+        areas = (Area(tuple(map(tuple, corners)), *rest) for corners, *rest in data["areas"])
         return with_areas(Look(data["color"], data["stance"]), areas)
-    except TreeError as error:
-        raise ValueError(str(error).removesuffix(".")) from error
+    except (TreeError, ValueError) as error:
+        # The advice after the cause is for whoever makes a look.
+        raise ValueError(str(error).partition(". ")[0]) from error

@@ -11,7 +11,10 @@ import pytest
 from btlab import NavMesh
 from btlab.tracing import Recording
 from btlab.views.stage import painting
+from btlab.views.stage.scene import compose
+from btlab.views.stage.shown import shown_frame
 from tests.lite_kernel import WIDGET, build_runtime, run_cells, texts
+from tests.motion.test_look import on_its_side
 
 pytestmark = pytest.mark.slow
 
@@ -99,10 +102,18 @@ for _ in range(40):
     hall.step()
 print(scout.position, scout.can_see((15, 15)), scout.can_see((135, 75)))
 """
+LOOKS = """
+world = World()
+for x, look in enumerate(["👋🏽", "photo.jpg", Look("gold").circle((0, 0), 1)], 1):
+    world.add(Sprite((100 * x, 100), look=look, radius=30))
+record(world, ticks=1).save("looks.json")
+world"""
 CELLS = {
     "setup": SETUP,
     **{cell: cell for cell in PICTURES},
     "fetched": "{'pygal', 'py_trees'} & {*os.listdir(sysconfig.get_path('purelib'))}",
+    "no emoji yet": "'btlab_emoji' in os.listdir(sysconfig.get_path('purelib'))",
+    "looks": LOOKS,
     "colours": f"print([painter.rgb(color) for color in {COLOURS}])",
     "py_trees": "type(to_py_trees(odd)).__module__",
     "meshes": f"print(json.dumps([NavMesh(*each).triangles for each in {MAPS}]))",
@@ -133,6 +144,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def outputs(tmp_path_factory, folder):
+    (folder / "photo.jpg").write_bytes(on_its_side("jpeg"))
     runtime = build_runtime(tmp_path_factory.mktemp("runtime"))
     found = dict(zip(CELLS, run_cells(runtime, folder, list(CELLS.values())), strict=True))
     assert found["setup"] == []
@@ -161,6 +173,7 @@ def test_what_cannot_work_names_the_alternative(outputs, cell, alternative):
     ("cell", "text"),
     [
         ("fetched", "{'pygal'}"),
+        ("no emoji yet", "False"),
         ("py_trees", "'py_trees.composites'"),
         ("check", "Passed: Write a condition."),
         ("progress", "1 of "),
@@ -183,6 +196,16 @@ def test_what_is_written_there_opens_on_the_desktop(outputs, folder):
         == "passed"
     )
     assert "btlab-player" in (folder / "page.html").read_text(encoding="utf-8")
+
+
+def test_each_kind_of_look_is_in_a_still_and_opens_on_the_desktop(outputs, folder):
+    (still,) = outputs["looks"]
+    svg = b64decode(re.search('base64,(.*?)"', still["data"]["text/html"])[1])
+    emoji, photo, own = XML.fromstring(svg).iterfind("{*}defs/{*}g")
+    assert (emoji[0].get("fill"), own[0].get("fill")) == ("#d4ab88", "#ffd700")
+    assert float(photo[0].get("width")) == 2 * float(photo[0].get("height"))
+    picture = painting.paint(compose(shown_frame(Recording.load(folder / "looks.json"), 1)))
+    assert picture.getpixel((185, 100)) == pytest.approx((255, 0, 0), abs=6)
 
 
 def test_meshes_have_the_same_triangles_as_shapely_gives(outputs):
