@@ -106,7 +106,7 @@ def test_an_image_is_read_as_people_save_it(read, name):
     image = read(name, content)
     if look_image.IN_BROWSER:
         assert image.content == content
-        # A browser does not turn a WebP, so its size there is the stored one.
+        # Chromium does not turn a WebP, so its size there is the stored one.
         assert (image.width, image.height) == ((40, 80) if name == "turned.webp" else (80, 40))
     else:
         picture = Image.open(BytesIO(image.content))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from btlab.motion import Look, RecordedLook
+from btlab.motion.colors import rgba
 from btlab.motion.look import OWN, SHADE
 from btlab.motion.look_image import Image
 from btlab.motion.look_kinds import polygon_look
@@ -21,6 +22,8 @@ from btlab.views.stage.pictures import painter
 from btlab.views.stage.shapes import FAR, RIM, Art, Figures, Patch, Patches, Placings, Stamps
 from btlab.worlds.art import NAMED
 
+Ink = tuple[str, float]
+"""A colour in hex, and how opaque it is."""
 CROWD = 12
 """With more sprites than this, only the chosen one gets arrows and labels."""
 
@@ -42,16 +45,17 @@ def figures(
             groups[*kind, str(fields["color"])][name] = body, radius
     for _, members in sorted(groups.items(), key=lambda group: group[0][0]):
         owner, fields = repr(first := next(iter(members))), agents[first].fields
-        look, color, few = fields.kept["look"], str(fields["color"] or ""), len(members) <= CROWD
+        look, few = fields.kept["look"], len(members) <= CROWD
+        own = _sprite_ink(owner, str(fields["color"])) if fields["color"] else None
         if isinstance(look, str) and look in NAMED:
-            patches = _named_patches(owner, look, color, few)
+            patches = _named_patches(look, own, few)
             yield Figures(patches, _placings(members.values(), NAMED[look].stance, scale))
         elif isinstance(look, str | Look | Image):
             look = _looked_up(owner, look)
             stance = look.stance if isinstance(look, Look) else "still"
-            yield from _stamps(owner, look, color, _placings(members.values(), stance, scale))
+            yield from _stamps(look, own, _placings(members.values(), stance, scale))
         else:
-            polygon = _patches(owner, polygon_look(owner, fields["look"]), color, few)
+            polygon = _patches(polygon_look(owner, fields["look"]), own, few)
             yield Figures(Patches(polygon, False), _placings(members.values(), "turns", scale))
 
 
@@ -69,7 +73,7 @@ def look_shapes(
     """
     middles = np.reshape(centres, (-1, 2))
     placings = np.column_stack([np.tile([radius, 0, 0, radius], (len(middles), 1)), middles])
-    return list(_stamps(owner, _looked_up(owner, look), color or "", placings))
+    return list(_stamps(_looked_up(owner, look), ink(owner, color) if color else None, placings))
 
 
 def _looked_up(owner: str, look: RecordedLook) -> Look | Image:
@@ -90,26 +94,22 @@ def _looked_up(owner: str, look: RecordedLook) -> Look | Image:
     return found
 
 
-def _stamps(owner: str, look: Look | Image, color: str, placings: Placings) -> Iterator[Stamps]:
+def _stamps(look: Look | Image, own: Ink | None, placings: Placings) -> Iterator[Stamps]:
     """Art is made in a few sizes, so that a sprite that grows seldom needs new art."""
     placed = np.array(placings, dtype=float).clip(-FAR, FAR)
     radii = np.hypot(placed[:, 0], placed[:, 1])
     sizes = 2 ** (np.log2(radii.clip(2, 512) ** 2).round() / 2)
     for size in sorted(set(sizes[radii > 0.01].tolist()), reverse=True):
-        try:
-            art = _art(look, color, size)
-        except TreeError as error:
-            raise TreeError(f"{owner}{error}") from None
-        yield Stamps(art, placed[(sizes == size) & (radii > 0.01)] / ([size] * 4 + [1, 1]))
+        alike = placed[(sizes == size) & (radii > 0.01)]
+        yield Stamps(_art(look, own, size), alike / (size, size, size, size, 1, 1))
 
 
 @lru_cache(maxsize=1024)
-def _art(look: Look | Image, color: str, radius: float) -> Art:
-    """All owners share it, so an error here begins where the owner's name would end."""
+def _art(look: Look | Image, own: Ink | None, radius: float) -> Art:
     if isinstance(look, Image):
         x, y = (radius * side / max(look.width, look.height) for side in (look.width, look.height))
         return Art((-x, -y, 2 * x, 2 * y), image=look)
-    patches = Patches(_patches("", look, color, True), False)
+    patches = Patches(_patches(look, own, True), False)
     corners = np.concatenate([patch.corners for patch in patches.each]) * radius
     start, end = np.floor(corners.min(0) - RIM), np.ceil(corners.max(0) + RIM)
     shapes = Figures(patches, [(radius, 0, 0, radius, 0, 0)]).shapes
@@ -117,16 +117,16 @@ def _art(look: Look | Image, color: str, radius: float) -> Art:
 
 
 @lru_cache(maxsize=256)
-def _named_patches(owner: str, name: str, color: str, with_rims: bool) -> Patches:
-    return Patches(_patches(owner, NAMED[name], color, with_rims), built_in=True)
+def _named_patches(name: str, own: Ink | None, with_rims: bool) -> Patches:
+    return Patches(_patches(NAMED[name], own, with_rims), built_in=True)
 
 
-def _patches(owner: str, look: Look, color: str, with_rims: bool) -> list[Patch]:
-    """Return a look in a colour."""
-    own, _ = ink(owner, "color", color) if color else ink(owner, "a Look with color", look.color)
-    inks, patches = {OWN: (own, 1.0), SHADE: (_darker(own, 0.82), 1.0)}, []
+def _patches(look: Look, own: Ink | None, with_rims: bool) -> list[Patch]:
+    """Return a look in a colour, or else in its own."""
+    color, opacity = own or ink("A Look", look.color)
+    inks, patches = {OWN: (color, opacity), SHADE: (_darker(color, 0.82), opacity)}, []
     for area in look.areas:
-        fill, alpha = inks.get(area.color) or ink(owner, "a Look with color", area.color)
+        fill, alpha = inks.get(area.color) or ink("A Look", area.color)
         rim = _darker(fill, 0.55) if area.outline and with_rims else None
         patches.append(Patch(np.array(area.corners, dtype=float), fill, rim, alpha))
     return patches
@@ -152,15 +152,25 @@ def _placing(pose: Any, radius: Any, stance: str, scale: float) -> tuple[Any, ..
     return mirror * axis.real, axis.imag, -mirror * axis.imag, axis.real, x * scale, y * scale
 
 
-def ink(owner: str, setting: str, color: str) -> tuple[str, float]:
-    """Return a colour in hex, and how opaque it is."""
+def ink(owner: str, color: str) -> Ink:
     try:
-        *parts, alpha = painter.rgba(color)
+        code = rgba(color)
     except ValueError:
-        raise TreeError(
-            f'{owner} has {setting}={color!r}. Use a CSS colour, such as "gold" or "#3b82c4".'
-        ) from None
-    return "#{:02x}{:02x}{:02x}".format(*(min(part, 255) for part in parts)), round(alpha / 255, 3)
+        raise _no_such_color(owner, color) from None
+    return code[:7], round(int(code[7:], 16) / 255, 3)
+
+
+@lru_cache(maxsize=256)
+def _sprite_ink(owner: str, color: str) -> Ink:
+    """A sprite's colour is opaque, and may be any that the painter knows, such as hsv(...)."""
+    try:
+        return "#{:02x}{:02x}{:02x}".format(*(min(part, 255) for part in painter.rgb(color))), 1
+    except ValueError:
+        raise _no_such_color(owner, color) from None
+
+
+def _no_such_color(owner: str, color: str) -> TreeError:
+    return TreeError(f'{owner} has color={color!r}. Use a CSS colour, such as "gold" or "#3b82c4".')
 
 
 @lru_cache(maxsize=256)

@@ -121,8 +121,3 @@ def text_width(text: str, size: float) -> float:
 def rgb(color: str) -> tuple[int, ...]:
     """Return a CSS colour's red, green and blue, or raise ValueError."""
     return ImageColor.getrgb(color)[:3]
-
-
-def rgba(color: str) -> tuple[int, ...]:
-    """Return a CSS colour's red, green, blue and opacity, up to 255, or raise ValueError."""
-    return (*ImageColor.getrgb(color), 255)[:4]

@@ -96,14 +96,9 @@ def _letter_width(letter: str) -> float:
 
 def rgb(color: str) -> tuple[int, ...]:
     """Return a CSS colour's red, green and blue, or raise ValueError."""
-    return rgba(color)[:3]
-
-
-def rgba(color: str) -> tuple[int, ...]:
-    """Return a CSS colour's red, green, blue and opacity, up to 255, or raise ValueError."""
     if not isinstance(parsed := parse_color(color), RGBA):
         raise ValueError(color)
-    return tuple(max(0, round(255 * part)) for part in parsed)
+    return tuple(max(0, round(255 * part)) for part in parsed[:3])
 
 
 def _picture(kind: str, width: float, height: float, scale: float, /, **values: object) -> Picture:

@@ -101,7 +101,7 @@ class TileLayer:
 
     def _ink(self, character: str, tile: Tile) -> tuple[str, float]:
         """Return a tile's colour. A wall that would vanish on the ground is made to show."""
-        color, alpha = ink(f"The tile {character!r}", "color", tile.color or WALL)
+        color, alpha = ink(f"The tile {character!r}", tile.color or WALL)
         parts = np.array(painter.rgb(color))
         lightness = parts @ (0.3, 0.59, 0.11)
         if tile.solid and (lightness < 55 if self.dark else lightness > 235):

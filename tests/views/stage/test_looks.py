@@ -179,10 +179,10 @@ def test_an_image_keeps_its_proportions_and_lets_the_ground_through():
         ("🇫🇷", (-28, 0), "#002495"),
         ("🇮🇹", (-28, 0), "#009246"),
         ("🏴\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f", (0, 0), "#ce1124"),
-        ("✋", (-6, 14), "#ffdc5d"),
-        ("✋🏿", (-6, 14), "#7c533e"),
-        ("🐈", (0, 12), "#ffcc4e"),
-        ("🐈\u200d⬛", (0, 12), "#292f33"),
+        ("✋", (-14, 24), "#ffdc5d"),
+        ("✋🏿", (-14, 24), "#7c533e"),
+        ("🐈", (0, 8), "#ffcc4e"),
+        ("🐈\u200d⬛", (0, 8), "#292f33"),
         ("❤", (0, 0), "#dd2e44"),
         ("❤\ufe0f", (0, 0), "#dd2e44"),
         ("1\ufe0f\u20e3", (-28, 0), "#3b88c3"),
@@ -195,7 +195,7 @@ def test_an_emoji_needs_no_font(emoji, offset, color):
 def test_an_emoji_has_its_holes():
     assert len(emoji_look("⭕").areas) == 1
     nothing = record(stage(Sprite()), ticks=0)
-    assert colors(alone("⭕"), (5, 5), (0, 35)) == [*colors(nothing, (5, 5)), (0xBE, 0x19, 0x31)]
+    assert colors(alone("⭕"), (5, 5), (0, 35)) == [*colors(nothing, (5, 5)), (0xDD, 0x2E, 0x44)]
 
 
 @pytest.mark.parametrize(
