@@ -292,7 +292,8 @@ def test_the_live_stage_is_sent_each_look_once(sent):
     panel_of(view)
     view.step()
     view.back()
-    assert [commands.count("clearRect") for commands, _ in sent] == [3, 0, 0]
+    # The stage, and at first also the ground and each look.
+    assert [commands.count("switchCanvas") for commands, _ in sent] == [5, 1, 1]
     assert sent[1][1] < 60 * 120
 
 
