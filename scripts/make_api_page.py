@@ -57,6 +57,7 @@ TOPICS = [
     Topic("Recordings", "debugger.md#recordings", home="btlab.tracing", returned=(Frame,)),
     Topic("Views", "debugger.md#the-view", home="btlab.views", returned=VIEWS),
     Topic("Experiments", "experiments.md", home="btlab.experiments", returned=(Results,)),
+    Topic("Drawing", "drawing.md", home="btlab.motion.pen"),
     Topic("Motion", "motion.md", home="btlab.motion"),
     Topic("Steering", "motion.md#steering", btlab.steering),
     Topic("Ready-made worlds", "worlds.md", btlab.worlds, returned=(Ladder,)),

@@ -16,7 +16,7 @@ SWITCHES = (
 LAYERS = ("under", "over", "details", *SWITCHES)
 
 
-class Mark(NamedTuple):
+class PenMark(NamedTuple):
     """One call of a pen."""
 
     kind: str
@@ -32,7 +32,7 @@ class Mark(NamedTuple):
     words: str = ""
 
 
-Sheet = tuple[Mark, ...]
+Sheet = tuple[PenMark, ...]
 """Some marks in a row. A drawing is in sheets, so that frames can share the unchanged ones."""
 
 
@@ -52,7 +52,7 @@ def total(loads: Iterable[Load]) -> Load:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Drawing:
+class PenDrawing:
     """All that one `on_draw` drew. While that does not change, it is the very same object."""
 
     sheets: tuple[Sheet, ...] = ()
@@ -61,17 +61,17 @@ class Drawing:
     stands_for: tuple[str, ...] = ()
     """See released_fields.py."""
 
-    def __iter__(self) -> Iterator[Mark]:
+    def __iter__(self) -> Iterator[PenMark]:
         return chain.from_iterable(self.sheets)
 
-    def after(self, last: "Drawing") -> "Drawing":
+    def after(self, last: "PenDrawing") -> "PenDrawing":
         """Return this drawing, sharing with the last one whatever is the same."""
         notes = self.is_plain, self.stands_for
         if self.sheets == last.sheets and notes == (last.is_plain, last.stands_for):
             return last
         sheets, marks = {sheet: sheet for sheet in last.sheets}, {mark: mark for mark in last}
         shared = (sheets.get(new) or tuple(map(marks.get, new, new)) for new in self.sheets)
-        return Drawing(tuple(shared), self.load, *notes)
+        return PenDrawing(tuple(shared), self.load, *notes)
 
 
-BLANK = Drawing()
+BLANK = PenDrawing()

@@ -7,7 +7,16 @@ from contextlib import suppress
 from reprlib import repr as brief
 
 from btlab.motion.colors import rgba
-from btlab.motion.drawing import LAYERS, LIMITS, MAX_NUMBERS, MAX_SHAPES, Drawing, Load, Mark, Sheet
+from btlab.motion.drawing import (
+    LAYERS,
+    LIMITS,
+    MAX_NUMBERS,
+    MAX_SHAPES,
+    Load,
+    PenDrawing,
+    PenMark,
+    Sheet,
+)
 from btlab.motion.vector import Point, finite_vector
 from btlab.trees import TreeError, finite, suggest
 
@@ -41,12 +50,12 @@ class Pen:
         """How long one pixel of a full-size stage is, in the world's coordinates."""
         self._size, self._layer = size, layer
         self._sheets: list[Sheet] = []
-        self._marks: list[Mark] = []
+        self._marks: list[PenMark] = []
         self._shapes = self._numbers = 0
         self._is_plain = False
         self._stands_for: tuple[str, ...] = ()
-        self._reusable: dict[Hashable, Drawing] = {}
-        self._reused: dict[Hashable, Drawing] = {}
+        self._reusable: dict[Hashable, PenDrawing] = {}
+        self._reused: dict[Hashable, PenDrawing] = {}
 
     def circle(
         self,
@@ -209,7 +218,7 @@ class Pen:
         layer = self._layer if layer is None else layer
         if layer not in LAYERS:
             raise TreeError(f"pen.{kind} has layer={brief(layer)}. {suggest(layer, LAYERS)}")
-        mark = Mark(kind, numbers, _colors(kind, color), width, layer, dashed, words)
+        mark = PenMark(kind, numbers, _colors(kind, color), width, layer, dashed, words)
         self._count(1, len(numbers))
         self._marks.append(mark)
         if len(self._marks) == SHEET:
@@ -229,10 +238,10 @@ class Pen:
 # The rest of btlab reaches a pen's notes through these functions, so that `pen.` offers only calls.
 
 
-def drawing_of(pen: Pen) -> Drawing:
+def drawing_of(pen: Pen) -> PenDrawing:
     pen._turn_sheet()
     load = Load(pen._shapes, pen._numbers)
-    return Drawing(tuple(pen._sheets), load, pen._is_plain, pen._stands_for)
+    return PenDrawing(tuple(pen._sheets), load, pen._is_plain, pen._stands_for)
 
 
 def hand_on(last: Pen, pen: Pen) -> None:

@@ -39,6 +39,11 @@ def draw_world(pen: Pen, fields: Fields, size: Vector, drawn: Collection[str]) -
         _art().banner(pen, size, fields["banner"])
 
 
+def has_any(fields: Fields) -> bool:
+    """Say whether `draw_sprite` might have anything to do."""
+    return any(key in fields for key in OF_A_SPRITE) or fields["look"] in PLAIN_LOOKS
+
+
 def draw_sprite(
     pen: Pen, name: str, fields: Fields, position: Vector, has_tree: bool, drawn: Collection[str]
 ) -> None:

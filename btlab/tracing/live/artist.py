@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from btlab.motion import Sprite, Vector, World
-from btlab.motion.drawing import BLANK, LIMITS, Drawing, total
+from btlab.motion.drawing import BLANK, LIMITS, PenDrawing, total
 from btlab.motion.pen import Pen, drawing_of, hand_on
 from btlab.motion.world import named_sprites
 from btlab.tracing.live.undoing import undone
@@ -38,7 +38,7 @@ class Artist:
                 owners[name] = owner
                 may_meddle = may_meddle or not _is_shipped(hook)
         last, earlier_pens, self._pens = self._last.by_owner, self._pens, {}
-        drawings: dict[str | None, Drawing] = {}
+        drawings: dict[str | None, PenDrawing] = {}
         load = BLANK.load
         # Undoing takes time, and the tests show that the shipped worlds leave nothing to undo.
         with undone(world) if may_meddle else nullcontext():

@@ -78,7 +78,8 @@ def _kinds(cls: type) -> list[Kind]:
         kinds.append(GENERATOR)
     elif issubclass(cls, OPEN) or (is_users(cls) and not issubclass(cls, type)):
         kinds += [FIELDS] * bool(cls.__dictoffset__)
-        members = (it for base in cls.__mro__ for key, it in vars(base).items() if key[:2] != "__")
+        bases = [vars(base) for base in cls.__mro__ if "__slots__" in vars(base)]
+        members = [member for base in bases for member in base.values()]
         slots = [it for it in members if type(it) is MemberDescriptorType]
         kinds += [_in_slots(slots)] if slots else []
     return kinds

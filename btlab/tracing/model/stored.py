@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from btlab.motion import Vector
-from btlab.motion.drawing import Drawing
+from btlab.motion.drawing import PenDrawing
 from btlab.motion.obstacles import Polygon
 from btlab.motion.sprite import Request, each_request
 from btlab.motion.tiles import Layout
@@ -91,7 +91,7 @@ class Terrain(NamedTuple):
 class Drawings:
     """What each `on_draw` drew. A replay that only draws differently has not gone another way."""
 
-    by_owner: Mapping[str | None, Drawing] = field(compare=False)
+    by_owner: Mapping[str | None, PenDrawing] = field(compare=False)
     """By each sprite's name, with the world's under None."""
 
 

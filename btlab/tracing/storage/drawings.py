@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-from btlab.motion.drawing import BLANK, LIMITS, Drawing, Load, Mark, Sheet, total
+from btlab.motion.drawing import BLANK, LIMITS, Load, PenDrawing, PenMark, Sheet, total
 from btlab.tracing.model.stored import Drawings
 
 Index = Callable[[str, Any, Callable[[Any], Any]], int]
@@ -27,17 +27,17 @@ def changes(last: Drawings, new: Drawings, index: Index) -> list[list[Any]]:
     ]
 
 
-def read_mark(data: list[Any]) -> Mark:
+def read_mark(data: list[Any]) -> PenMark:
     kind, numbers, colors, width, *rest = data
     count = len(numbers)
     if not FEWEST[kind] <= count <= MOST.get(kind, count) or (count % 2 and kind != "circle"):
         raise ValueError(f"a {kind} cannot have {count} numbers")
     if width < {"text": 4, "line": 0.1, "arrow": 0.1}.get(kind, 0):
         raise ValueError(f"a {kind} cannot have the width {width}")
-    return Mark(kind, tuple(map(float, numbers)), tuple(colors), width, *rest)
+    return PenMark(kind, tuple(map(float, numbers)), tuple(colors), width, *rest)
 
 
-def read_sheet(marks: list[Mark]) -> tuple[Sheet, Load]:
+def read_sheet(marks: list[PenMark]) -> tuple[Sheet, Load]:
     return tuple(marks), Load(len(marks), sum(len(mark.numbers) for mark in marks))
 
 
@@ -54,7 +54,7 @@ def changed(
     for owner, indices, is_plain, stands_for in rows:
         sheets = [sheet(index) for index in indices]
         marks, load = tuple(it for it, _ in sheets), total(it for _, it in sheets)
-        drawings[owner] = Drawing(marks, load, is_plain, tuple(stands_for))
+        drawings[owner] = PenDrawing(marks, load, is_plain, tuple(stands_for))
         if not (indices or is_plain or stands_for):
             del drawings[owner]
     if strangers := [owner for owner in drawings if owner is not None and owner not in sprites]:

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from btlab.motion import Vector
-from btlab.motion.drawing import Mark
+from btlab.motion.drawing import PenMark
 from btlab.views.stage.arrows import Overlay, half_size
 from btlab.views.stage.shapes import FAR, Fill, Points, Shape, Stroke, Text, oval
 from btlab.views.theme import DARK, LIGHT
@@ -16,8 +16,8 @@ HEAD = 11
 """How long an arrow's head is, if its shaft is of the usual width."""
 
 
-def shapes_of(marks: Iterable[Mark], scale: float, dark: bool) -> Iterator[Shape]:
-    def style(mark: Mark) -> tuple[str, str, float, bool, int]:
+def shapes_of(marks: Iterable[PenMark], scale: float, dark: bool) -> Iterator[Shape]:
+    def style(mark: PenMark) -> tuple[str, str, float, bool, int]:
         kind, numbers, colors, width, _, dashed, _ = mark
         is_large = kind == "circle" and numbers[2] * scale > 20
         return kind, colors[dark], width, dashed, len(LARGE if is_large else numbers)
@@ -47,7 +47,7 @@ def shapes_of(marks: Iterable[Mark], scale: float, dark: bool) -> Iterator[Shape
             yield fill.rim(color, width, alpha) if width else fill
 
 
-def write_labels(marks: Iterable[Mark], overlay: Overlay, scale: float, dark: bool) -> None:
+def write_labels(marks: Iterable[PenMark], overlay: Overlay, scale: float, dark: bool) -> None:
     for mark in marks:
         if mark.words and not mark.colors[dark].endswith("00"):
             words, x, y, color, halo, size = _text(mark, scale, dark)
@@ -61,7 +61,7 @@ def keep_clear_of(shapes: Iterable[Shape], overlay: Overlay) -> None:
             overlay.keep_clear(Vector(shape.x, shape.y), half_size(shape.text, shape.size))
 
 
-def _text(mark: Mark, scale: float, dark: bool) -> Text:
+def _text(mark: PenMark, scale: float, dark: bool) -> Text:
     """Return text with a halo that sets off its colour. Faint text fades into that halo."""
     *parts, alpha = bytes.fromhex(mark.colors[dark][1:])
     is_light = 0.3 * parts[0] + 0.59 * parts[1] + 0.11 * parts[2] > 140

@@ -47,7 +47,7 @@ def compose(
     has_mesh = "mesh" in layers and not tiles  # Among tiles, routes go over the open cells.
     radius = (walker.fields["radius"] if walker.body else 0) if has_mesh else None
     stack = stack_of(stored, chosen, layers)
-    still = settled(stack.under, *(stack_of(each, chosen, layers).under for each in past[-2:]))
+    still = settled(stack.under, (stack_of(it, chosen, layers).under for it in reversed(past)))
     shapes: list[Shape | Figures] = [*shapes_of(stack.under[still:], scale, dark)]
     if still < len(stack.under):  # The mesh lies on all of them.
         shapes, radius = [*shapes, *_mesh(terrain, scale, dark, radius)], None

@@ -1,13 +1,13 @@
 """Which of a frame's drawings are shown, and in what order."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, compress, count
 from operator import ne
 from typing import NamedTuple
 
 from btlab.motion import Pen, Vector, released_fields
-from btlab.motion.drawing import BLANK, SWITCHES, Drawing, Mark, Sheet
+from btlab.motion.drawing import BLANK, SWITCHES, PenDrawing, PenMark, Sheet
 from btlab.motion.obstacles import Polygon
 from btlab.motion.pen import drawing_of
 from btlab.tracing.model import StoredFrame
@@ -24,7 +24,7 @@ class Stack(NamedTuple):
     """What covers the whole stage, unless the world's own drawing does."""
     under: Sheet
     over: Sheet
-    labels: dict[str | None, list[Mark]]
+    labels: dict[str | None, list[PenMark]]
     """Those of the world, under None, and of each sprite."""
     detailed: list[str]
     """The sprites that get a trail, arrows and a caption."""
@@ -46,25 +46,26 @@ def stack_of(stored: StoredFrame, chosen: str, layers: Collection[str]) -> Stack
         if name is None or not (agent := stored.agent(name)).body:
             continue
         own, more = drawings.get(name, BLANK), BLANK
-        if name == chosen or not is_crowd:
+        if (name == chosen or not is_crowd) and released_fields.has_any(agent.fields):
             pen, facts = Pen(terrain.size), (agent.body.position, agent.trace is not None)
             released_fields.draw_sprite(pen, name, agent.fields, *facts, own.stands_for)
             more = drawing_of(pen)
         in_detail = name == chosen or not (is_crowd or own.is_plain or more.is_plain)
-        stack.add(name, chain(own, more), in_detail)
+        if own.sheets or more.sheets:
+            stack.add(name, chain(own, more), in_detail)
         detailed += [name] * in_detail
     return Stack(backdrop, tuple(stack.under), tuple(stack.over), stack.labels, detailed)
 
 
 class _Stacker:
     def __init__(self, layers: Collection[str]) -> None:
-        self.under: list[Mark] = []
-        self.over: list[Mark] = []
-        self.labels: dict[str | None, list[Mark]] = {}
+        self.under: list[PenMark] = []
+        self.over: list[PenMark] = []
+        self.labels: dict[str | None, list[PenMark]] = {}
         self._layers = {"details", *layers}
-        self._switched: set[Mark] = set()
+        self._switched: set[PenMark] = set()
 
-    def add(self, owner: str | None, marks: Iterable[Mark], in_detail: bool) -> None:
+    def add(self, owner: str | None, marks: Iterable[PenMark], in_detail: bool) -> None:
         switched = []
         for mark in marks:
             layer = mark.layer
@@ -96,7 +97,7 @@ def _is_opaque(mark: Mark) -> bool:
 
 
 def _ends(
-    size: Vector, ground: str, obstacles: tuple[Polygon, ...], own: Drawing
+    size: Vector, ground: str, obstacles: tuple[Polygon, ...], own: PenDrawing
 ) -> tuple[Sheet, Sheet]:
     """Return what the stage draws before a world's own drawing, and after it."""
     named = _named_ground(size, ground, obstacles, own.stands_for)
@@ -107,14 +108,14 @@ def _ends(
 @lru_cache(maxsize=32)
 def _named_ground(
     size: Vector, ground: str, obstacles: tuple[Polygon, ...], drawn: tuple[str, ...]
-) -> Drawing:
+) -> PenDrawing:
     pen = Pen(size)
     released_fields.draw_ground(pen, ground, size, obstacles, drawn)
     return drawing_of(pen)
 
 
 @lru_cache(maxsize=32)
-def _paper(size: Vector) -> Drawing:
+def _paper(size: Vector) -> PenDrawing:
     pen = Pen(size)
     draw_paper(pen, size)
     return drawing_of(pen)
@@ -122,7 +123,7 @@ def _paper(size: Vector) -> Drawing:
 
 @lru_cache(maxsize=32)
 def _left_to_draw(
-    size: Vector, obstacles: tuple[Polygon, ...], *drawings: Drawing
+    size: Vector, obstacles: tuple[Polygon, ...], *drawings: PenDrawing
 ) -> tuple[bool, Sheet]:
     """Say whether drawings cover the stage, and return the obstacles that they do not fill."""
     filled = {
@@ -142,14 +143,16 @@ def _rocks(size: Vector, *obstacles: Polygon) -> Sheet:
     return tuple(drawing_of(pen))
 
 
-def settled(now: Sheet, *past: Sheet) -> int:
+def settled(now: Sheet, past: Iterator[Sheet]) -> int:
     """Count the marks, from the bottom, that belong in the ground, which is painted only once.
 
-    The ground ends at the first mark that has changed on two ticks in a row.
+    The ground ends at the first mark that has changed on two ticks in a row. `past` yields the
+    marks of the frames before, newest first.
     """
-    if len(past) < 2 or past[-2] == past[-1]:
+    before = next(past, now)
+    if before == now or before == (earlier := next(past, before)):
         return len(now)
-    return min(len(now), max(_shared(now, past[-1]), _shared(past[-1], past[-2])))
+    return min(len(now), max(_shared(now, before), _shared(before, earlier)))
 
 
 def _shared(one: Sheet, other: Sheet) -> int:
