@@ -14,6 +14,7 @@ from btlab.motion.world import World
 from btlab.tracing.recording import Recording, record
 from btlab.trees.blackboard import Blackboard
 from btlab.trees.brain import Brain
+from btlab.trees.callback import Callback
 from btlab.trees.composites import IfElse, Parallel, Root, Selector, Sequence
 from btlab.trees.decorators import (
     Cooldown,
@@ -38,17 +39,19 @@ from btlab.trees.leaves import Action, Always, Condition, Effect, Log, Set, SetT
 from btlab.trees.machine import StateMachine, Transition
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 from btlab.trees.trace import log_change
+from btlab.trees.utility import Utility
 from btlab.views import display as _display
 from btlab.views.api import compare, debug, draw, edit, export, playground
 
 # The names by topic, in the order of the manual.
 __all__ = ["FAILURE", "RUNNING", "SUCCESS", "Status", "TreeError"]
 __all__ += ["Action", "Always", "Condition", "Effect", "Log", "Set", "SetTree", "Stub", "Wait"]
-__all__ += ["IfElse", "Parallel", "Root", "Selector", "Sequence"]
+__all__ += ["IfElse", "Parallel", "Root", "Selector", "Sequence", "Utility"]
 __all__ += ["Cooldown", "Force", "Guard", "Invert", "MapEvent", "Once", "Repeat", "RepeatWhen"]
 __all__ += ["Retry", "Skip", "Swap", "Timeout", "modify"]
 __all__ += ["LazySequence", "Planner", "Spawn", "StateMachine", "Transition"]
-__all__ += ["Blackboard", "Brain", "Decorator", "Description", "Node", "Run", "log_change"]
+__all__ += ["Blackboard", "Brain", "Callback", "Decorator", "Description", "Node", "Run"]
+__all__ += ["log_change"]
 __all__ += ["Recording", "compare", "debug", "draw", "edit", "export", "playground", "record"]
 __all__ += ["Face", "MoveTo", "NavMesh", "Navigate", "Sprite", "Vector", "World", "steering"]
 __all__ += ["Pen"]

@@ -50,6 +50,7 @@ VIEWS = Comparison, Debugger, Drawing, Editor, Playground
 TOPICS = [
     Topic("Leaves", "nodes.md#leaves", home="btlab.trees.leaves"),
     Topic("Composites", "nodes.md#composites", home="btlab.trees.composites"),
+    Topic("Choosing by scores", "nodes.md#choosing-by-scores", home="btlab.trees.utility"),
     Topic("Decorators", "nodes.md#decorators", home="btlab.trees.decorators"),
     Topic("Nodes that grow", "nodes.md#nodes-that-grow", home="btlab.trees.dynamic"),
     Topic("State machines", "nodes.md#state-machines", home="btlab.trees.machine"),

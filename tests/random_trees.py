@@ -19,9 +19,10 @@ import btlab as bt
 from btlab import FAILURE, RUNNING, SUCCESS
 
 ANSWERS = {"S": SUCCESS, "F": FAILURE, "R": RUNNING, "Y": True, "N": False}
+ANSWERS |= {digit: int(digit) for digit in "0123"}
 
 LEAVES = ("Action", "Generator", "Condition", "Stub", "Effect", "Always", "Wait", "Set", "Log")
-COMPOSITES = ("Sequence", "Selector", "Parallel", "Root", "IfElse", "StateMachine")
+COMPOSITES = ("Sequence", "Selector", "Parallel", "Root", "IfElse", "StateMachine", "Utility")
 DECORATORS = (
     *("Invert", "Force", "Swap", "Repeat", "Retry", "RepeatWhen"),
     *("Timeout", "Cooldown", "Once", "Guard", "Skip", "MapEvent"),
@@ -181,6 +182,13 @@ class Grower:
             case "IfElse":
                 parts = [self.node(depth) for _ in range(self.pick(3, 2))]
                 return bt.IfElse(*parts, memory=self.flag(), name=name)
+            case "Utility":
+                scripts = "1", "2", "03", "1102", "231"
+                options = [
+                    (scripted(self.name("score"), self.pick(*scripts)), child)
+                    for child in self.nodes(depth, True)
+                ]
+                return bt.Utility(*options, stickiness=self.pick(0, 1, 1.5), name=name)
             case "Race":
                 return Race(*self.nodes(depth), name=name)
         states = {"a": self.node(depth), "b": self.node(depth), "end": self.pick(SUCCESS, FAILURE)}

@@ -10,14 +10,24 @@ from types import SimpleNamespace, UnionType
 from typing import Any, Literal, NamedTuple, TypeGuard, Union, get_args, get_origin, get_type_hints
 
 from btlab.motion import moves
-from btlab.trees import Function, Status, composites, decorators, dynamic, label, leaves, machine
+from btlab.trees import (
+    Function,
+    Status,
+    composites,
+    decorators,
+    dynamic,
+    label,
+    leaves,
+    machine,
+    utility,
+)
 from btlab.trees.engine import Decorator, Node
 from btlab.trees.errors import TreeError, suggest
 from btlab.trees.leaves import Condition, Test
 
 KINDS: dict[str, type[Node]] = {
     name: kind
-    for module in (composites, decorators, leaves, dynamic, machine, moves)
+    for module in (composites, utility, decorators, leaves, dynamic, machine, moves)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and kind.__module__ == module.__name__ and "symbol" in vars(kind)
 }
@@ -56,6 +66,8 @@ class Blueprint(NamedTuple):
     """The setting that is a dict of children, such as a state machine's `states`, or ""."""
     rest: str
     """The parameter that takes any number of children, or ""."""
+    paired: Setting | None = None
+    """What goes before each of those children, if they come in pairs such as `(score, child)`."""
 
 
 def kind_named(kind: str | type[Node], kinds: Mapping[str, type[Node]] = KINDS) -> type[Node]:
@@ -94,7 +106,21 @@ def _read(kind: type[Node]) -> Blueprint:
         del parameters[rest]
         lone = {} if slots else {"child": Parameter("child", Parameter.POSITIONAL_ONLY)}
         parameters, slots, rest = lone | parameters, slots or [Slot("child")], ""
-    return Blueprint(parameters, settings, tuple(slots), keyed, rest)
+    paired = _paired(kind, parameters[rest]) if rest else None
+    return Blueprint(parameters, settings, tuple(slots), keyed, rest, paired)
+
+
+def _paired(kind: type[Node], rest: Parameter) -> Setting | None:
+    """Read `*options: tuple[Annotated[float, "weight"], Node]`. The name is "value" by default."""
+    match get_args(rest.annotation):
+        case [first, second] if second is Node and first is not Node:
+            if rest.kind is Parameter.VAR_POSITIONAL and get_origin(rest.annotation) is tuple:
+                bases = filter(is_kind, kind.__mro__)
+                hints = (_hint(base, rest.name, include_extras=True) for base in bases)
+                extras = getattr(get_args(next(filter(None, hints)))[0], "__metadata__", ())
+                name = next((extra for extra in extras if isinstance(extra, str)), "value")
+                return _setting(name, _options(first), REQUIRED)
+    return None
 
 
 blueprint: Callable[[type], Blueprint] = lru_cache(maxsize=256)(_read)
@@ -111,12 +137,17 @@ def _parameters(kind: type[Node]) -> Iterator[tuple[str, Parameter]]:
             yield from ((p.name, p.replace(kind=Parameter.KEYWORD_ONLY)) for p in passed_up)
             continue
         hint = USUAL_TYPES.get(name, inherited[name].annotation if name in inherited else REQUIRED)
-        if parameter.annotation is not REQUIRED:
-            with suppress(Exception):  # An annotation may name what its module never imports.
-                one = SimpleNamespace(__annotations__={name: parameter.annotation})
-                scope = getattr(inspect.unwrap(kind.__init__), "__globals__", {})
-                hint = get_type_hints(one, {"Node": Node} | scope)[name]
-        yield name, parameter.replace(annotation=hint)
+        yield name, parameter.replace(annotation=_hint(kind, name) or hint)
+
+
+def _hint(kind: type[Node], name: str, include_extras: bool = False) -> object:
+    """Return the type that a constructor's annotation gives a parameter, or None."""
+    with suppress(Exception):  # An annotation may name what its module never imports.
+        if (written := inspect.signature(kind).parameters[name].annotation) is not REQUIRED:
+            one = SimpleNamespace(__annotations__={name: written})
+            scope = getattr(inspect.unwrap(kind.__init__), "__globals__", {})
+            return get_type_hints(one, {"Node": Node} | scope, include_extras=include_extras)[name]
+    return None
 
 
 def _options(hint: object) -> list[Any]:

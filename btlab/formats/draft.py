@@ -42,6 +42,11 @@ class Draft(NamedTuple):
             raise TreeError("That slot is empty. Add a node to it first." if path else EMPTY)
         return part
 
+    def paired(self, path: Path) -> Setting | None:
+        """Return the setting that a part has because its parent takes pairs, if there is one."""
+        above = self.at(path[:-1])
+        return above.blueprint.paired if path and path[-1] >= len(above.slots) else None
+
     def find(self, node: str | Path | None) -> Path:
         """Return the path of a node, given that or its name. None is the selected one."""
         parts = dict(self.part(()).walk())
@@ -104,15 +109,17 @@ class Draft(NamedTuple):
             return self.put(path, part)
         if not part.has_room():
             raise TreeError(f"`{part.title}` has no room for a child, so it cannot wrap one.")
-        return self.put(path, Draft(part).insert(inner, ()).top)
+        return self.put(path, Draft(part).insert(inner, ()).top.paired_with(inner.beside))
 
     def unwrap(self, path: Path) -> Draft:
         part = self.part(path)
-        if len(part.filled) <= 1:
-            return self.put(path, *part.filled) if part.filled else self.delete(path)
+        keeps_pairs = part.blueprint.paired and len(part.filled) > 1
+        freed = [child if keeps_pairs else child.paired_with(part.beside) for child in part.filled]
+        if len(freed) <= 1:
+            return self.put(path, *freed) if freed else self.delete(path)
         if path and (above := self.at(path[:-1])).blueprint.rest:
             index, children = path[-1], list(above.children)
-            children[index : index + 1] = part.filled
+            children[index : index + 1] = freed
             if not above.roles()[index] and above.keeps_roles(index, 1, len(part.filled)):
                 return self._with_children(path[:-1], children, index)
         raise TreeError(f"There is no room above `{part.title}` for all of its children.")
@@ -157,10 +164,16 @@ class Draft(NamedTuple):
         return self.put(path, changed(part, blank.kind, {**blank.settings, **kept}))
 
     def set(self, path: Path, settings: Settings) -> Draft:
-        """Change a part's settings. None takes one away."""
+        """Change a part's settings, or what it is paired with. None takes one away."""
+        if (paired := self.paired(path)) and paired.name in settings:
+            draft = self.put(path, self.part(path).paired_with(settings[paired.name]))
+            others = {key: value for key, value in settings.items() if key != paired.name}
+            return draft.set(path, others) if others else draft
         part = self._open(path)
         known = part.blueprint.settings
-        check_settings(f"`{part.title}`", settings, known)
+        check_settings(
+            f"`{part.title}`", settings, known | ({paired.name: paired} if paired else {})
+        )
         merged = {**part.settings, **settings}.items()
         gone = [key for key, value in settings.items() if value is None]
         kept = {k: v for k, v in merged if v is not known[k].default and k not in gone}

@@ -47,6 +47,7 @@ class NodeTable:
     def __init__(self) -> None:
         self._parts: list[Part] = []
         self._children: list[list[int]] = []
+        self._parents: list[int | None] = []
 
     def add(
         self,
@@ -62,8 +63,13 @@ class NodeTable:
             parent: The index of the row whose last child this will be. The root has none.
             fn: The function of the agent that an Action, a Condition or the like calls.
             settings: The node's other settings, such as `name="escape"` or `seconds=2`.
+                A child of a Utility also takes its `score`.
         """
-        part = Part(kind_named(kind), settings if fn is None else {"fn": fn, **settings})
+        self._check_parent(parent)
+        key = self._paired_name(parent)
+        beside = settings.pop(key, None) if key else None
+        settings = settings if fn is None else {"fn": fn, **settings}
+        part = Part(kind_named(kind), settings, beside=beside)
         known, name = part.blueprint.settings, part.kind.__name__
         if fn is not None and "fn" not in known:
             role = "is an inner node, which only directs its children"
@@ -74,8 +80,12 @@ class NodeTable:
         check_settings(name, part.settings, known)
         if not part.room:
             part.assemble([])  # A leaf is complete already, so its mistakes need not wait.
-        self._check_parent(parent)
         return self._append(part, parent)
+
+    def _paired_name(self, parent: int | None) -> str:
+        """Return what a row calls the value that it pairs with each child, or ""."""
+        paired = None if parent is None else self._parts[parent].blueprint.paired
+        return paired.name if paired else ""
 
     def _check_parent(self, parent: int | None) -> None:
         if len(self) >= MAX_NODES:
@@ -105,6 +115,7 @@ class NodeTable:
             self._children[parent].append(len(self))
         self._parts.append(part)
         self._children.append([])
+        self._parents.append(parent)
         return len(self) - 1
 
     @classmethod
@@ -133,7 +144,9 @@ class NodeTable:
         for index, part in reversed([*enumerate(self._parts)]):  # A child comes after its parent.
             try:
                 if part is not GAP:
-                    nodes[index] = part.assemble(map(nodes.get, self._children[index]))
+                    below = self._children[index]
+                    besides = [self._parts[child].beside for child in below]
+                    nodes[index] = part.assemble(map(nodes.get, below), besides)
             except TreeError as error:
                 raise TreeError(f"Row {index}: {error}") from None
         return nodes[0]
@@ -145,6 +158,8 @@ class NodeTable:
         part = self._parts[index]
         settings: dict[str, Any] = {"name": part.whole.name} if part.whole else dict(part.settings)
         fn = settings.pop("fn", None)
+        if part.beside is not None:
+            settings[self._paired_name(self._parents[index])] = part.beside
         return Row(part.kind.__name__, fn, tuple(self._children[index]), settings)
 
     def __iter__(self) -> Iterator[Row]:

@@ -16,7 +16,7 @@ from btlab.trees.leaves import Action, Always, Condition, Effect, Stub, Wait
 Leaves = type | Mapping[str, Node | Function] | Iterable[Node | Function | type]
 Addition = str | Node | type[Node] | Function | Part
 
-COMPOSITES = ("Selector", "Sequence", "Parallel", "IfElse")
+COMPOSITES = ("Selector", "Sequence", "Parallel", "IfElse", "Utility")
 DECORATORS = ("Invert", "Force", "Repeat", "Retry", "Timeout", "Cooldown", "Once", "Guard")
 LEAVES = ("Wait", "Set", "Stub")
 QUESTIONS = ("is_", "has_", "can_", "sees_", "at_")
@@ -35,11 +35,14 @@ class NodePalette:
     def __init__(self, leaves: Leaves | None, agent: object, top: Part) -> None:
         self._given = list(_methods(type(agent)) if leaves is None else _parts(leaves))
         self._general = [*LEAVES, "Navigate"] if isinstance(agent, Sprite) else LEAVES
+        self._paired: list[object] = []
+        """The functions that have been paired with a child, such as scores."""
         self.offer(top)
 
     def offer(self, top: Part) -> None:
         """Add the leaves and classes that a tree uses."""
         given, general = self._given, self._general
+        self._paired += [part.beside for _, part in top.walk() if callable(part.beside)]
         offered = {part.title for part in given}
         for part in _reusable(top):
             if part.title not in {*offered, *LEAVES}:
@@ -69,12 +72,15 @@ class NodePalette:
         kinds = [kind for kind in self.kinds.values() if not blueprint(kind).keyed]
         return [kind for kind in kinds if min(Part(kind).room, 2) == min(part.room, 2)]
 
-    def choices_for(self, setting: Setting) -> list[object]:
+    def choices_for(self, setting: Setting, is_paired: bool = False) -> list[object]:
         """Return the values to pick from. None is no value."""
         if setting.type == "choice":
             return [*[None] * (setting.default is None), *setting.choices]
         usable = [p for p in self.entries if setting.type != "test" or p.kind is Condition]
-        return [None, *(part.settings["fn"] for part in usable if "fn" in part.settings)]
+        functions = [part.settings["fn"] for part in usable if "fn" in part.settings]
+        if is_paired:
+            functions = list({id(fn): fn for fn in [*self._paired, *functions]}.values())
+        return [None, *functions]
 
 
 def fresh(kind: type[Node]) -> Part:

@@ -7,7 +7,7 @@ yet: a setting may be missing or wrong, and a slot may hold a gap.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -42,6 +42,8 @@ class Part:
     """The node itself, if its class does not show how it was made."""
     leaf: Node | None = None
     """The leaf that these settings were read from, which is used again until they change."""
+    beside: Any = None
+    """What it is paired with, such as a score, under a parent that takes pairs. It moves along."""
     blueprint: Blueprint = field(init=False)
     slots: tuple[Slot, ...] = field(init=False)
     """The named places for children."""
@@ -61,6 +63,15 @@ class Part:
     def filled(self) -> list[Part]:
         """The children that are not gaps."""
         return [child for child in self.children if child is not GAP]
+
+    @property
+    def besides(self) -> list[Any]:
+        """What each child is paired with."""
+        return [child.beside for child in self.children]
+
+    def paired_with(self, value: object) -> Part:
+        """Return this part with another value beside it."""
+        return self if self is GAP or self.beside is value else replace(self, beside=value)
 
     @property
     def title(self) -> str:
@@ -94,10 +105,11 @@ class Part:
     def roles(self, more: int = 0) -> list[str]:
         """Return each child's role, or "", as it would be with `more` children than there are.
 
-        A role is what the node calls the child, or else the name of its slot.
+        A role is what the node calls the child, or else the name of its slot. A child that
+        comes in a pair has none, since it takes the rest of the pair wherever it goes.
         """
         roles = {str(index): slot.name for index, slot in enumerate(self.slots)}
-        if node := self.sketch(more):
+        if not self.blueprint.paired and (node := self.sketch(more)):
             said = zip(node.children, described(node).roles, strict=False)
             roles |= {stub.name: role for stub, role in said if role}
         return [roles.get(str(index), "") for index in range(len(self.children) + more)]
@@ -124,9 +136,12 @@ class Part:
         """The tree, built once so that a shared part is a shared node. Gaps raise a TreeError."""
         return self.assemble([None if child is GAP else child.node for child in self.children])
 
-    def assemble(self, children: Iterable[Node | None]) -> Node:
-        """Return this one node, over children that have been built. None is a gap."""
-        node = self.whole or self.leaf or self._construct(list(children))
+    def assemble(self, children: Iterable[Node | None], besides: Sequence[Any] = ()) -> Node:
+        """Return this one node, over children that have been built. None is a gap.
+
+        `besides` has what each is paired with, if they are not this part's own children.
+        """
+        node = self.whole or self.leaf or self._construct(list(children), besides or self.besides)
         if self.origin and origin_of(node) is not self.origin:
             node = renamed(node, node.name) if self.whole or self.leaf else node
             set_origin(node, self.origin)
@@ -136,7 +151,7 @@ class Part:
                 set_origin(node, Origin("", {}, tree_id=self.origin.tree_id))
         return node
 
-    def _construct(self, children: list[Node | None]) -> Node:
+    def _construct(self, children: list[Node | None], besides: Sequence[Any]) -> Node:
         slots = self.slots
         children += [None] * (len(slots) - len(children))
         if len(children) > self.room:
@@ -153,10 +168,18 @@ class Part:
         for key, setting in self.blueprint.settings.items():
             if setting.default is REQUIRED and key not in self.settings:
                 raise TreeError(f"`{self.title}` needs a value for `{key}`.")
-        positional, keywords = self.arguments(children)
+        if paired := self.blueprint.paired:
+            for index in range(len(slots), len(children)):
+                if besides[index] is None:
+                    own = self.children[index : index + 1]
+                    whose = own[0].title if own else getattr(children[index], "name", "")
+                    raise TreeError(f"`{self.title}` needs a `{paired.name}` for `{whose}`.")
+        positional, keywords = self.arguments(children, besides)
         return self.kind(*positional, **keywords)
 
-    def arguments(self, children: Iterable[object]) -> tuple[list[Any], dict[str, Any]]:
+    def arguments(
+        self, children: Iterable[object], besides: Sequence[Any]
+    ) -> tuple[list[Any], dict[str, Any]]:
         """Return the constructor's arguments as a person would write them, with `...` for gaps."""
         plan, waiting = self.blueprint, iter(children)
         is_overfull = len(self.children) > self.room
@@ -169,6 +192,9 @@ class Part:
             given[plan.keyed] = {**held, **filled}
         # Children that have no slot are listed last, so that source never leaves one out.
         rest = [child or ... for child in waiting]
+        if plan.paired:
+            values = (... if value is None else value for value in besides[len(self.slots) :])
+            rest = list(zip(values, rest, strict=True))
         if plan.rest:
             given[plan.rest], rest = rest, []
         positional: list[Any] = []

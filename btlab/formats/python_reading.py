@@ -181,7 +181,8 @@ def _part(kind: type[Node], given: list[Any], named: dict[str, Any]) -> Part:
     if isinstance(held := named.get(plan.keyed), dict):
         children += [end for end in held.values() if _is_child(end)]
         named[plan.keyed] = {key: None if _is_child(end) else end for key, end in held.items()}
-    children += [*named.pop(plan.rest, ()), *given]
+    rest = named.pop(plan.rest, ())
+    children += [*(map(_from_pair, rest) if plan.paired else rest), *given]
     settings = {key: _built(value) for key, value in named.items() if value is not ...}
     settings = {k: v for k, v in settings.items() if v is not plan.settings[k].default}
     parts = [_child(child, f"{owner} is given") for child in children]
@@ -189,6 +190,18 @@ def _part(kind: type[Node], given: list[Any], named: dict[str, Any]) -> Part:
     with suppress(Exception):  # It may be unfinished. If not, a leaf may name itself.
         return part if part.room or parts else replace(part, leaf=part.node)
     return part
+
+
+def _from_pair(pair: object) -> object:
+    """Return the child of a pair, with the other half beside it."""
+    match pair:
+        case [first, second] if _is_child(second):
+            if _is_child(first) and first is not ...:
+                raise TreeError("a pair has two nodes. Only its second half is a node")
+            return _child(second, "").paired_with(None if first is ... else _built(first))
+        case [first, _] if _is_child(first):
+            raise TreeError("a pair is the wrong way round. Put the node second")
+    return pair
 
 
 def _is_child(value: object) -> bool:

@@ -80,7 +80,8 @@ class TreeSpeller(Speller):
             text = self.stand_in(part.whole, part.title.lower())
         else:
             children = [None if child is GAP else child for child in part.children]
-            text = self.call(part.kind, *part.arguments(children))._replace(spread=spread)
+            arguments = part.arguments(children, part.besides)
+            text = self.call(part.kind, *arguments)._replace(spread=spread)
         if part.modifiers:
             outer = self.call(modify, [], part.modifiers)
             text = outer._replace(items=[text, *outer.items], spread=spread)

@@ -24,7 +24,10 @@ def take_apart(tree: Node) -> Part:
         if id(node) not in done:
             part, children = _read(node)
             if part.room:
-                part = replace(part, children=tuple([visit(c) if c else GAP for c in children]))
+                parts = [visit(child) if child else GAP for child in children]
+                if part.blueprint.paired:
+                    parts = list(map(Part.paired_with, parts, _besides(node, children)))
+                part = replace(part, children=tuple(parts))
             done[id(node)] = part
         return done[id(node)]
 
@@ -55,6 +58,14 @@ def _children_of(node: Node, by_name: bool) -> Children:
     return [*named, *rest]
 
 
+def _besides(node: Node, children: Children) -> list[Any]:
+    """Return what each child is paired with, from the attribute that keeps the pairs."""
+    plan = blueprint(type(node))
+    firsts = [first for first, _ in getattr(node, plan.rest)] if plan.paired else []
+    values = [first.fn if isinstance(first, Callback) else first for first in firsts]
+    return [None] * (len(children) - len(values)) + values
+
+
 def _settings_of(node: Node) -> dict[str, Any]:
     """Read each setting back from the attribute of its name, and leave out the defaults."""
     plan, settings = blueprint(type(node)), {}
@@ -67,7 +78,7 @@ def _settings_of(node: Node) -> dict[str, Any]:
         elif key == plan.keyed and isinstance(value, Mapping):
             value = {name: None if isinstance(end, Node) else end for name, end in value.items()}
         elif setting.type == "number" and type(node) in KINDS.values():
-            value = _without_point(value)
+            value = value if _same(value, setting.default) else _without_point(value)
         if not _same(value, setting.default):
             settings[key] = value
     name = plan.settings.get("name")
@@ -91,14 +102,21 @@ def given_as(call: Callback, also: str = "") -> Test:
 
 def _rebuilds(part: Part, children: Children, node: Node) -> bool:
     try:
-        ours, theirs = _facts(part.assemble(children)), _facts(node)
+        ours, theirs = _facts(part.assemble(children, _besides(node, children))), _facts(node)
         return ours.keys() == theirs.keys() and all(_same(ours[key], theirs[key]) for key in ours)
     except Exception:  # Someone's own class may raise anything.
         return False
 
 
 def _facts(node: Node) -> dict[str, object]:
-    return {k: v.fn if isinstance(v, Callback) else v for k, v in attributes_of(node).items()}
+    return {key: _bare(value) for key, value in attributes_of(node).items()}
+
+
+def _bare(value: Any) -> object:
+    """Return a value with its function in place of each Callback, which equals no other."""
+    if type(value) in (tuple, list):
+        return type(value)(map(_bare, value))
+    return value.fn if isinstance(value, Callback) else value
 
 
 def _same(one: object, other: object) -> bool:

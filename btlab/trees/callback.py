@@ -17,22 +17,36 @@ Function = Callable[..., Any]
 
 
 class Callback:
-    """A function of the agent, which is also given the event if it has a parameter so named."""
+    """A function that a node was given. `callback(run)` calls it as the built-in nodes do.
+
+    It is given the agent, and the event if it has a parameter so named. For a method such as
+    `Duck.flee`, an override in the agent's own class wins. What cannot be called so is refused now.
+
+    Args:
+        fn: A function of the agent.
+        owner: What an error calls the node, such as `repr(self.name)`.
+        also: The name of an argument that follows the agent, as in `callback(run, status)`.
+        may_yield: Whether `fn` may be a generator function.
+    """
 
     def __init__(
         self, fn: Function, owner: str, *, also: str = "", may_yield: bool = False
     ) -> None:
-        """`also` names an argument that follows the agent."""
         self.fn, self.owner, self.also, self._may_yield = fn, owner, also, may_yield
         self.wants_event = self._check(fn)
         self.name = label(fn)
+        """The function's name, or a lambda's source."""
         self._by_class: dict[type, tuple[Function, Function, bool]] = {}
 
     def __call__(self, run: Run, *more: object) -> Any:
         return self.bind(run)(run.agent, *more)
 
     def bind(self, run: Run) -> Function:
-        """Return what to call with this run's agent."""
+        """Return the plain function to call with a run's agent.
+
+        Args:
+            run: The run of the node that will call it.
+        """
         cls = type(run.agent)
         # While a recording ticks, `self.fn` may be that recording's own copy.
         if cls not in self._by_class or self._by_class[cls][0] is not self.fn:
@@ -45,11 +59,20 @@ class Callback:
         return partial(_with_event, fn, run) if wants_event else fn
 
     def holds(self, run: Run, *more: object) -> bool:
-        """Call the function as a test."""
+        """Call the function as a test, whose answer is read as a Condition's is.
+
+        Args:
+            run: The run of the node that asks.
+            more: The argument that `also` names, if any.
+        """
         return self.truth(self(run, *more))
 
     def truth(self, answer: object) -> bool:
-        """Read what the function returned as a yes or a no."""
+        """Read an answer as a yes or a no, as a Condition does.
+
+        Args:
+            answer: What the function returned.
+        """
         if answer is True or answer is SUCCESS:
             return True
         if answer is False or answer is FAILURE:
@@ -71,6 +94,7 @@ class Callback:
 
     @property
     def owner_and_name(self) -> str:
+        """What an error calls the function."""
         named = repr(self.name)
         return named if self.owner in (named, "Condition") else f"{named} of {self.owner}"
 

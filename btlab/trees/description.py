@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 
 PASSES_ON, CONVERTS, ALL_AT_ONCE, BY_TEST = "passes on", "converts", "all at once", "by test"
 WHILE_SUCCESS, WHILE_FAILURE = "in turn while success", "in turn while failure"
+BEST_FIRST = "best first"
 CHOICES = {
     "shape": ("condition", "action", "control"),
-    "rule": (PASSES_ON, CONVERTS, ALL_AT_ONCE, BY_TEST, WHILE_SUCCESS, WHILE_FAILURE),
+    "rule": (PASSES_ON, CONVERTS, ALL_AT_ONCE, BY_TEST, WHILE_SUCCESS, WHILE_FAILURE, BEST_FIRST),
     "gate": ("test", "pace"),
 }
 
@@ -43,8 +44,9 @@ class Description:
         roles: A label for the edge to each child, such as ("try", "recover"). In the editor, a
             child that has one leaves an empty slot when it is deleted.
         rule: How the answer follows from the children's: "passes on", "converts", "all at once",
-            "by test", "in turn while success" or "in turn while failure". It explains the ticks
-            that fit it.
+            "by test", "in turn while success", "in turn while failure" or "best first". It explains
+            the ticks that fit it.
+        labels: Whether it calls `run.label`. The diagram then keeps room on each child's edge.
         memory: Whether a RUNNING node resumes at its RUNNING child.
         functions: Functions that the node calls, besides those in its own attributes. The
             inspector shows their source.
@@ -65,6 +67,7 @@ class Description:
     shape: str = ""
     roles: tuple[str, ...] = ()
     rule: str = ""
+    labels: bool = False
     memory: bool = False
     functions: tuple[Callable[..., Any], ...] = ()
     spawns: bool = False

@@ -253,6 +253,23 @@ class Run:
         if self.brain._trace is not None:
             self._give_reason("passed_over", children, phrase)
 
+    def label(self, child: Run, text: str) -> None:
+        """Tell the recording, if there is one, what to write on a child's edge for this tick.
+
+        The diagram shows it if the node's description has `labels=True`.
+
+        Args:
+            child: The child's run.
+            text: A few characters, such as a score.
+        """
+        if self.brain._trace is not None:
+            self._give_reason("label", (child,), text)
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether anything listens. If not, a node can skip the work of wording its reasons."""
+        return self.brain._trace is not None
+
     def _give_reason(self, what: str, children: Iterable[Run], phrase: str) -> None:
         if not isinstance(phrase, str) or not hasattr(children, "__iter__"):
             raise mistakes.wrong_reason(self.node)

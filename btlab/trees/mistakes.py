@@ -100,7 +100,8 @@ def check_spawn(run: Run, child: Node, base: type[Node]) -> None:
 def wrong_reason(node: Node) -> TreeError:
     return TreeError(
         f"{node.name!r} gave a reason in the wrong form. Write run.because(phrase, child) "
-        "or run.passed_over([child, ...], phrase), with children from run.children."
+        "or run.passed_over([child, ...], phrase) or run.label(child, text), with children from "
+        "run.children."
     )
 
 

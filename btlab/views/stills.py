@@ -22,7 +22,7 @@ def picture(shown: ShownFrame, scale: float, titled: bool = False) -> Picture:
     if shown.trace:
         diagram = Diagram(boxes_of(shown.trace))
         fit = min(1.2, (600 if parts else 900) / diagram.size[0], 600 / diagram.size[1])
-        tree = diagram.image(shown.trace.states, scale * max(fit, 0.7))
+        tree = diagram.image(shown.trace.states, scale * max(fit, 0.7), shown.trace.labels)
         parts.append(_under(shown.title, tree, scale) if titled and shown.title else tree)
     return side_by_side(parts, round(12 * scale))
 

@@ -58,7 +58,7 @@ def test_whatever_is_done_to_any_tree_comes_back(tmp_path_factory, ending, tree,
         if part is not GAP:
             editor.select(path)
         group = random.choice(list(FIELDS))
-        if random.random() < 0.5 and (fields := FIELDS[group](part, state.palette)):
+        if random.random() < 0.5 and (fields := FIELDS[group](state.draft, path, state.palette)):
             field = random.choice(fields)
             entered = random.choice(range(len(field.choices)) or TYPED)
             hand.enter(path, group, field.setting.name, str(entered))

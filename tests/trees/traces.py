@@ -2,7 +2,8 @@
 
 A("RRS") is a leaf named A that answers one letter per call, and then repeats the last. The letter
 X raises Oops. G("RS") is the same as a generator, when("TF") is a test that answers True or False
-in that way, and E("S") is a leaf that also shows the event.
+in that way, and E("S") is a leaf that also shows the event. scores(1, 3) is a score that is
+1 and then 3.
 
     +A:R   A started and answered RUNNING       A:S   A resumed and answered SUCCESS
     !A     A was halted                         =R    the tree's answer, or =X if it raised Oops
@@ -30,6 +31,11 @@ def player(script):
 def when(script):
     letter = player(script)
     return lambda agent: answer(letter(), {"T": True, "F": False})
+
+
+def scores(*numbers):
+    number = player(numbers)
+    return lambda agent: number()
 
 
 def answer(letter, meanings=STATUSES):
@@ -93,7 +99,7 @@ def trace(expression, ticks):
     tracer = Tracer()
     names = {name: getattr(btlab, name) for name in btlab.__all__ if name in expression}
     leaves = {name: partial(tracer.leaf, name) for name in "ABCDEG"}
-    made = eval(expression, {**names, **leaves, "when": when, "thinks": thinks})
+    made = eval(expression, {**names, **leaves, "when": when, "scores": scores, "thinks": thinks})
     return tracer.run(made if isinstance(made, Brain) else Brain(made), ticks)
 
 

@@ -5,7 +5,7 @@ happened fits it.
 """
 
 from btlab.tracing.model import Call, Outline
-from btlab.trees.description import BY_TEST, PASSES_ON, WHILE_FAILURE, WHILE_SUCCESS
+from btlab.trees.description import BEST_FIRST, BY_TEST, PASSES_ON, WHILE_FAILURE, WHILE_SUCCESS
 
 CARRIES_ON = {WHILE_SUCCESS: "success", WHILE_FAILURE: "failure"}
 """For each rule that takes children in turn, the answer after which it asks the next."""
@@ -19,6 +19,8 @@ def rule_of(node: Outline, call: Call) -> str:
     agrees = ticked[-1].what == call.what or call.decided_by is not None
     if node.rule in CARRIES_ON:
         fits = agrees and _in_turn(node, call, ticked)
+    elif node.rule == BEST_FIRST:
+        fits = agrees and all(child.what == "failure" for child in ticked[:-1])
     elif node.rule == BY_TEST:
         fits = agrees and (ticked[0].path[-1] == 0 or resumed(node, call))
     else:

@@ -17,7 +17,7 @@ from btlab.trees.labels import is_built_in, lambda_source
 
 STORED = (
     *("name", "type", "symbol", "detail", "shape", "settings", "roles"),
-    *("rule", "memory", "spawns", "gate", "is_subtree", "machine"),
+    *("rule", "memory", "spawns", "gate", "is_subtree", "machine", "labels"),
 )
 """The fields of an outline that a file holds as they are."""
 
@@ -41,6 +41,7 @@ class Outline:
     gate: str = ""
     is_subtree: bool = False
     machine: Values | None = None
+    labels: bool = False
     node: Node | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -102,6 +103,7 @@ def _outline(node: Node) -> Outline:
         gate=about.gate or "",
         is_subtree=bool(about.is_subtree),
         machine=machine,
+        labels=bool(about.labels),
         node=node,
     )
 
@@ -109,10 +111,19 @@ def _outline(node: Node) -> Outline:
 def _settings(node: Node) -> Values:
     ports = origin.ports if (origin := origin_of(node)) else {}
     return {
-        key: value.name if isinstance(value, Callback) else plain(value)
+        key: value.name if isinstance(value, Callback) else plain(_by_name(value))
         for key, value in vars(node).items()
         if key[0] != "_" and key not in ("name", "children", "symbol", "call") and value is not None
     } | {f"port {key}": text for key, text in ports.items()}
+
+
+def _by_name(value: object) -> object:
+    """Return pairs such as `(function, child)` with a name for each. Leave anything else alone."""
+    match value:
+        case tuple([(_, Node()), *_]) if all(type(pair) is tuple for pair in value):
+            named = Callback | Node
+            return [[it.name if isinstance(it, named) else it for it in pair] for pair in value]
+    return value
 
 
 def _source(fn: Any) -> str:

@@ -180,6 +180,12 @@ class Trace:
         return [s.detail for s in self.entries if s.what == what and path in (None, s.path)]
 
     @cached_property
+    def labels(self) -> dict[Path, str]:
+        """What each node's parent last told `run.label` of it."""
+        notes = ((it.path, it.detail.partition(":")) for it in self.entries if it.what == "label")
+        return {(*path, int(index)): text for path, (index, _, text) in notes}
+
+    @cached_property
     def running_leaves(self) -> list[Path]:
         running = [path for path, state in self.states.items() if state == "running"]
         parents = {path[:-1] for path in running if path}

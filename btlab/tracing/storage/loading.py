@@ -90,6 +90,7 @@ class Reader:
             states = machine["states"]
             for source, target, _, _ in machine["transitions"]:
                 _need(source in (*states, ANY) and target in states, "a transition has no state")
+        data.setdefault("labels", False)
         fields = {key: plain(data[key]) for key in STORED}
         fields["roles"] = tuple(data["roles"])
         node = Outline(**fields, children=children, size=size)
@@ -107,6 +108,7 @@ class Reader:
             _need(trace.has(path), f"there is no node at {list(path)}")
         if self.is_old:
             trace.entries = list(version1.upgraded_entries(trace, self.old_kinds))
+        _need(all(map(trace.has, trace.labels)), "a label is for no node")
         narrate(trace)  # A trace that can be told and explained is whole.
         for path in {entry.path for entry in trace.entries if entry.what == "order"}:
             for child, _ in trace.children(path, trace.node(path)):

@@ -116,7 +116,8 @@ class Editor(View[EditorState]):
         Args:
             node: The node's name or path. By default it is the selected one.
             settings: The new values, such as `seconds=2`. None takes a setting away. `kind` is
-                a class of node, or its name.
+                a class of node, or its name. A child that comes in a pair also takes the pair's
+                other half, such as `score`.
         """
 
         def change(draft: Draft, path: Path) -> Draft:

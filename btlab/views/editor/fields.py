@@ -5,10 +5,10 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from btlab.formats.blueprint import Setting
-from btlab.formats.draft import MODIFIERS
+from btlab.formats.draft import MODIFIERS, Draft
 from btlab.formats.palette import NodePalette
 from btlab.formats.parts import GAP, Part
-from btlab.trees import Node, label
+from btlab.trees import Node, Path, label
 
 FORMS = {"flag": "check", "choice": "choice", "test": "choice", "function": "choice"}
 
@@ -61,7 +61,16 @@ def _text(value: object, words: bool) -> str:
     return "" if value is None else title_of(value) if callable(value) else repr(value)
 
 
-def setting_fields(part: Part, palette: NodePalette) -> list[Field]:
+def setting_fields(draft: Draft, path: Path, palette: NodePalette) -> list[Field]:
+    """Return the field for what a node's parent pairs it with, if anything, and then its own."""
+    part, paired = draft.at(path), draft.paired(path)
+    if paired is None or part is GAP:
+        return _own_fields(part, palette)
+    own = [field for field in _own_fields(part, palette) if field.setting.name != paired.name]
+    return [_field(paired, part.beside, palette, is_paired=True), *own]
+
+
+def _own_fields(part: Part, palette: NodePalette) -> list[Field]:
     """Return the fields for a node's kind and settings, with its name first among those."""
     if part.whole or part is GAP:
         return []
@@ -71,15 +80,16 @@ def setting_fields(part: Part, palette: NodePalette) -> list[Field]:
     return fields if part.blueprint.keyed else [_field(kind, part.kind, palette), *fields]
 
 
-def modifier_fields(part: Part, palette: NodePalette) -> list[Field]:
+def modifier_fields(draft: Draft, path: Path, palette: NodePalette) -> list[Field]:
+    part = draft.at(path)
     settings = () if part is GAP else MODIFIERS.values()
     return [_field(setting, part.modifiers.get(setting.name), palette) for setting in settings]
 
 
-def _field(setting: Setting, value: object, palette: NodePalette) -> Field:
+def _field(setting: Setting, value: object, palette: NodePalette, is_paired: bool = False) -> Field:
     if FORMS.get(setting.type) != "choice":
         return Field(setting, value)
-    known = palette.choices_for(setting)
+    known = palette.choices_for(setting, is_paired)
     return Field(setting, value, tuple(known if value in known else [value, *known]))
 
 

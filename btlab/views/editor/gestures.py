@@ -48,7 +48,7 @@ class Gestures:
         draft = self.state.draft
         change = self.editor.set if group == "settings" else self.editor.modify
         with self._calmly():
-            for field in FIELDS[group](draft.at(draft.find(path)), self.state.palette):
+            for field in FIELDS[group](draft, draft.find(path), self.state.palette):
                 if field.setting.name == key:
                     change(path, **{key: field.read(entered)})
 

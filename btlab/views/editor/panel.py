@@ -66,13 +66,13 @@ class EditorPanel(Panel[Editor]):
 
     def _for_browser(self) -> dict[str, Any]:
         state, (top, selected) = self.view.state, self.view.state.draft
-        chosen = state.draft.at(selected)
+        fields = {key: of(state.draft, selected, state.palette) for key, of in FIELDS.items()}
         return {
             "selected": path_text(selected),
             "roomy": [path_text(path) for path, part in top.walk() if part.has_room()],
             "gaps": [path_text(path) for path, part in top.walk() if part is GAP],
             "unfinished": list(map(path_text, state.problems)),
-            **{key: [f.shown() for f in of(chosen, state.palette)] for key, of in FIELDS.items()},
+            **{key: [field.shown() for field in group] for key, group in fields.items()},
             "source": source_of(top, SOURCE_WIDTH),
             "message": state.notice or state.message,
             "keeping": self._keeping(),

@@ -126,11 +126,17 @@ def _outline(part: Part, children: tuple[Outline, ...]) -> Outline:
     ]
     # A decorator's one slot needs a label only while it is empty.
     is_labelled = children and (part.blueprint.keyed or part.room > 1 or not part.filled)
+    roles = tuple(part.roles()) if is_labelled else drawn.roles
+    if paired := part.blueprint.paired:
+        values = part.besides[len(part.slots) :]
+        said = (f"no {paired.name}" if value is None else title_of(value) for value in values)
+        roles = (*roles[: len(part.slots)], *said)
     return replace(
         drawn,
         detail="\n".join(filter(None, [drawn.detail, *modifiers])),
         shape="control" if part.room else drawn.shape,
-        roles=tuple(part.roles()) if is_labelled else drawn.roles,
+        roles=roles,
+        labels=False,
         children=children,
         size=1 + sum(child.size for child in children),
     )

@@ -9,6 +9,8 @@ const [MARGIN, GAP, INDENT, PORT_LINE] = [4, 18, 20, 13];
 // The top node's number and breakpoint hang over its left end.
 const LEFT = 13;
 const [TIGHTEST, LOOSEST] = [16, 25];
+// The same as in diagram.py.
+const LABEL_WIDTH = 68;
 const ruler = make("canvas").getContext("2d");
 
 function measure(text, font) {
@@ -26,7 +28,7 @@ function boxesOf(nodes, ports, nextWidth) {
     const lines = ports && data.detail ? data.detail.split("\n") : [];
     const symbol = data.symbol ? measure(`${data.symbol} `, "bold 12px") : 0;
     const width = 17 + Math.max(symbol + measure(name, "12px"), most(lines, (line) => measure(line, "11px")));
-    const lead = data.role ? measure(data.role, "10px") + 14 : 0;
+    const lead = (data.role ? measure(data.role, "10px") + 14 : 0) + (data.labelled ? LABEL_WIDTH + (data.role ? 6 : 14) : 0);
     const trail = data.hidden ? 19 : data.roomy ? nextWidth(path) : 8;
     boxes.set(path, { path, data, name, lines, width, lead, trail, children: [], plans: new Map() });
   }
@@ -89,8 +91,9 @@ function lineTo({ parent, x, lead, middle }) {
 
 function edgeOf(box) {
   const { path, data, x, lead, middle } = box;
-  const role = lead ? [make("text", { x: x - lead, y: middle + 3, "font-size": 10 }, data.role)] : [];
-  return make("g", { class: "edge", "data-edge": path }, make("path", { d: lineTo(box), "stroke-dasharray": data.spawned && "4 3" }), ...role);
+  const role = data.role ? [make("text", { x: x - lead, y: middle + 3, "font-size": 10 }, data.role)] : [];
+  const label = data.labelled ? [make("text", { class: "label", x: x - 14, y: middle + 3.5, "text-anchor": "end", "font-weight": "bold" })] : [];
+  return make("g", { class: "edge", "data-edge": path }, make("path", { d: lineTo(box), "stroke-dasharray": data.spawned && "4 3" }), ...role, ...label);
 }
 
 // Siblings share a line. So the grey lines lie under all the edges, which show only when coloured.

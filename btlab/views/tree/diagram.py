@@ -25,6 +25,10 @@ PAD = 10
 FAINT = "#747f8c"
 NEXT_WIDTH = 96
 """The width of what marks.js writes under a leaf about its next answer."""
+LABEL_WIDTH, LABEL_LETTERS = 68, 12
+"""The room on an edge for what `run.label` says. A text with more letters is written smaller."""
+
+ByPath = Mapping[Path, str]
 
 
 class Box(NamedTuple):
@@ -35,6 +39,8 @@ class Box(NamedTuple):
     role: str
     hidden: int
     """How many nodes below it are not drawn."""
+    labelled: bool = False
+    """Whether its edge has room for a label that changes from tick to tick."""
 
 
 def boxes_of(trace: Trace, collapsed: Collection[Path] = (), opened: Path = ()) -> list[Box]:
@@ -50,16 +56,22 @@ def boxes_of(trace: Trace, collapsed: Collection[Path] = (), opened: Path = ()) 
             shown += [item for item in children[len(shown) :] if item[0][-1] == opened[len(path)]]
         room = max(0, room - len(shown))
         hidden = sum(child.size for _, child in children) - sum(child.size for _, child in shown)
-        boxes.append(Box(path, node, role, hidden))
+        boxes.append(Box(path, node, role, hidden, bool(path) and trace.node(path[:-1]).labels))
         for below, child in shown:
             item = below, child, node.roles[below[-1]] if below[-1] < len(node.roles) else ""
             (waiting.appendleft if opened[: len(below)] == below else waiting.append)(item)
     return sorted(boxes, key=lambda box: box.path)
 
 
+def labels_of(trace: Trace) -> dict[Path, str]:
+    """Return the labels of a tick, as they are drawn."""
+    return {path: _printable(text) for path, text in trace.labels.items()}
+
+
 def paint_data(trace: Trace, **paint: object) -> dict[str, object]:
     """Return what tree.js needs to colour a trace, with every path as text."""
-    paint = {"states": trace.states, "follow": next(iter(trace.running_leaves), None), **paint}
+    usual = {"states": trace.states, "follow": next(iter(trace.running_leaves), None)}
+    paint = usual | ({"labels": labels_of(trace)} if trace.labels else {}) | paint
     for key, value in paint.items():
         if isinstance(value, Mapping):
             paint[key] = {path_text(path): item for path, item in value.items()}
@@ -78,10 +90,10 @@ class Diagram:
     def _is_spawned(self, box: Box) -> bool:
         return bool(box.path) and box.path[-1] >= self._planned[box.path[:-1]]
 
-    def dot(self, states: Mapping[Path, str] | None = None) -> str:
-        """Return the DOT source, with nodes coloured by `states`."""
+    def dot(self, states: ByPath | None = None, labels: ByPath | None = None) -> str:
+        """Return the DOT source, with nodes coloured by `states` and `labels` on their edges."""
         # A straight line goes through whatever label is in its way.
-        splines = "spline" if any(box.role for box in self.boxes) else "line"
+        splines = "spline" if any(box.role or box.labelled for box in self.boxes) else "line"
         graph = new_graph(ordering="out", nodesep="0.14", ranksep="0.38", splines=splines)
         graph.attr("edge", dir="none")
         ids = {box.path: f"n{index}" for index, box in enumerate(self.boxes)}
@@ -93,6 +105,8 @@ class Diagram:
                 line = {"color": STYLES[state].color, "penwidth": "2"} if state in STYLES else {}
                 line |= {"style": "dashed"} if self._is_spawned(box) else {}
                 line |= {"label": edge_label(box.role)} if box.role else {}
+                if box.labelled:
+                    line["label"] = _role_over_label(box.role, (labels or {}).get(box.path, ""))
                 graph.edge(ids[box.path[:-1]], name, id=f"e{name}", headport="n", **line)
             if box.path in self.roomy:
                 # Its width keeps tall neighbours away, and a child that is not drawn their edges.
@@ -104,17 +118,21 @@ class Diagram:
 
     @cached_property
     def _document(self) -> XML.Element:
-        document, groups = parse_svg(self.dot())
+        document, groups = parse_svg(self.dot(labels=dict.fromkeys(self._planned, "0")))
         parents = {box.path[:-1] for box in self.boxes if box.path}
         for index, box in enumerate(self.boxes):
             _annotate(groups[f"n{index}"], box)
             facts = _for_compact_layout(box)
             flags = {"parent": box.path in parents, "roomy": box.path in self.roomy}
             flags |= {"spawned": self._is_spawned(box), "subtree": box.node.is_subtree}
+            flags |= {"labelled": box.labelled}
             facts |= {flag: "1" for flag, is_set in flags.items() if is_set}
             groups[f"n{index}"].attrib.update({f"data-{key}": facts[key] for key in facts})
             if box.path:
                 groups[f"en{index}"].set("data-edge", path_text(box.path))
+            if box.labelled:  # The stand-in has shown where marks.js is to write.
+                label = groups[f"en{index}"].findall("text")[-1]
+                label.attrib["class"], label.text = "label", ""
         # Graphviz writes nodes in an order of its own, and the Tab key follows the document's.
         nodes = [groups[f"n{index}"] for index in range(len(self.boxes))]
         document[0][:] = nodes + [part for part in document[0] if "data-path" not in part.attrib]
@@ -129,10 +147,12 @@ class Diagram:
     def size(self) -> tuple[float, float]:
         return float(self._document.attrib["width"]), float(self._document.attrib["height"])
 
-    def image(self, states: Mapping[Path, str] | None = None, scale: float = 2) -> Picture:
+    def image(
+        self, states: ByPath | None = None, scale: float = 2, labels: ByPath | None = None
+    ) -> Picture:
         """Return a picture on white, with `scale` pixels to a point if that is not too large."""
         width, height = self.size
-        image = painter.graph(self.dot(states), min(scale, 8000 / max(width, height)))
+        image = painter.graph(self.dot(states, labels), min(scale, 8000 / max(width, height)))
         scale, parts = image.width / width, [(image, 0, 0)]
         for node in self._document.iterfind(".//g[@data-path]"):
             if (state := (states or {}).get(parse_path(node.attrib["data-path"]))) in STYLES:
@@ -159,8 +179,22 @@ def dot_text(lines: list[str]) -> str:
 
 def edge_label(text: str) -> str:
     """Return a DOT label with a margin, which keeps edges from grazing its letters."""
-    shown = html.escape(_printable(text), quote=False).replace("\\", "&#92;&#92;") or " "
-    return f'<<table border="0" cellspacing="0" cellpadding="4"><tr><td>{shown}</td></tr></table>>'
+    cell = f"<td>{_escaped(text)}</td>"
+    return f'<<table border="0" cellspacing="0" cellpadding="4"><tr>{cell}</tr></table>>'
+
+
+def _role_over_label(role: str, label: str) -> str:
+    """Return a DOT label whose size does not depend on `label`."""
+    size = 11 * min(1, LABEL_LETTERS / max(1, len(label)))
+    text = f'<font point-size="{size:.1f}" color="{INK}"><b>{_escaped(label)}</b></font>'
+    cells = [f'<td align="left">{_escaped(line)}</td>' for line in _wrapped(role) if line]
+    cells += [f'<td align="left" width="{LABEL_WIDTH}" height="16" fixedsize="true">{text}</td>']
+    rows = "".join(f'<tr><td width="4"></td>{cell}</tr>' for cell in cells)
+    return f'<<table border="0" cellspacing="0" cellpadding="0">{rows}</table>>'
+
+
+def _escaped(text: str) -> str:
+    return html.escape(_printable(text), quote=False).replace("\\", "&#92;&#92;") or " "
 
 
 def _printable(line: str) -> str:

@@ -5,6 +5,8 @@ import { make, set } from "../widgets/dom.js";
 // The same as NEXT_WIDTH in diagram.py, which keeps this much room under the node.
 const NEXT_WIDTH = 96;
 const SHORT_NEXT_WIDTH = 44;
+// The same as LABEL_LETTERS in diagram.py.
+const LABEL_LETTERS = 12;
 const FLAG = "M-10,-6L4,-6L10,0L4,6L-10,6Z";
 const CYCLE = "M-3,-1.5L0,-4.5L3,-1.5M-3,1.5L0,4.5L3,1.5";
 
@@ -64,10 +66,18 @@ export function addFoldHandle(node) {
   node.append(make("g", { class: "fold" }, reach, disc(fold, 6), sign));
 }
 
+// The room on an edge is fixed, so a long label is written smaller.
+export function writeLabel(edge, text = "") {
+  const label = edge?.querySelector(".label");
+  if (!label || label.textContent === text) return;
+  label.textContent = text;
+  set(label, { "font-size": 11 * Math.min(1, LABEL_LETTERS / text.length) });
+}
+
 // `badges` has each status's mark, as path data.
-export function decorate(node, badges, { state, number, ring, breakpoint, tag, next, isForced }) {
+export function decorate(node, badges, { state, number, ring, breakpoint, tag, next, isForced, edgeLabel }) {
   const { name, detail, middle } = node.dataset;
-  const label = [name, state, tag, breakpoint && `breakpoint: ${breakpoint}`].filter(Boolean).join(", ");
+  const label = [name, edgeLabel, state, tag, breakpoint && `breakpoint: ${breakpoint}`].filter(Boolean).join(", ");
   for (const [key, value] of Object.entries({ "data-state": state, "aria-label": label, "data-ring": ring, "data-breakpoint": breakpoint })) {
     if (!value) node.removeAttribute(key);
     else if (node.getAttribute(key) !== value) node.setAttribute(key, value);

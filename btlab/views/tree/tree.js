@@ -3,7 +3,7 @@
 import { make, parentOf, set } from "../widgets/dom.js";
 import { compactSvg } from "./compact.js";
 import { listen } from "./gestures.js";
-import { addFoldHandle, decorate, nextWidth } from "./marks.js";
+import { addFoldHandle, decorate, nextWidth, writeLabel } from "./marks.js";
 import { Search } from "./search.js";
 import { Tools } from "./tools.js";
 
@@ -15,7 +15,7 @@ const SMALL_AREA = 300_000;
 const SCROLLBAR = 18;
 const LATER_MS = 100;
 const CORNER = { width: 216, height: 30 };
-const LOOKS = { states: "state", numbers: "number", rings: "ring", breakpoints: "breakpoint", tags: "tag", switches: "next", forced: "isForced" };
+const LOOKS = { states: "state", numbers: "number", rings: "ring", breakpoints: "breakpoint", tags: "tag", switches: "next", forced: "isForced", labels: "edgeLabel" };
 
 const indexOf = (svg, key) => new Map([...svg.querySelectorAll(`[data-${key}]`)].map((g) => [g.dataset[key], g]));
 const sizeOf = (svg) => ["width", "height"].map((side) => Number(svg.getAttribute(side)));
@@ -90,6 +90,7 @@ export class TreeView {
     const look = Object.fromEntries(Object.entries(LOOKS).map(([key, name]) => [name, this.painted[key]?.[path]]));
     look.state ??= "idle";
     if (this.nodes.has(path)) decorate(this.nodes.get(path), this.marks, look);
+    writeLabel(this.edges.get(path), look.edgeLabel);
     this.colourEdge(path);
   }
 

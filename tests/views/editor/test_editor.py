@@ -195,7 +195,7 @@ def test_no_gesture_breaks_the_editor_and_all_can_be_undone(tree, random):
                 group, fields = random.choice(
                     [("settings", setting_fields), ("modifiers", modifier_fields)]
                 )
-                field = random.choice(fields(parts[one], state.palette))
+                field = random.choice(fields(state.draft, one, state.palette))
                 texts = range(len(field.choices)) or ["", "2", "-1", "[", "x y"]
                 field.shown()
                 hand.enter(one, group, field.setting.name, str(random.choice(texts)))

@@ -118,7 +118,7 @@ def test_each_child_is_found_in_its_own_slot(tree, source):
 
 def test_each_setting_gets_a_field_of_its_type():
     state = edit(Typed(A, Duck.sees_fox), leaves=Duck).state
-    fields = [field.shown() for field in setting_fields(state.draft.top, state.palette)[1:]]
+    fields = [field.shown() for field in setting_fields(state.draft, (), state.palette)[1:]]
     assert {f["key"]: f["choices"] or f["form"] for f in fields} == {
         "when": ["–", "sees_fox", "is_hungry"],
         "mood": ["calm", "wild"],
@@ -154,7 +154,7 @@ def test_the_manuals_composite_is_drawn_changed_and_run_as_a_built_in_one_is():
     top, *children = (box.node for box in editor.state.diagram.boxes)
     assert (top.symbol, top.name, top.detail) == ("✓", "fly south", "needs 2")
     assert [child.name for child in children] == ["cold", "hungry", "restless"]
-    fields = setting_fields(editor.state.draft.top, editor.state.palette)
+    fields = setting_fields(editor.state.draft, (), editor.state.palette)
     assert [(field.setting.name, field.value) for field in fields] == [
         *(("kind", cell["Vote"]), ("name", "fly south"), ("need", 2))
     ]

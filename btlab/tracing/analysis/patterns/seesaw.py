@@ -8,7 +8,7 @@ from btlab.tracing.analysis.causes import mention
 from btlab.tracing.analysis.patterns.finding import Finding, has_test, key_of
 from btlab.tracing.analysis.rules import rule_of
 from btlab.tracing.model import AgentState, Call, Outline, Trace, flatten
-from btlab.trees.description import BY_TEST, WHILE_FAILURE, WHILE_SUCCESS
+from btlab.trees.description import BEST_FIRST, BY_TEST, WHILE_FAILURE, WHILE_SUCCESS
 
 BRIEF = 3
 """A step that is halted after this many ticks, or fewer, has hardly begun."""
@@ -89,10 +89,22 @@ class Chatter(Seesaw):
         nodes = (node for turn in (first, second) for _, node in turn.node.walk())
         if self.swings < 2 * ROUNDS - 1 or any(node.gate == "pace" for node in nodes):
             return None
+        advice = (
+            "Does one threshold decide between them? "
+            "Use two thresholds, one to start and a further one to stop."
+        )
+        # If the better one was asked and has failed, a test made the change, and not the ranking.
+        parents = [turn.call.outer for turn in (first, second) if turn.call.outer]
+        is_ranked = first.trace.node(first.call.path[:-1]).rule == BEST_FIRST
+        asked = [{child.path[-1] for child in parent.ticked} for parent in parents]
+        if is_ranked and not any({first.index, second.index} <= each for each in asked):
+            advice = (
+                "Are their scores nearly equal? "
+                "Give the one that is running a bigger lead, as stickiness does."
+            )
         return Finding(
             f"{first.name} and {second.name} chatter: from tick {self.began} they have kept "
-            "taking over from each other. Does one threshold decide between them? "
-            "Use two thresholds, one to start and a further one to stop.",
+            f"taking over from each other. {advice}",
             "chatter",
             self.began,
         )
@@ -147,7 +159,7 @@ class Seesaws:
                 continue
             rule = rule_of(node := trace.node(call.path), call)
             in_steps = rule == WHILE_SUCCESS and not (node.memory or call.notes("order"))
-            if not (in_steps or rule in (WHILE_FAILURE, BY_TEST) or node.machine):
+            if not (in_steps or rule in (WHILE_FAILURE, BY_TEST, BEST_FIRST) or node.machine):
                 continue
             key, turn = key_of(trace, call.path), Turn(trace, child, tick)
             seesaw = self.seesaws.get(key)
