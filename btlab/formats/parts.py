@@ -49,6 +49,8 @@ class Part:
     """The named places for children."""
     room: float = field(init=False)
     """The most children that it takes."""
+    original: Part = field(init=False, repr=False)
+    """Itself, or the part that it differs from only in `beside`. The two build one shared node."""
 
     def __post_init__(self) -> None:
         plan = blueprint(self.kind if self.whole is None else Gap)
@@ -57,7 +59,7 @@ class Part:
             slots += tuple(Slot(state_name(key)) for key in held if held[key] is None)
         room = math.inf if plan.rest else len(slots)
         children = self.children + tuple(GAP for _ in slots[len(self.children) :])
-        vars(self).update(blueprint=plan, slots=slots, room=room, children=children)
+        vars(self).update(blueprint=plan, slots=slots, room=room, children=children, original=self)
 
     @property
     def filled(self) -> list[Part]:
@@ -71,7 +73,10 @@ class Part:
 
     def paired_with(self, value: object) -> Part:
         """Return this part with another value beside it."""
-        return self if self is GAP or self.beside is value else replace(self, beside=value)
+        if self is GAP or self.beside is value:
+            return self
+        vars(paired := replace(self, beside=value))["original"] = self.original
+        return paired
 
     @property
     def title(self) -> str:
@@ -134,7 +139,8 @@ class Part:
     @cached_property
     def node(self) -> Node:
         """The tree, built once so that a shared part is a shared node. Gaps raise a TreeError."""
-        return self.assemble([None if child is GAP else child.node for child in self.children])
+        below = [None if child is GAP else child.original.node for child in self.children]
+        return self.assemble(below)
 
     def assemble(self, children: Iterable[Node | None], besides: Sequence[Any] = ()) -> Node:
         """Return this one node, over children that have been built. None is a gap.

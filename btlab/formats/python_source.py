@@ -48,7 +48,7 @@ class TreeSpeller(Speller):
         self.level = 0
         self.uses = Counter[Part]()
         while tops:
-            self.uses[part := tops.pop()] += 1
+            self.uses[part := tops.pop().original] += 1
             tops += part.filled if self.uses[part] == 1 else ()
 
     def source(self, top: Part | dict[Any, Part], width: int = LINE) -> str:
@@ -60,6 +60,7 @@ class TreeSpeller(Speller):
         if isinstance(value, Node):
             value = take_apart(value)
         if isinstance(value, Part):
+            value = value.original
             if value not in self.spelt:
                 self.spelt[value] = self._part(value)
             return self.spelt[value]

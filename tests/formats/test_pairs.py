@@ -1,5 +1,6 @@
 """Children that come in pairs, as Utility's do, in each format and in the editor."""
 
+from runpy import run_path
 from typing import Annotated
 
 import pytest
@@ -68,7 +69,8 @@ def pairs(tree):
     ids=lambda tree: tree.name,
 )
 def test_python_tables_and_the_editors_file_give_the_tree_again(tree, tmp_path):
-    exec(source := to_python(tree), names := {})
+    (tmp_path / "built.py").write_text(source := to_python(tree))
+    names = run_path(tmp_path / "built.py")
     assert "Define these first" not in source
     assert "stickiness=0," not in source
     for rebuilt in names["tree"], NodeTable.from_tree(tree).to_tree():

@@ -211,6 +211,23 @@ def test_a_loaded_recording_has_the_same_scores_and_sentences(tmp_path):
             Recording.load(broken)
 
 
+@pytest.mark.parametrize(
+    ("path", "other", "expected"),
+    [
+        ((0,), EAT, [("fear", "eat"), ("hunger", "flee"), ("2", "feed")]),
+        ((0,), None, [("hunger", "flee"), ("2", "feed")]),
+        ((1,), None, [("fear", "flee"), ("2", "feed")]),
+        ((2, 0), FLEE, [("fear", "flee"), ("hunger", "flee"), ("2", "feed")]),
+    ],
+)
+def test_replace_keeps_each_score_with_its_child(path, other, expected):
+    options = (fear, FLEE), (hunger, FLEE), (lambda _: 2, Sequence(EAT, name="feed"))
+    new = Utility(*options, stickiness=0.5, name="mood").replace(path, other)
+    assert [(score.name, child.name) for score, child in new.options] == expected
+    assert tuple(child for _, child in new.options) == new.children
+    assert (new.name, new.stickiness) == ("mood", 0.5)
+
+
 def test_dithering_is_chatter_and_stickiness_cures_it():
     def rest(duck):
         duck.hunger += 1
