@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager, suppress
 from inspect import BoundArguments
-from itertools import chain
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING, Any
 
 from btlab.trees import mistakes
@@ -95,6 +95,9 @@ class Rebuild:
         # The old child may be among the arguments twice: as two children, or as a setting too.
         everywhere = swapped(self.given, self.swaps, self.base)
         best, errors = None, []
+        # Removing any of a row of one same child gives the same children, but not the same pairs.
+        before = reversed(self.node.children[: self.index] if self.other is None else ())
+        to_pass = len(list(takewhile(lambda child: child is self.old, before)))
         for arguments in chain(variants(self.given, self.swaps, self.base), [everywhere]):
             try:
                 new = self._build_evenly(arguments)
@@ -103,7 +106,7 @@ class Rebuild:
                 continue
             if len(new.children) == len(wanted) and all(map(_fits, wanted, new.children)):
                 best = new
-                if not self._stale(new):
+                if not self._stale(new) and (to_pass := to_pass - 1) < 0:
                     break
         if best is None and errors:
             raise self._refused(errors[0])

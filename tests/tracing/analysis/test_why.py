@@ -2,6 +2,8 @@
 
 # ruff: noqa: E501
 
+import re
+
 import pytest
 from hypothesis import given
 
@@ -191,7 +193,9 @@ def test_every_node_has_an_answer_on_every_tick_and_the_blamed_node_did_as_it_sa
         trace = frame.trace
         for path, node in trace.walk():
             answer, state = rec.why(path, tick=frame.tick), frame.state_of(path)
-            assert answer.startswith(f"`{node.title}` {OPENINGS.get(state, '')}")
+            # A Planner's old and new plans may be one node, which is then told apart from itself.
+            which = r"( \(.*?\))?" * (len(trace.named[node.title]) > 1)
+            assert re.match(f"`{re.escape(node.title)}`{which} {OPENINGS.get(state, '')}", answer)
             assert "did not tick" not in answer or "race" in answer
             if answer.blames is not None:
                 assert (answer.blames, answer.answer) in [step[:2] for step in trace.entries]
