@@ -232,3 +232,30 @@ def test_what_the_browser_keeps_of_a_stage_never_changes_the_picture(lab):
     lab.view(1).step()
     expect_true(lab.view(1))
     expect_true(lab.view(0))
+
+
+LAMPS = """
+from btlab import *
+class Lamp(Sprite):
+    def on_draw(self, pen):
+        pen.circle(self.position + (0, -40), 12, color="#ff00ff")
+class Yard(World):
+    def on_draw(self, pen):
+        pen.circle((500, 300), 20, color=("#00ffff", "#00ff00"))
+yard = Yard()
+yard.add(Lamp((100, 200)), MoveTo((500, 200), speed=50))
+"""
+
+
+def test_a_drawing_follows_the_ticks_a_drag_and_the_theme(lab):
+    view = lab.run(LAMPS, "debug(yard)")
+    view.wait_for("#00ffff", near=(500, 300), within=3)
+    view.step()
+    view.wait_for("#ff00ff", near=(150, 160), within=3)
+    view.drag((150, 200), (300, 300))
+    view.wait_for("#ff00ff", near=(300, 260), within=3)
+    try:
+        lab.set_theme("Dark")
+        view.wait_for("#00ff00", near=(500, 300), within=3)
+    finally:
+        lab.set_theme("Light")

@@ -9,7 +9,7 @@ from btlab.course.syllabus import MATERIAL
 
 GROUPS = {
     "Manual": "starting nodes debugger big-trees comparing warnings sharing notebooks browser "
-    "agents values motion looks tiles worlds formats other-libraries",
+    "agents values motion looks drawing tiles worlds formats other-libraries",
     "For teachers": "syllabus teaching site pages hub slides exercises releasing marking platforms "
     "feedback tournament",
     "Reference": "api glossary limits performance architecture contributing",
