@@ -41,14 +41,16 @@ def _outlined(shapes: Iterable[Shape]) -> list[tuple[str, Shape, object]]:
 
 
 def _outline(shape: Shape) -> str | list[str]:
-    """Return the path of a fill or a stroke, or the matrix of each stamp."""
+    """Return the path of a stroke, the path of each polygon, or the matrix of each stamp."""
     if isinstance(shape, Text):
         return ""
     if isinstance(shape, Stamps):
         return [" ".join(f"{number:.5g}" for number in each) for each in shape.placings.tolist()]
-    lines, end = shape.points.clip(-5000, 5000), "Z" * isinstance(shape, Fill)
+    lines = shape.points.clip(-5000, 5000)
     numbers = (" ".join(f"{number:.1f}" for number in line.flat) for line in lines)
-    return "".join(f"M{each}{end}" for each in numbers)
+    if type(shape) is Fill:  # In one path, polygons that overlap could cancel out.
+        return [f"M{each}Z" for each in numbers]
+    return "".join(f"M{each}" for each in numbers)
 
 
 def graph(dot: str, scale: float) -> Picture:

@@ -133,6 +133,15 @@ def test_text_stays_where_it_is_put_and_a_label_makes_room():
     assert "&lt;b&gt;&amp;" in svg_painting.paint(shown).svg
 
 
+def test_polygons_that_overlap_are_painted_one_by_one_in_svg_too():
+    def draw(_, pen):
+        for corners in SQUARE, SQUARE[::-1]:
+            pen.polygon(corners, color="#ff000080")
+
+    svg = svg_painting.paint(scene(drawing(World, draw)())).svg
+    assert re.search('<g fill="#ff0000" fill-opacity="0.5">(<path [^>]*>){2}</g>', svg)
+
+
 class Beacon(Sprite):
     def on_draw(self, pen):
         pen.circle(self.position, 30, color="#ff000055", layer="under")
