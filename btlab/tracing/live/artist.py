@@ -84,7 +84,8 @@ def _seems_to_draw(hook: object) -> bool:
 
 
 def _is_shipped(hook: object) -> bool:
-    return isinstance(hook, FunctionType) and hook.__module__.startswith("btlab.worlds.")
+    home = hook.__globals__.get("__name__") if isinstance(hook, FunctionType) else None
+    return str(home).startswith("btlab.worlds.")
 
 
 def _call(owner: Sprite | World, pen: Pen) -> None:
