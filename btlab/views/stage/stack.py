@@ -82,7 +82,7 @@ class _Stacker:
         self._switched.update(switched)
 
 
-def _under_tiles(backdrop: Sheet, marks: list[Mark], size: Vector, ground: str) -> Sheet:
+def _under_tiles(backdrop: Sheet, marks: list[PenMark], size: Vector, ground: str) -> Sheet:
     """Return what lies under a map. That takes from `marks` whatever would hide all its tiles."""
     whole = 0, 0, size.x, 0, *size, 0, size.y
     covers = [i for i, mark in enumerate(marks, 1) if mark.numbers == whole and _is_opaque(mark)]
@@ -92,7 +92,7 @@ def _under_tiles(backdrop: Sheet, marks: list[Mark], size: Vector, ground: str) 
     return (*(backdrop[:1] if ground == "paper" else backdrop), *hidden)
 
 
-def _is_opaque(mark: Mark) -> bool:
+def _is_opaque(mark: PenMark) -> bool:
     return mark.kind == "polygon" and not mark.width and all(c.endswith("ff") for c in mark.colors)
 
 
