@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import btlab as bt
 from btlab import SUCCESS, Blackboard, Brain, TreeError, record
 from btlab.formats import to_python
-from btlab.worlds import Duck, Flock, Patrol, Pond, Siege, Warehouse
+from btlab.worlds import Duck, Flock, Maze, Patrol, Pond, Siege, Warehouse
 from btlab.worlds.pond import SWIM
 
 
@@ -30,7 +30,7 @@ def test_the_duck_comes_out_as_a_person_would_write_it():
     ]
 
 
-@pytest.mark.parametrize("world", [Pond, Siege, Patrol, Warehouse, Flock])
+@pytest.mark.parametrize("world", [Pond, Siege, Patrol, Warehouse, Flock, Maze])
 def test_each_worlds_own_tree_is_rebuilt(world):
     tree, *_ = next(s.brain for s in world().sprites if s.brain)._trees.values()
     assert record(world(rebuilt(tree)), ticks=10) == record(world(tree), ticks=10)

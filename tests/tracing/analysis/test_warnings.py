@@ -227,7 +227,7 @@ def test_a_sensible_tree_raises_none_on_any_tick(name):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("name", ["Pond", "Siege", "Patrol", "Warehouse", "Flock"])
+@pytest.mark.parametrize("name", ["Pond", "Siege", "Patrol", "Warehouse", "Flock", "Maze"])
 def test_the_default_worlds_raise_none(name, seed):
     world = getattr(worlds, name)(seed=seed, **{"count": 8} if name == "Flock" else {})
     rec = record(world, ticks=1500)
