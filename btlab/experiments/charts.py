@@ -24,12 +24,16 @@ WHISKERS = f"inline:.ci path {{ stroke: {INK} !important; stroke-width: 1.5px !i
 
 def summary_html(summary: Summary, caution: str, shortfall: list[str]) -> str:
     """`caution` is written in each chart, so that it stays there when the picture is copied."""
-    charts = list(islice(_charts(summary, caution), MAX_CHARTS + 1))
-    notes = summary.notes()
+    notes, charts = summary.notes(), []
+    if any(len(labels) > MAX_PLACES for labels in summary.levels.values()):
+        notes.append(f"There is no chart, since a setting has more than {MAX_PLACES} values.")
+    else:
+        try:
+            charts = list(islice(_charts(summary, caution), MAX_CHARTS + 1))
+        except OverflowError:
+            notes.append("There is no chart, since the numbers are too large to draw.")
     if len(charts) > MAX_CHARTS:
         notes.append(f"Only the first {MAX_CHARTS} charts are drawn.")
-    if summary.measures and not charts:
-        notes.append(f"There is no chart, since a setting has more than {MAX_PLACES} values.")
     table = summary.table()
     return render(
         "experiments/results.html",
@@ -46,8 +50,6 @@ def _charts(summary: Summary, caution: str) -> Iterator[str]:
     x, *rest = sorted(levels, key=lambda n: (not _is_scale(levels[n]), -len(levels[n]))) or [""]
     colour = next((name for name in rest if len(levels[name]) <= len(STYLE.colors)), "")
     rest = [name for name in rest if name != colour]
-    if len(levels.get(x, [])) > MAX_PLACES:
-        return
     for measure, labels in product(summary.measures, product(*map(levels.__getitem__, rest))):
         fixed: Row = dict(zip(rest, labels, strict=True))
         series = {}
