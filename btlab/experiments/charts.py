@@ -19,7 +19,11 @@ from btlab.views.theme import INK
 MAX_CHARTS = 8
 MAX_PLACES = 200
 FEWEST_FOR_A_LINE = 3
-WHISKERS = f"inline:.ci path {{ stroke: {INK} !important; stroke-width: 1.5px !important }}"
+WHISKERS = (
+    f"inline:.ci path {{ stroke: {INK} !important; stroke-width: 1.5px !important; "
+    "stroke-dasharray: none } .bar .rect { fill-opacity: 0.45 !important }"
+)
+"""The bars are pale, so that a whisker shows inside one."""
 
 
 def summary_html(summary: Summary, caution: str, shortfall: list[str]) -> str:
@@ -55,12 +59,11 @@ def _charts(summary: Summary, caution: str) -> Iterator[str]:
         series = {}
         for shade in levels.get(colour, [""]):
             cases = {place: fixed | {colour: shade, x: place} for place in levels.get(x, [""])}
-            series[text_of(shade)] = {
+            series[shade if isinstance(shade, str) else f"{colour} = {text_of(shade)}"] = {
                 place: summary.estimates[measure].get(tuple(case[name] for name in levels))
                 for place, case in cases.items()
             }
         parts = [f"{name} = {text_of(label)}" for name, label in fixed.items()]
-        parts += [f"colour shows {colour}"] * bool(colour)
         y = f"{measure} ({'share' if measure in summary.shares else 'mean'})"
         yield _chart(series, x, y, "\n".join(filter(None, [caution, ", ".join(parts)])))
 

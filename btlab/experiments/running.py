@@ -1,10 +1,11 @@
 """Sharing out the trials with joblib, and keeping what is done when something stops them."""
 
 import warnings
-from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 from btlab.experiments.packing import pack
 from btlab.experiments.plan import Plan, Row
@@ -17,6 +18,9 @@ from btlab.trees.browser import IN_BROWSER
 MAX_DEATHS = 3
 DIED = "Its process died. The trial may have used too much memory, or crashed Python."
 
+Call = tuple[int, bytes, Row, str]
+"""The arguments of `run_trial`."""
+
 
 def run(plan: Plan) -> tuple[dict[int, Outcome], str]:
     """Return each trial's outcome by its number, and the reason if the sweep stopped early."""
@@ -26,6 +30,10 @@ def run(plan: Plan) -> tuple[dict[int, Outcome], str]:
             return runner.outcomes, runner.run_all(report)
     except KeyboardInterrupt:
         return runner.outcomes, INTERRUPTED
+    except Exception as error:
+        if not runner.outcomes:
+            raise
+        return runner.outcomes, f"The sweep was stopped by {error!r}."
 
 
 class _Runner:
@@ -59,14 +67,14 @@ class _Runner:
             with warnings.catch_warnings():
                 # If we are interrupted, joblib would advise us to use all that we ask for.
                 warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")
-                with closing(_spread(map(self.send, numbers))) as finished:  # type: ignore[type-var]
+                with closing(_spread(map(self.send, numbers))) as finished:
                     for number, outcome in finished:
                         self.keep(number, outcome, report)
         except BrokenExecutor:
             return False
         return True
 
-    def send(self, number: int) -> tuple[int, bytes, Row, str]:
+    def send(self, number: int) -> Call:
         self.sent.append(number)
         parcel = self.parcels[number // len(self.plan.seeds)]
         return number, parcel, self.plan.heading(number), self.folder
@@ -78,10 +86,11 @@ class _Runner:
         watchdog.feed()  # A check may be waiting, and the ticks are made in other processes.
 
 
-def _spread(calls: Iterable[tuple[int, bytes, Row, str]]) -> Iterator[tuple[int, Outcome]]:
+def _spread(calls: Iterable[Call]) -> Generator[tuple[int, Outcome], None, None]:
     """Run trials wherever joblib is told to, and yield each as it ends."""
     if IN_BROWSER or IN_TRIAL.get():
-        return (run_trial(*call) for call in calls)
+        yield from (run_trial(*call) for call in calls)
+        return
     import joblib
 
     backend, n_jobs = joblib.parallel.get_active_backend()
@@ -91,4 +100,27 @@ def _spread(calls: Iterable[tuple[int, bytes, Row, str]]) -> Iterator[tuple[int,
             "are done. Leave `backend` out of parallel_config, or use 'dask'."
         )
     parallel = joblib.Parallel(-1 if n_jobs is None else n_jobs, return_as="generator_unordered")
-    return parallel(joblib.delayed(run_trial)(*call) for call in calls)  # type: ignore[no-any-return]
+    is_dask = type(backend).__name__ == "DaskDistributedBackend"
+    with _reporting_losses(backend) if is_dask else nullcontext():
+        yield from parallel(joblib.delayed(run_trial)(*call) for call in calls)
+
+
+@contextmanager
+def _reporting_losses(dask: Any) -> Iterator[None]:
+    """Tell joblib when Dask gives up on a task. It would wait for that task for ever."""
+    submit = dask.submit
+
+    def submit_and_watch(batch: object, callback: Callable[[object], None]) -> Any:
+        def report(future: Future[object]) -> None:
+            if error := future.exception():
+                callback(BrokenExecutor() if type(error).__name__ == "KilledWorker" else error)
+
+        future = submit(batch, callback)
+        future.add_done_callback(report)
+        return future
+
+    dask.submit = submit_and_watch
+    try:
+        yield
+    finally:
+        del dask.submit

@@ -97,7 +97,7 @@ def test_each_measure_and_each_value_of_a_third_setting_has_a_chart():
     drawn = charts(sweep(trial, 3, tree=["<a>", "b&"], fox=[True, False], sight=[1, 2, 3], dt=1))
     assert [len(whiskers(chart)) for chart in drawn] == [6] * 4
     assert {"<a>", "b&", "sight", "meals (mean)"} <= set(words(drawn[0]))
-    assert {"fox = False, colour shows tree", "won (share)"} <= set(words(drawn[3]))
+    assert {"fox = False", "won (share)"} <= set(words(drawn[3]))
 
 
 @pytest.mark.parametrize("values", [["a", "b"], [1, 2, 3]])

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from itertools import islice
 from random import Random, choice, random
 
 import joblib
@@ -31,6 +32,7 @@ def cluster():
 
     options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    options["scheduler_kwargs"]["allowed_failures"] = 0  # Or it would kill four workers in turn.
     with (
         LocalCluster(n_workers=2, threads_per_worker=2, **options) as cluster,
         Client(cluster, set_as_default=False) as client,
@@ -138,9 +140,9 @@ def test_the_users_module_and_folder_are_as_the_caller_has_them_now(mode, tmp_pa
         assert results == [bonus + 3, bonus + 4, bonus + 5] and game.SPEED == 0
 
 
-def test_a_trial_that_kills_its_worker_is_found_and_the_rest_are_run():
-    with joblib.parallel_config(n_jobs=2):
-        results = sweep(lambda seed: os._exit(1) if seed == 5 else seed, seeds=12)
+@pytest.mark.parametrize("mode", ["two processes", "dask"], indirect=True)
+def test_a_trial_that_kills_its_worker_is_found_and_the_rest_are_run(mode):
+    results = sweep(lambda seed: os._exit(1) if seed == 5 else seed, seeds=12)
     assert [row["result"] for row in results] == [seed for seed in range(12) if seed != 5]
     [failure] = results.failures
     assert failure.seed == 5 and "process died" in failure.error
@@ -151,3 +153,14 @@ def test_a_sweep_gives_up_if_its_workers_keep_dying(monkeypatch):
     with joblib.parallel_config(n_jobs=2):
         results = sweep(lambda seed: os._exit(1), seeds=50)
     assert repr(results).startswith("Incomplete: 0 of 50 trials gave a result. The sweep stopped")
+
+
+def test_rows_are_kept_when_joblib_itself_fails(monkeypatch):
+    def lose_the_cluster(parallel, calls):
+        for function, arguments, _ in islice(calls, 3):
+            yield function(*arguments)
+        raise OSError("no scheduler")
+
+    monkeypatch.setattr(joblib.Parallel, "__call__", lose_the_cluster)
+    results = sweep(lambda seed: seed)
+    assert len(results) == 3 and "stopped by OSError('no scheduler')" in repr(results)

@@ -2,10 +2,12 @@
 
 from functools import cache
 
+import joblib
 import nbformat
+import pandas as pd
 import pytest
 
-from btlab import SUCCESS, debug
+from btlab import SUCCESS, debug, sweep
 from btlab.formats import load_xml
 from btlab.views.debugger.answers import switch
 from btlab.worlds import Patrol
@@ -64,3 +66,11 @@ def test_one_click_makes_the_couriers_drive_fail_and_a_recovery_run():
     view.step()
     frame = view.recording[1]
     assert [frame.state_of(leaf) for leaf in ["Drive", "ClearMap"]] == ["failure", "success"]
+
+
+def test_the_projects_example_answer_holds_on_other_seeds():
+    names = defined("project", "def trial")
+    with joblib.parallel_config(n_jobs=1):
+        rows = sweep(names["trial"], 10, design=names["designs"], wasp_speed=[1, 2, 4])
+    means = pd.DataFrame(rows).groupby(["design", "wasp_speed"])[["honey", "stings"]].mean()
+    assert (means.loc["careful"] < means.loc["bold"]).all(axis=None)

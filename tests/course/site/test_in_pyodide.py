@@ -121,6 +121,7 @@ CELLS = {
     "check": "check(lesson01.snack, lambda duck: duck.hunger > 30 and "
     "duck.position.distance_to(duck.world.fox.position) > 150)",
     "progress": "progress()",
+    "sweep": "sweep(lambda seed, tree: len(tree.children) / seed, 3, tree=[odd, Stub('<b>')])",
     "error": "check(lesson01.snack, lambda duck: random.choice([])).where",
     "editor": "edit(odd, file='tree.py').delete('second'); "
     "len(edit(odd, file='tree.py').tree.children)",
@@ -222,3 +223,10 @@ def test_a_sprite_finds_its_way_and_sees_among_tiles_and_obstacles(outputs):
 
 def test_both_painters_read_colours_alike(outputs):
     assert texts(outputs["colours"]) == [f"{[painting.rgb(color) for color in COLOURS]}\n"]
+
+
+def test_a_sweep_runs_in_one_process_and_shows_its_chart(outputs):
+    shown = outputs["sweep"][-1]["data"]
+    assert shown["text/plain"].startswith("Incomplete: 4 of 6 trials")
+    assert "result   odd   2  1.5   -4.9 to 7.9" in shown["text/plain"]
+    assert "data:image/svg+xml" in shown["text/html"]
