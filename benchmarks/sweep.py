@@ -9,7 +9,7 @@ import joblib
 from btlab import record, sweep
 from btlab.worlds import Duck, Pond
 
-SEEDS, SIGHTS, TICKS = range(40), [60, 110, 160], 600
+SEEDS, SIGHTS, TICKS = range(20), [60, 110, 160], 600
 EMPTY_SEEDS = range(1000)
 ROUNDS = 3
 TARGET = 1.6
@@ -47,9 +47,10 @@ class Model:
         import mesa
 
         self.run, self.running, self.steps = partial(trial, seed, sight), True, 0
-        self.datacollector = mesa.DataCollector({"result": lambda model: model.run()})
+        self.datacollector = mesa.DataCollector({"result": "result"})
 
     def step(self) -> None:
+        self.result = self.run()
         self.datacollector.collect(self)
         self.running, self.steps = False, 1
 

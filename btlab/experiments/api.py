@@ -32,7 +32,8 @@ def sweep(
     caller = sys._getframe(1)
     plan = Plan.of(trial, seeds, settings, variables=caller.f_globals | dict(caller.f_locals))
     outcomes, stopped = run(plan)
-    print("".join(outcomes[number].printed for number in sorted(outcomes)), end="")
+    if printed := "".join(outcomes[number].printed for number in sorted(outcomes)):
+        print(printed, end="")
     results = Results(plan, outcomes, stopped)
     if not results and len(results.failures) == len(plan):
         raise TreeError("\n".join(["Every trial failed.", *reports(results.failures)]))

@@ -300,3 +300,13 @@ def test_the_marks_are_the_same_alone_eight_at_a_time_and_on_a_busy_machine(mark
         for hog in hogs:
             hog.kill()
             hog.wait()
+
+
+def test_a_sweep_runs_in_the_notebooks_own_process_and_one_that_is_only_shown_is_skipped(tmp_path):
+    with marking(tmp_path, seconds=10) as mark:
+        outcome = mark(
+            "import os\nrows = sweep(lambda seed: os.getpid(), 3)",
+            "sweep(lambda seed: os._exit(1))",
+            "size = abs if {row['result'] for row in rows} == {os.getpid()} else None",
+        )
+    assert scores(outcome)[:2] == [1, 2] and not outcome.problems

@@ -175,7 +175,9 @@ app.load_config_file("jupyterhub_config.py")
 user = types.SimpleNamespace(name="nobody", id=1)
 spawner = app.spawner_class(config=app.config, user=user)
 async def no(unit): return False
-async def show(unit, **given): raise SystemExit(print(json.dumps(given["properties"])))
+async def show(unit, **given):
+    cores = spawner.environment["LOKY_MAX_CPU_COUNT"](spawner)
+    raise SystemExit(print(json.dumps(given["properties"] | {"cores for a sweep": cores})))
 systemd.service_running = systemd.service_failed = no
 systemd.start_transient_service, spawner.get_env = show, dict
 asyncio.run(spawner.start())
@@ -184,6 +186,7 @@ asyncio.run(spawner.start())
     given = json.loads(subprocess.check_output(command, cwd=hub.places.private))
     limits = {"MemoryMax": 2**30, "MemorySwapMax": "0", "CPUQuota": "100%", "TasksMax": "512"}
     assert given.items() >= (limits | {"NoNewPrivileges": "yes", "PrivateTmp": "yes"}).items()
+    assert given["cores for a sweep"] == "1"
 
 
 def test_the_lines_for_oauth_are_real_settings_and_admit_only_the_class(hub):

@@ -9,9 +9,9 @@ from btlab.course.syllabus import MATERIAL
 
 GROUPS = {
     "Manual": "starting nodes debugger big-trees comparing warnings sharing notebooks browser "
-    "agents values motion looks drawing tiles worlds formats other-libraries",
+    "agents values motion looks drawing tiles worlds experiments formats other-libraries",
     "For teachers": "syllabus teaching site pages hub slides exercises releasing marking platforms "
-    "feedback tournament",
+    "feedback tournament project",
     "Reference": "api glossary limits performance architecture contributing",
 }
 """The names of the pages, in order. Any other page goes at the end of the first group."""
