@@ -140,7 +140,8 @@ def as_part(leaf: object) -> Part:
 
 def _methods(cls: type) -> Iterator[Part]:
     """Yield a leaf for each public method that needs nothing but the agent."""
-    seen = set(dir(Sprite)) if issubclass(cls, Sprite) else set()
+    # Sprite's own methods of these two names need arguments, so any that does not is a leaf.
+    seen = set(dir(Sprite)) - {"can_see", "on_draw"} if issubclass(cls, Sprite) else set()
     for base in cls.__mro__:
         for name, method in vars(base).items():
             if inspect.isfunction(method) and name[0] != "_" and name not in seen:

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from btlab import Action, Sprite, TreeError, World, record
+from btlab import Action, Sprite, TreeError, World, edit, record
 from btlab.motion.drawing import MAX_SHAPES
 from btlab.worlds import Pond, Robot, Warehouse
 
@@ -122,6 +122,17 @@ def test_an_on_draw_that_means_something_else_is_left_alone(other):
     frame = record(Warehouse(Action(Robot.work), robot=robot), ticks=2)[2]
     assert "cards" not in frame.values
     assert record(type("Own", (Pond,), {"on_draw": other})(), ticks=2).ticks == 2
+
+
+def test_the_editor_offers_an_on_draw_only_if_it_is_a_leaf():
+    def offered(cls):
+        return "on_draw" in [it.title for it in edit(leaves=cls).state.palette.groups["Leaves"]]
+
+    class Player(Robot):
+        def on_draw(self):
+            return True
+
+    assert (offered(Robot), offered(Player)) == (False, True)
 
 
 def test_a_drawing_whose_pen_has_another_name_gets_a_warning():
