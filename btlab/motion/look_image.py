@@ -9,6 +9,7 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from functools import lru_cache
 from io import BytesIO
+from os.path import expanduser
 from pathlib import Path
 
 from btlab.trees import TreeError, suggest
@@ -24,6 +25,7 @@ FORMATS = {
     "webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
 }
 """How each kind of file begins. Its name may say otherwise."""
+ENDINGS = ".png", ".jpg", ".jpeg", ".gif", ".webp"
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,14 @@ class Image:
 def read_image(owner: str, name: str) -> Image:
     """Return the picture that is in a file now."""
     try:
-        return image_from(name, _content(Path(name).expanduser().absolute()))
+        return image_from(name, _content(path_of(name)))
     except ValueError as error:
         raise TreeError(f"{owner} has look={name!r}, but {error}") from None
+
+
+def path_of(name: str) -> Path:
+    # Path.expanduser would raise for a name such as "~ghost.png".
+    return Path(expanduser(name)).absolute()  # noqa: PTH111
 
 
 def image_from(name: str, content: bytes) -> Image:
@@ -71,7 +78,7 @@ def _content(path: Path) -> bytes:
         if path.is_file():
             with path.open("rb") as file:
                 return file.read(MAX_BYTES + 1)
-        others = sorted(it.name for it in path.parent.glob(f"*{path.suffix}") if it.is_file())
+        others = sorted(it.name for it in path.parent.glob("*") if it.suffix.lower() in ENDINGS)
     except OSError as error:
         raise ValueError(f"it cannot be read: {error.strerror}. Check the file's name.") from None
     advice = suggest(path.name, others) if others else "Put it there, or give its whole path."

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from math import hypot
 from os import PathLike, fspath
-from pathlib import Path
 from reprlib import repr as brief
 from typing import TypeGuard
 
 from btlab.motion.look import Look
-from btlab.motion.look_image import Image, read_image
+from btlab.motion.look_image import Image, path_of, read_image
 from btlab.motion.obstacles import as_polygons
 from btlab.motion.vector import Point
 from btlab.trees import TreeError
@@ -44,7 +43,7 @@ def image_named(
 ) -> Image:
     """Return a file's picture, and keep it in `images`. If the file has gone, `earlier` will do."""
     if (name := fspath(file)) not in images:
-        if earlier and earlier.name == name and not Path(name).expanduser().exists():
+        if earlier and earlier.name == name and not path_of(name).exists():
             images[name] = earlier
         else:
             images[name] = read_image(owner, name)

@@ -152,7 +152,13 @@ def test_a_large_image_is_kept_small(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "advice"),
-    [("gohst.png", "Did you mean 'ghost.png'\\?$"), ("art/ghost.png", "Put it there")],
+    [
+        *(
+            (name, "Did you mean 'ghost.png'\\?$")
+            for name in ("gohst.png", "ghost.jpg", "~ghost.png")
+        ),
+        ("art/ghost.png", "Put it there"),
+    ],
 )
 def test_a_missing_image_is_named_when_the_sprite_is_made(tmp_path, monkeypatch, name, advice):
     monkeypatch.chdir(tmp_path)

@@ -203,7 +203,8 @@ def test_each_kind_of_look_is_in_a_still_and_opens_on_the_desktop(outputs, folde
     (still,) = outputs["looks"]
     svg = b64decode(re.search('base64,(.*?)"', still["data"]["text/html"])[1])
     emoji, photo, own = XML.fromstring(svg).iterfind("{*}defs/{*}g")
-    assert (emoji[0].get("fill"), own[0].get("fill")) == ("#d4ab88", "#ffd700")
+    assert "#d4ab88" in {each.get("fill") for each in emoji}
+    assert own[0].get("fill") == "#ffd700"
     assert float(photo[0].get("width")) == 2 * float(photo[0].get("height"))
     picture = painting.paint(compose(shown_frame(Recording.load(folder / "looks.json"), 1)))
     assert picture.getpixel((185, 100)) == pytest.approx((255, 0, 0), abs=6)

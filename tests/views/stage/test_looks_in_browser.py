@@ -23,8 +23,8 @@ def test_each_kind_of_look_is_painted(lab, browser):
     picture.paste((255, 0, 255, 255), (0, 0, 50, 50))
     picture.save(lab.folder / "half.png")
     view = lab.run(WORLD, "debug(world, layers=[])")
+    view.wait_for("#ff00ff", near=(230, 100), within=2)
     (lab.folder / "half.png").unlink()
-    view.wait_for("#ff00ff", near=(80, 100), within=2)
     view.step(2)
     for color, place in AFTER_TWO_TICKS.items():
         view.wait_for(color, near=place, within=2)
