@@ -58,6 +58,9 @@ class TileLayer:
 
     @property
     def shapes(self) -> list[Shape]:
+        for character, tile in self.layout.kinds.items():
+            self._ink(character, tile)  # A mistake shows now, and not when the tile first appears.
+        self._spill(self.layout.kinds)
         rows = enumerate(self.layout.rows)
         return self._of((run[1], y, *run.span()) for y, row in rows for run in RUNS.finditer(row))
 
