@@ -34,16 +34,10 @@ class Wall:
 
 
 def usual_tile(layout: Layout, *, solid: bool) -> str:
-    """Return the map's character for a wall or for floor, or "" if it has none.
+    """Return the map's commonest solid or open character, or "" if it has no such kind of tile.
 
-    A wall is the commonest solid tile. Floor is the commonest open one, but only has a look,
-    such as a pellet's, if they all have.
+    An open tile that has a look is a thing to find, such as a pellet, so a space takes its place.
     """
-    text = "".join(layout.rows)
-
-    def merit(key: str) -> tuple[bool, int]:
-        return solid or layout.kinds[key].look is None, text.count(key)
-
-    return max(
-        (key for key, it in layout.kinds.items() if it.solid == solid), key=merit, default=""
-    )
+    kinds = {key: tile for key, tile in layout.kinds.items() if tile.solid == solid}
+    usual = max(kinds, key="".join(layout.rows).count, default="")
+    return " " if not solid and " " in kinds and kinds[usual].look is not None else usual

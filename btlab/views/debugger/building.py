@@ -24,12 +24,9 @@ class StageBuilding:
         if (cell := self._cell_at(at)) is None:
             return False
         self.tool.cursor, self._last = cell, at
-        self.tool.stroke = solid = not self._layout.walls.is_solid(cell)
+        self.tool.stroke = not self._layout.walls.is_solid(cell)
         with self.state.action():
-            if name := solid and occupant(self.state.stored, cell):
-                self.state.notice = f"`{name}` stands there, so that cell cannot be a wall."
-            else:
-                self.view.toggle_wall(cell)
+            self._toggle(cell)
         return True
 
     def move(self, at: Vector) -> None:
@@ -54,9 +51,8 @@ class StageBuilding:
 
     def choose_next(self) -> None:
         """Enter clicks on the cell that is marked."""
-        (column, row), rows = self.tool.cursor, self._layout.rows
-        self.press(Vector((column + 0.5) / len(rows[0]), (row + 0.5) / len(rows)))
-        self.release()
+        with self.state.action():
+            self._toggle(self.tool.cursor)
 
     def nudge(self, direction: Vector) -> None:
         column, row = self.tool.cursor
@@ -65,6 +61,13 @@ class StageBuilding:
                 self.tool.cursor = cell
             what = "removes the" if self._layout.walls.is_solid(self.tool.cursor) else "builds a"
             self.state.notice = f"Enter {what} wall at {self.tool.cursor}."
+
+    def _toggle(self, cell: Cell) -> None:
+        """A click on a sprite is a slip and not an error, so it does not stop the play."""
+        if name := not self._layout.walls.is_solid(cell) and occupant(self.state.stored, cell):
+            self.state.notice = f"`{name}` stands there, so that cell cannot be a wall."
+        else:
+            self.view.toggle_wall(cell)
 
     @property
     def _layout(self) -> Layout:

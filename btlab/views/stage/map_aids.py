@@ -29,7 +29,7 @@ def halos(stored: StoredFrame, smallest: float, scale: float, inks: Inks) -> Ite
         it.body.position for it in agents if it.body and 0 < it.fields["radius"] < smallest
     ]:
         discs = Fill(np.array(places)[:, None] * scale + oval(0, 0, 8.5, sides=16), inks.halo, 0.9)
-        yield from (discs, discs.rim(inks.text, 1, 0.8))
+        yield from (discs, discs.rim(inks.text, 1.6))
 
 
 def cursor_on(cell: Cell, side: float, inks: Inks) -> Iterator[Shape]:

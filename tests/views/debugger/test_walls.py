@@ -71,6 +71,14 @@ def test_a_tile_that_the_world_has_changed_since_is_not_given_back():
     assert shown(view) == ("# .",)
 
 
+@pytest.mark.parametrize(("row", "after"), [("#..G", " ..G"), ("#__G", "___G")])
+def test_a_wall_of_the_map_leaves_floor_and_not_a_pellet_or_a_mark(row, after):
+    kinds = {".": Tile(look="circle"), "_": Tile("beige"), "G": Tile()}
+    view = debug(TileWorld([row], tiles=kinds))
+    view.toggle_wall((0, 0))
+    assert shown(view) == (after,)
+
+
 def test_a_wall_in_the_past_forks_as_a_drag_does(view):
     view.step(5)
     view.seek(2)

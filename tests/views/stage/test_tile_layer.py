@@ -71,7 +71,7 @@ def test_unchanged_tiles_are_neither_worked_out_nor_sent_again(sent, monkeypatch
     assert sizes.max() < 3000
 
 
-@pytest.mark.parametrize("wall", [KINDS["#"], Tile(look="star", solid=True)])
+@pytest.mark.parametrize("wall", [KINDS["#"], Tile(look="🌲", solid=True)])
 def test_an_eaten_pellet_sends_only_its_own_corner_of_the_map(sent, wall):
     kinds = KINDS | {"#": wall}
     still, eaten = (play(orchard(100, eats, kinds), sent)[0] for eats in (False, True))
@@ -168,6 +168,11 @@ def test_a_page_and_a_still_in_a_browser_have_no_seams(browser, tmp_path, wall):
         wait_until(lambda: worst_seam(pixels(page.locator("canvas"))) <= 2, "there is no seam")
 
 
+def unlike(one, other):
+    """Count the pixels that differ. A browser smooths a line a little differently at a clip."""
+    return (abs(one - other).max(axis=2) > 30).sum()
+
+
 SPILLING = f"""
 import sys; sys.path.insert(0, {str(ROOT)!r})
 from btlab import *
@@ -192,7 +197,7 @@ def test_a_page_that_is_mended_looks_like_one_that_is_painted_afresh(browser, tm
                 page.locator("btlab-player").evaluate("(player, tick) => player.go(tick)", tick)
                 pictures.append(pixels(page.locator("canvas"))[300:])
     early, _, mended, fresh = pictures
-    assert abs(mended - fresh).max() < 30 < abs(early - fresh).max()
+    assert unlike(mended, fresh) < 20 < 1000 < unlike(early, fresh)
 
 
 @pytest.mark.slow
@@ -201,7 +206,7 @@ def test_a_stage_that_is_mended_looks_like_one_that_is_painted_afresh(lab):
     lab.run(SPILLING, *cells).wait_for("#ff0000")
     lab.view(1).wait_for("#ff0000")
     fresh, view = pixels(lab.view(1).canvas)[300:], lab.view(0)
-    assert abs(pixels(view.canvas)[300:] - fresh).max() > 100
+    assert unlike(pixels(view.canvas)[300:], fresh) > 1000
     lab.execute("for _ in range(20): one.step()\none.seek(12)")
     view.expect_drawn(12)
-    wait_until(lambda: abs(pixels(view.canvas)[300:] - fresh).max() < 30, "they are alike")
+    wait_until(lambda: unlike(pixels(view.canvas)[300:], fresh) < 20, "they are alike")
