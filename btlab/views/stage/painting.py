@@ -1,5 +1,6 @@
 """Painting with Pillow, for still pictures on the desktop. svg_painting.py is its twin."""
 
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
@@ -9,7 +10,7 @@ from typing import Any, TypeAlias
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from btlab.views.layout import render
-from btlab.views.stage.shapes import Fill, Scene, Shape, Stamps, Text
+from btlab.views.stage.shapes import Blocks, Fill, Layer, Scene, Shape, Stamps, Text
 from btlab.views.stage.stamping import stamp
 from btlab.views.theme import INK, STYLES
 
@@ -20,14 +21,33 @@ FINE = 3
 """Pillow does not smooth edges, so we paint this many times too large and then shrink."""
 FONTS = ("LiberationSans-Bold.ttf", "Arial Bold.ttf", "arialbd.ttf", "DejaVuSans-Bold.ttf")
 WIDE_FONTS = ("NotoSansCJK-Bold.ttc", "Arial Unicode.ttf", "msyhbd.ttc", "DejaVuSans-Bold.ttf")
+_last_map = deque[tuple[object, float, Layer, Image.Image]](maxlen=1)
 
 
 def paint(scene: Scene, scale: float = 1) -> Image.Image:
     """Return a picture of a scene."""
     size = max(1, round(scene.width * scale)), max(1, round(scene.height * scale))
     image = Image.new("RGB", (size[0] * FINE, size[1] * FINE), "white")
+    if scene.tiles:
+        _draw(image, scene.ground, scale * FINE)
+        _lay_tiles(image, scene.ground, scene.tiles, scale * FINE)
+        scene = scene._replace(ground=(), tiles=None)
     _draw(image, scene.shapes, scale * FINE)
     return image.reduce(FINE)
+
+
+def _lay_tiles(image: Image.Image, ground: object, tiles: Layer, zoom: float) -> None:
+    """Put tiles on a picture of the ground. Most are copied from the last picture that had any."""
+    old_ground, old_zoom, old_tiles, old = _last_map[0] if _last_map else [None] * 4
+    repaint = tiles.since(old_tiles if old_ground is ground and old_zoom == zoom else None)
+    if repaint:
+        _draw(image, repaint.shapes, zoom)
+    if old and not (repaint and repaint.boxes is None):
+        is_old = Image.new("1", image.size, 1)
+        for box in repaint.boxes or () if repaint else ():
+            _block(ImageDraw.Draw(is_old), [side * zoom for side in box], 0)
+        image.paste(old, mask=is_old)
+    _last_map.append((ground, zoom, tiles, image.copy()))
 
 
 def _draw(image: Image.Image, shapes: Iterable[Shape], zoom: float) -> None:
@@ -44,11 +64,20 @@ def _draw(image: Image.Image, shapes: Iterable[Shape], zoom: float) -> None:
         color = (*ImageColor.getrgb(shape.color), round(255 * shape.alpha))
         zoomed = shape.points.clip(-5000, 5000) * zoom
         for points in zoomed.reshape(len(zoomed), -1).tolist():
-            if isinstance(shape, Fill):
+            if isinstance(shape, Blocks):
+                _block(pen, points[:2] + points[4:6], color)
+            elif isinstance(shape, Fill):
                 pen.polygon(points, color)
             else:
                 width = max(1, round(shape.width * zoom))
                 pen.line(points + points[2:4] * (points[:2] == points[-2:]), color, width, "curve")
+
+
+def _block(pen: ImageDraw.ImageDraw, box: list[float], color: int | tuple[int, ...]) -> None:
+    """Fill a box, without the pixels of its right and bottom sides, which are its neighbours'."""
+    left, top, right, bottom = map(round, box)
+    if left < right and top < bottom:
+        pen.rectangle((left, top, right - 1, bottom - 1), color)
 
 
 def graph(dot: str, scale: float) -> Image.Image:

@@ -182,6 +182,20 @@ world = orchard(14, eats=True, kinds=kinds)
 """
 
 
+@pytest.mark.parametrize("is_plain", [False, True])
+def test_a_still_that_is_mended_looks_like_one_that_is_painted_afresh(is_plain):
+    def still(tick, scale=1.125):
+        return np.array(paint(compose(shown_frame(recording, tick, ())), scale), dtype=int)
+
+    exec(SPILLING, made := {})
+    blocks = orchard(14, eats=True, kinds=KINDS | {".": Tile("red")})
+    recording = record(blocks if is_plain else made["world"], ticks=6)
+    early, *_, mended = map(still, [0, 1, 2, 4, 6, 5, 5])
+    still(5, scale=0.1)
+    assert (mended == still(5)).all()
+    assert unlike(early, mended) > 500
+
+
 @pytest.mark.slow
 def test_a_page_that_is_mended_looks_like_one_that_is_painted_afresh(browser, tmp_path):
     exec(SPILLING, made := {})
