@@ -21,6 +21,7 @@ ANSWERS = {
     12: "After the first",
     13: "Equally often, but drawer first is quicker",
     14: "steady",
+    15: "At C",
 }
 
 

@@ -38,13 +38,18 @@ ON_PURPOSE = {
     },
     "12-backchaining": {"muddled =": "restart", "key_first =": "restart"},
 }
-# The arena's checks play matches without recording them, and its text names a friend's tree.
+# These lessons' checks play games without recording them.
 PLAYED = {
     "14-arena": [
         f"debug(Arena({answer}, opponent={opponent!r}))"
         for answer in ("climber", "contender")
         for opponent in ("jittery", "hasty", "wary")
-    ]
+    ],
+    "15-tiles": [
+        "debug(lesson15.Search(a_star))",
+        "debug(lesson15.Getaway(ambush, seed=1))",
+        "debug(lesson15.in_the_dark(forager, seed=1))",
+    ],
 }
 
 
