@@ -168,6 +168,19 @@ def test_a_page_and_a_still_in_a_browser_have_no_seams(browser, tmp_path, wall):
         wait_until(lambda: worst_seam(pixels(page.locator("canvas"))) <= 2, "there is no seam")
 
 
+@pytest.mark.slow
+def test_a_live_stage_has_no_seams(lab, tmp_path):
+    files = {wall: tmp_path / f"{wall}.json" for wall in ("color", "Look", "image")}
+    for wall, file in files.items():
+        record(walls_alone(wall, tmp_path), ticks=0).save(file)
+    cells = [f"debug(Recording.load({str(file)!r}))" for file in files.values()]
+    lab.run("from btlab import *", *cells)
+    for view in map(lab.view, range(3)):
+        view.wait_for(WALL)
+        assert worst_seam(pixels(view.canvas)) <= 2
+        assert view.button("Build walls").count() == 0
+
+
 def unlike(one, other):
     """Count the pixels that differ. A browser smooths a line a little differently at a clip."""
     return (abs(one - other).max(axis=2) > 30).sum()
