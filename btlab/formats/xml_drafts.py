@@ -88,6 +88,8 @@ def _says_only_its_name(origin: Origin) -> bool:
 def _element(part: Part, words: Vocabulary) -> XML.Element:
     alone = part if part is GAP else replace(part, children=())
     element = XML.Element("part", python=tidied(words.speller(alone).spell(alone)))
+    if part.beside is not None:
+        element.set("beside", tidied(words.speller(alone).spell(part.beside)))
     if part.origin:
         facts = {key: value for key, value in vars(part.origin).items() if value and key != "model"}
         element.set("origin", repr(facts))
@@ -106,6 +108,8 @@ def _part(element: XML.Element, library: Library, words: Vocabulary, done: dict[
         part = reader.part(ast.parse(element.attrib["python"], mode="eval").body)
         if part is GAP:
             return GAP
+        if beside := element.get("beside"):
+            part = part.paired_with(reader.value(ast.parse(beside, mode="eval").body))
         origin = None
         if facts := element.get("origin"):
             model = XML.fromstring(text) if (text := element.get("model")) else None

@@ -115,7 +115,7 @@ class _Words:
 
     def explain_choice(self, place: int) -> None:
         chosen, *rest = self.ranked[place:]
-        score, name = self.quoted[chosen], f"`{chosen.node.name}`"
+        score, name = self.quoted[chosen], _mention(chosen.node)
         for child in rest:
             versus = f"below {score} for {name}"
             if self.totals[child] == self.totals[chosen]:
@@ -137,10 +137,18 @@ class _Words:
             self.run.because("has no children, and so failed")
 
     def _listed(self, children: list[Run]) -> str:
-        named = [f"`{child.node.name}` at {self.quoted[child]}" for child in children]
+        named = [f"{_mention(child.node)} at {self.quoted[child]}" for child in children]
         if len(named) > 4:
             named[3:] = [f"{len(named) - 3} more"]
         return " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
+
+
+def _mention(node: Node) -> str:
+    """Name a child. A branch with no name of its own goes by the first name in it."""
+    inner = node
+    while inner.name == type(inner).__name__ and inner.children:
+        inner = inner.children[0]
+    return f"`{node.name}`" if inner is node else f"the {node.name} with `{inner.name}`"
 
 
 def _rounded(number: float, digits: int) -> str:

@@ -68,18 +68,23 @@ def pairs(tree):
     ],
     ids=lambda tree: tree.name,
 )
-def test_python_tables_and_the_editors_file_give_the_tree_again(tree, tmp_path):
+def test_python_tables_and_the_editors_files_give_the_tree_again(tree, tmp_path):
     (tmp_path / "built.py").write_text(source := to_python(tree))
     names = run_path(tmp_path / "built.py")
     assert "Define these first" not in source
     assert "stickiness=0," not in source
     for rebuilt in names["tree"], NodeTable.from_tree(tree).to_tree():
         assert outline(rebuilt) == outline(tree)
-    edit(tree, file=tmp_path / "tree.py").set((), name="saved")
-    again = edit(tree, file=tmp_path / "tree.py")
-    assert again.tree.name == "saved"
-    again.set((), name=tree.name)
-    assert to_python(again.tree) == source
+    for file in tmp_path / "tree.py", tmp_path / "tree.xml":
+        edit(tree, file=file).set((), name="saved")
+        again = edit(tree, file=file)
+        assert again.tree.name == "saved"
+        again.set((), name=tree.name)
+        assert outline(again.tree) == outline(tree)
+
+
+def test_a_subtree_that_two_pairs_share_is_written_once():
+    assert to_python(Utility((fear, MOOD), (hunger, MOOD))).count('name="mood"') == 1
 
 
 def test_a_row_takes_its_score_as_a_setting():

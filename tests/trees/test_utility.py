@@ -21,9 +21,12 @@ from btlab import (
     Condition,
     Recording,
     Sequence,
+    Sprite,
     Stub,
     TreeError,
     Utility,
+    World,
+    compare,
     record,
 )
 from btlab.trees import utility
@@ -154,6 +157,7 @@ def test_a_score_is_called_as_any_function_of_a_node_is():
         (fixed((1, FLEE), (0, Sequence(EAT))), "eat", "its branch 0, below 1 for `flee`."),
         (fixed((2, Stub("hide", "F")), (1, EAT)), "mood", "to `eat`, at 1, after `hide` at 2."),
         (fixed((1, Stub("a", "F")), (2, Stub("b", "F"))), "mood", "child: `b` at 2 and `a` at 1."),
+        (fixed((0, FLEE), (1, Sequence(EAT))), "flee", "below 1 for the Sequence with `eat`."),
         (fixed(), "mood", "`mood` has no children, and so failed."),
     ],
 )
@@ -226,6 +230,16 @@ def test_replace_keeps_each_score_with_its_child(path, other, expected):
     assert [(score.name, child.name) for score, child in new.options] == expected
     assert tuple(child for _, child in new.options) == new.children
     assert (new.name, new.stickiness) == ("mood", 0.5)
+
+
+def test_a_comparison_names_a_score_that_differs():
+    def world(k):
+        made = World()
+        made.add(Sprite(), fixed((1, FLEE), (k, EAT)))
+        return made
+
+    difference = compare({"a": world(0.2), "b": world(0.3)}).difference
+    assert "the edge to `eat` shows 0.2 in “a” but 0.3 in “b”" in difference
 
 
 def test_dithering_is_chatter_and_stickiness_cures_it():

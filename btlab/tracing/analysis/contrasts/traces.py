@@ -113,6 +113,9 @@ def steps(ours: Trace, theirs: Trace) -> Contrast | None:
         return _first_apart("leaf {} of the tick is", _leaf_steps(ours), _leaf_steps(theirs))
     if ours.entries == theirs.entries:
         return None
+    for path in sorted(ours.labels.keys() & theirs.labels.keys()):
+        if (here := ours.labels[path]) != (there := theirs.labels[path]):
+            return Contrast(f"the edge to {mention(ours, path)} shows {here}", there)
     told = ([step.text[:-1] for step in narrate(it)] for it in (ours, theirs))
     noted = ([_entry(it, entry) for entry in it.entries] for it in (ours, theirs))
     return _first_apart("step {} of the tick is", *told) or _first_apart("entry {} is", *noted)
