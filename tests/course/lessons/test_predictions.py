@@ -22,6 +22,7 @@ ANSWERS = {
     13: "Equally often, but drawer first is quicker",
     14: "steady",
     15: "At C",
+    16: "One bite, one sip, one bite, and so on",
 }
 
 

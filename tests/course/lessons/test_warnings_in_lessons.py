@@ -37,6 +37,11 @@ ON_PURPOSE = {
         "debug(lesson08.launch": "orbit",
     },
     "12-backchaining": {"muddled =": "restart", "key_first =": "restart"},
+    "16-utility": {
+        "for tree in (": "chatter",  # Only its first tick is used, and it is the prediction's tree.
+        "predict(": "chatter",
+        "ticks at each visit": "chatter",
+    },
 }
 # These lessons' checks play games without recording them.
 PLAYED = {
