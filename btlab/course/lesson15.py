@@ -63,7 +63,7 @@ class Search(TileWorld):
         "S": Tile(),
         "X": Tile(look="flag"),
         "o": Tile(color="#a78bfa66"),  # Floor that has been looked at.
-        "%": Tile(color="#84628f"),  # Mud that has been looked at.
+        "%": Tile(color="#7d5c46"),  # Mud that has been looked at.
     }
 
     def __init__(self, search: Searcher, map: str | list[str] = FIELD) -> None:
