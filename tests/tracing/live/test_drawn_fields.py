@@ -9,7 +9,20 @@ from btlab import Action, MoveTo, Recording, Sprite, TreeError, World, export, r
 from btlab.tracing.live.camera import glimpse
 from btlab.views.stage.scene import compose
 from btlab.views.stage.shown import LAYERS, shown_frame
-from btlab.worlds import Boid, Duck, Flock, Patrol, Pond, Robot, Sentry, Siege, Tank, Warehouse
+from btlab.worlds import (
+    Boid,
+    Duck,
+    Flock,
+    Maze,
+    Patrol,
+    Pond,
+    Robot,
+    Runner,
+    Sentry,
+    Siege,
+    Tank,
+    Warehouse,
+)
 
 WALL = [(200, 0), (220, 0), (220, 90)]
 SPRITE_FIELDS = {
@@ -156,6 +169,7 @@ def test_a_sprite_whose_name_changes_keeps_its_place_in_the_world():
         (Sentry, lambda sentry: Patrol(sentry=sentry, start=(540, 40))),
         (Robot, lambda robot: Warehouse(robot=robot)),
         (Boid, lambda boid: Flock(boid=boid, count=3)),
+        (Runner, lambda runner: Maze(runner=runner)),
     ],
 )
 def test_the_shipped_worlds_leave_a_property_alone(main, make):
