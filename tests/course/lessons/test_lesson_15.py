@@ -34,7 +34,7 @@ def test_each_of_the_three_tests_of_sight_decides_one_place(edit, answer):
 def test_the_coin_comes_back_on_rewinding():
     view = solved(15).cell("def corner").value
     view.step(60)
-    assert len(view.world.tiles.find("$")) == 1
+    assert len(view.world.tiles.find("*")) == 1
     assert view.recording.store[0].tiles != view.recording.store[60].tiles
 
 
