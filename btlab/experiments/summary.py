@@ -105,13 +105,13 @@ def _are_all(values: list[object], kind: type) -> bool:
 
 
 def _cells(estimate: Estimate | None) -> list[str]:
-    """Write n, the mean and the interval, with enough digits to show two of its width."""
+    """Write n, the mean and the interval, with enough decimals to show the width."""
     if estimate is None:
         return ["0", "", ""]
     n, mean, interval = estimate
     if interval is None:
         return [str(n), f"{mean:.6g}", "needs 2 seeds"]
     low, high = interval
-    places = max(0, 1 - math.floor(math.log10(high - low))) if 0 < high - low < math.inf else None
+    places = max(1, 1 - math.floor(math.log10(high - low))) if 0 < high - low < math.inf else None
     form = ".6g" if places is None else f"z.{places}f"
     return [str(n), f"{mean:{form}}", f"{low:{form}} to {high:{form}}"]

@@ -47,6 +47,7 @@ def mode(request):
         options["backend"] = "threading"
     if request.param == "dask":
         options |= {"backend": "dask", "client": request.getfixturevalue("cluster")}
+        options["wait_for_workers_timeout"] = 120  # A busy machine is slow to replace dead ones.
     with joblib.parallel_config(**options):
         yield request.param
 
@@ -143,7 +144,7 @@ def test_the_users_module_and_folder_are_as_the_caller_has_them_now(mode, tmp_pa
 @pytest.mark.parametrize("mode", ["two processes", "dask"], indirect=True)
 def test_a_trial_that_kills_its_worker_is_found_and_the_rest_are_run(mode):
     results = sweep(lambda seed: os._exit(1) if seed == 5 else seed, seeds=12)
-    assert [row["result"] for row in results] == [seed for seed in range(12) if seed != 5]
+    assert [row["result"] for row in results] == [n for n in range(12) if n != 5], repr(results)
     [failure] = results.failures
     assert failure.seed == 5 and "process died" in failure.error
 
