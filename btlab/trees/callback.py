@@ -41,6 +41,10 @@ class Callback:
     def __call__(self, run: Run, *more: object) -> Any:
         return self.bind(run)(run.agent, *more)
 
+    def __getstate__(self) -> dict[str, object]:
+        # Having been called must not make it differ from a new one, when `replace` compares them.
+        return {**vars(self), "_by_class": {}}
+
     def bind(self, run: Run) -> Function:
         """Return the plain function to call with a run's agent.
 

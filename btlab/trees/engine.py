@@ -34,11 +34,13 @@ class Node(Remembering):
     _skippable = False
     _origin: Any = None  # What a file said of the node.
     _outline: Any = None  # What a recording made of it.
+    _instead: tuple[Node, ...] = ()  # From `replace`, for a class that makes its own children.
     skipped_child_answers: Status | None = None
     """What a skipped child answers, so that this node carries on. None forbids a Skip child."""
 
     def __init__(self, *children: Node, name: str | None = None) -> None:
         self.name = type(self).__name__ if name is None else name
+        children = self._instead or children
         self._depth, self._size = mistakes.check_node(self, children, Node)
         object.__setattr__(self, "children", children)
 

@@ -55,10 +55,15 @@ def variants(value: Any, swaps: Swaps, kind: type, depth: int = DEPTH) -> Iterat
 
     What is taken away may take a whole entry with it, as a child does the pair (score, child).
     """
-    entries = _entries(value, kind) if depth else []
+    if not depth or swaps.keys().isdisjoint(map(id, held(value, kind))):
+        return
+    is_object = not isinstance(value, (kind, dict, tuple)) and not callable(value)
+    entries = _entries(value, kind) or list(getattr(value, "__dict__", {}).items()) * is_object
     for place, (key, item) in enumerate(entries):
         if id(item) in swaps:
             changes = [swaps[id(item)]]
+        elif isinstance(item, kind):
+            continue
         else:
             changes = list(variants(item, swaps, kind, depth - 1))
             if changes and [swaps.get(id(each), True) for each in held(item, kind)] == [None]:

@@ -10,8 +10,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from inspect import BoundArguments
 from itertools import chain, takewhile
+from operator import is_
 from typing import TYPE_CHECKING, Any
 
 from btlab.trees import mistakes
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from btlab.trees.engine import Node
 
 Named = dict[str, Any]
-BOOKKEEPING = ("children", "_depth", "_size", "_frozen", "_outline", "_arguments")
+BOOKKEEPING = ("children", "_depth", "_size", "_frozen", "_outline", "_arguments", "_instead")
 
 
 class Rebuild:
@@ -40,20 +42,19 @@ class Rebuild:
         self.signature = parameters(type(node).__init__)
         self.given: Named = {}
         """The node's arguments, by the names of their parameters."""
+        self.worked_out: set[str] = set()
+        """The settings that were seen to depend on the old child."""
 
     def result(self) -> Node:
         """Return the new node, or raise a TreeError that says why there can be none."""
         with _frozen(self.node.children):  # The old tree has them too.
             twin = self._twin()
             new = None if twin is None else self._built_again(twin)
-        to_copy = _settings(self.node)
-        if twin is None or new is None:
-            new = self._without_settings()
-        else:
-            made, pair = _settings(twin), {id(self.node): twin}
-            for key in made.keys() & to_copy.keys():
-                if alike(to_copy[key], made[key], pair, self.base):
-                    del to_copy[key]
+            if twin is None or new is None:
+                new, to_copy = self._without_settings(), _settings(self.node)
+            else:
+                new = self._over(new, self.children)
+                to_copy = self._differences(self.node, self._over(twin, self.node.children))
         for key, value in to_copy.items():
             object.__setattr__(new, key, self._copied(key, value))
         object.__setattr__(new, "children", self.children)
@@ -71,8 +72,23 @@ class Rebuild:
         return result
 
     def _build(self, arguments: Named) -> Node:
-        bound = BoundArguments(self.signature, arguments)
+        # `__init__` may change a list of children, which the old node may have kept.
+        own = {k: v.copy() for k, v in arguments.items() if type(v) is list and held(v, self.base)}
+        bound = BoundArguments(self.signature, arguments | own)
         return type(self.node)(*bound.args, **bound.kwargs)
+
+    def _over(self, model: Node, children: tuple[Node, ...]) -> Node:
+        """Return a node like `model` that has these children, in place of any that it made."""
+        if all(map(is_, model.children, children)):
+            return model
+        (*args, options), cls = model._arguments, type(model)
+        new = cls.__new__(cls, *args, **options)
+        new._instead = children
+        try:
+            cls.__init__(new, *args, **options)
+        except Exception as error:
+            raise self._refused(error) from None
+        return new
 
     def _twin(self) -> Node | None:
         """Return the node as it was when new, if its arguments still give that."""
@@ -108,9 +124,22 @@ class Rebuild:
                 best = new
                 if not self._stale(new) and (to_pass := to_pass - 1) < 0:
                     break
+            elif passed[self.index] is self.old:
+                self.worked_out |= self._differences(twin, new).keys()
         if best is None and errors:
             raise self._refused(errors[0])
+        if best is not None:
+            self.worked_out.clear()
         return best
+
+    def _differences(self, one: Node, other: Node) -> Named:
+        """Return the settings of one node that another does not have too."""
+        theirs, pair = _settings(other), {id(one): other}
+        return {
+            key: value
+            for key, value in _settings(one).items()
+            if key not in theirs or not alike(value, theirs[key], pair, self.base)
+        }
 
     def _build_evenly(self, arguments: Named) -> Node:
         """Build a node. A list of a value per child loses one only if the class insists on it."""
@@ -122,9 +151,11 @@ class Rebuild:
         try:
             new = self._build(arguments)
         except Exception:
-            if len(lists) != 1 or not lists.keys() <= arguments.keys():
+            if not lists:
                 raise
-            ((key, values),) = lists.items()
+            (key, values), *more = lists.items()
+            if more or key not in arguments or type(values) not in (list, tuple):
+                raise _Unsure(key) from None
             return self._build(arguments | {key: type(values)(self._changed(values, None))})
         if lists:
             raise _Unsure(*lists)
@@ -154,6 +185,8 @@ class Rebuild:
             moved = {id(each) for each in held(value, self.base)} & self.swaps.keys()
             if moved and moved & _ids_in(self._changed(self.node.children, None)):
                 raise self._by_hand(f"has that node at two places, and `{key}` could mean either")
+        if key in self.worked_out:
+            raise self._by_hand(f"works out `{key}` from its children, and would arrange them anew")
         new = swapped(value, self.swaps, self.base)
         is_count = type(new) is int and new == len(self.node.children)
         if self.other is None and (is_count or self._is_per_child(new)):
@@ -235,10 +268,11 @@ def _fits(wanted: object, child: Node) -> bool:
 
 
 def _settings(node: Node) -> Named:
-    """Return a node's attributes, with those in slots."""
+    """Return a node's attributes, with those in slots, and without those that it has cached."""
     state: Any = object.__getstate__(node)
     found = state[0] | state[1] if isinstance(state, tuple) else state
-    return {key: value for key, value in found.items() if key not in BOOKKEEPING}
+    cached = [key for key in found if isinstance(getattr(type(node), key, None), cached_property)]
+    return {key: value for key, value in found.items() if key not in (*BOOKKEEPING, *cached)}
 
 
 def _nodes_in(trees: Iterable[Node]) -> Iterator[Node]:

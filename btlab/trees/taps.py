@@ -105,7 +105,7 @@ def successes_needed(parallel: Parallel) -> int:
 
 def attributes_of(node: Node) -> dict[str, Any]:
     """Return the attributes that a node's constructor gave it."""
-    ours = "_frozen", "_outline", "_origin", "_arguments"
+    ours = "_frozen", "_outline", "_origin", "_arguments", "_instead"
     return {key: value for key, value in vars(node).items() if key not in ours}
 
 

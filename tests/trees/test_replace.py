@@ -127,6 +127,17 @@ def test_it_gives_the_tree_that_one_would_write(tree, path, other, expected):
     assert getattr(new, "states", None) == getattr(expected, "states", None)
 
 
+def test_a_score_stays_with_its_child_after_the_tree_has_run():
+    def low(agent):
+        return 0
+
+    tree = bt.Utility((low, A), (yes, A), (low, B))
+    record(tree, ticks=2)
+    history(tree)
+    assert repr(tree.replace((1,), X)) == repr(bt.Utility((low, A), (yes, X), (low, B)))
+    assert history(tree.replace((1,), None)) == history(bt.Utility((low, A), (low, B)))
+
+
 def test_a_dict_of_states_may_be_used_again_for_another_machine():
     states = {"one": A, "two": B}
     first = StateMachine(states)

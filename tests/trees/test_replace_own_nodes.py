@@ -2,9 +2,11 @@
 
 import pickle
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+import numpy
 import pytest
 
 from btlab import (
@@ -85,11 +87,23 @@ class Choice:
     node: Node
 
 
+class Plain:
+    def __init__(self, weight, node):
+        self.weight, self.node = weight, node
+
+
+class Sorted(Mine):
+    def __init__(self, *children):
+        super().__init__(*sorted(children, key=lambda child: child.name))
+        self.names = [child.name for child in self.children]
+
+
 class Paired(Mine):
     def __init__(self, *options):
         pairs = [(o.weight, o.node) if hasattr(o, "node") else o for o in options]
         super().__init__(*(node for _, node in pairs))
         self.weights = [weight for weight, _ in pairs]
+        self.names = "".join(node.name for _, node in pairs)
 
 
 class Favourite(Mine):
@@ -102,6 +116,7 @@ class Flee(Sequence):
     def __init__(self):
         self.action = Stub("flee")
         super().__init__(Stub("sees fox"), self.action, memory=True, name="flee")
+        self.last = self.children[-1].name
 
 
 class Not(Invert):
@@ -190,11 +205,13 @@ def test_a_list_that_the_class_matches_to_the_children_loses_the_same_entry():
     assert Strict(A, B, C, weights=(1, 2, 3)).replace((1,), None).weights == {A: 1, C: 3}
 
 
-@pytest.mark.parametrize("pair", [lambda *both: both, lambda *both: list(both), Option, Choice])
+@pytest.mark.parametrize(
+    "pair", [lambda *both: both, lambda *both: list(both), Option, Choice, Plain]
+)
 def test_a_value_that_is_paired_with_a_child_stays_or_goes_with_it(pair):
     old = Paired(pair(1, A), pair(2, B), pair(3, A))
     new, fewer = old.replace((2,), X), old.replace((2,), None)
-    assert (new.weights, new.children) == ([1, 2, 3], (A, B, X))
+    assert (new.weights, new.names, new.children) == ([1, 2, 3], "abx", (A, B, X))
     assert (fewer.weights, fewer.children) == ([1, 2], (A, B))
     assert old.replace((0,), None).weights == [2, 3]
 
@@ -202,8 +219,9 @@ def test_a_value_that_is_paired_with_a_child_stays_or_goes_with_it(pair):
 def test_children_that_init_makes_itself_can_be_changed():
     old = Flee()
     new = old.replace((1,), X)
-    assert (new.name, new.memory, new.action) == ("flee", True, X)
+    assert (new.name, new.memory, new.action, new.last) == ("flee", True, X, "x")
     assert new.children == (old.children[0], X)
+    assert (new.replace((1,), B).last, new.replace((0,), B).last) == ("b", "x")
     assert new.replace((0,), None).children == (X,)
     sentry = Sentry()
     assert sentry.replace((1,), X).states == {"patrol": sentry.children[0], "chase": X}
@@ -214,6 +232,16 @@ def test_a_name_follows_a_child_that_init_made():
     assert Not(hungry).replace((0,), A).replace((0,), B).name == "not b"
     new = Twice(A).replace((0, 0), X)
     assert (new.name, new.task, new.children[0].children) == ("x twice", X, (X,))
+
+
+def test_a_cached_property_is_worked_out_again():
+    class Listed(Sequence):
+        @cached_property
+        def names(self):
+            return [child.name for child in self.children]
+
+    old = Listed(A, B)
+    assert (old.names, old.replace((0,), X).names) == (["a", "b"], ["x", "b"])
 
 
 def test_a_setting_that_differs_each_time_is_kept():
@@ -240,6 +268,17 @@ def test_an_init_that_changes_its_children_does_not_change_the_old_tree():
     assert repr(old) == before
 
 
+def test_an_init_that_changes_its_list_does_not_change_the_old_node():
+    class Padded(Mine):
+        def __init__(self, steps):
+            steps.append(C)
+            super().__init__(*steps)
+            self.steps = steps
+
+    old = Padded([A])
+    assert (old.replace((0,), X).steps, old.steps) == ([X, C], [A, C])
+
+
 def later(node, **settings):
     vars(node).update(settings)
     return node
@@ -260,6 +299,8 @@ def later(node, **settings):
         (Closed(), (0,), X, "holds an old node in `get`"),
         (Twice(A), (0,), X, "holds an old node in `task`"),
         (Weighted(A, weights=lambda a=A: a), (0,), X, "holds an old node in `weights`"),
+        (Strict(A, B, weights=numpy.ones(2)), (0,), None, "`weights` to match its 2 children"),
+        (Sorted(A, B), (0,), X, "works out `names` from its children"),
         (Echo(A), (0,), X, "at two places, and `child` could mean either"),
     ],
 )
