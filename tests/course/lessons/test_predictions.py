@@ -23,6 +23,7 @@ ANSWERS = {
     14: "steady",
     15: "At C",
     16: "One bite, one sip, one bite, and so on",
+    17: "No, it eats less",
 }
 
 

@@ -13,7 +13,7 @@ STUDIES = SOLUTIONS.parents[1] / "notebooks"
 NOTEBOOKS = {path.stem: path for path in [*SOLUTIONS.glob("*.ipynb"), *STUDIES.glob("*.ipynb")]}
 TICKS = 600
 
-# For each notebook, some text from each cell that shows a fault on purpose, and the fault's kind.
+# For each notebook, some text from each cell that shows a fault on purpose, and the faults' kinds.
 ON_PURPOSE = {
     "03-selector": {
         "predict(": "starved",
@@ -41,6 +41,11 @@ ON_PURPOSE = {
         "for tree in (": "chatter",  # Only its first tick is used, and it is the prediction's tree.
         "predict(": "chatter",
         "ticks at each visit": "chatter",
+    },
+    "17-evolution": {
+        "by_hand = ": "chatter",
+        "debug(Meadow(champion": "chatter starved",
+        "def usage": "chatter starved",
     },
 }
 # These lessons' checks play games without recording them.
@@ -115,7 +120,7 @@ def test_only_the_faults_that_are_shown_on_purpose_raise_warnings(name, recordin
     expected, raised = {}, {}
     for text, kind in ON_PURPOSE.get(name, {}).items():
         (source,) = (source for source, _ in recordings_by_cell if text in source)
-        expected[source] = {kind}
+        expected[source] = set(kind.split())
     for source, recordings in recordings_by_cell:
         if kinds := set().union(*map(kinds_raised, recordings)):
             raised[source] = kinds
