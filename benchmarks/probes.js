@@ -37,11 +37,14 @@ export async function framesAfterPause() {
 
 export async function clickToPaint(button, pane) {
   await wait(200);
-  const changed = new Promise((resolve) =>
-    new MutationObserver(resolve).observe(document.querySelector(pane), { subtree: true, childList: true, attributes: true }));
+  const { promise: changed, resolve } = Promise.withResolvers();
+  const observer = new MutationObserver(resolve);
+  observer.observe(document.querySelector(pane), { subtree: true, childList: true, attributes: true });
   const start = performance.now();
   document.querySelector(button).click();
   await changed;
+  // An observer that stayed would be told of every later change, and so slow down every later click.
+  observer.disconnect();
   await nextFrame();
   await wait(0);
   return performance.now() - start;
