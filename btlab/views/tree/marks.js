@@ -35,10 +35,8 @@ function write(element, text) {
 
 // Adding and removing elements makes a notebook check all its styles, so each mark is made once.
 function mark(node, kind, value, create, update) {
-  node.marks ??= {};
   const [made, was] = node.marks[kind] ?? [];
   if ((value || null) === (was || null)) return;
-  node.places ??= placesOn(node);
   const element = made ?? create(node.places);
   node.marks[kind] = [element, value];
   if (made && !(value && was)) element.setAttribute("display", value ? "inline" : "none");
@@ -88,11 +86,13 @@ export function decorate(node, badges, { state, number, ring, breakpoint, tag, n
   const text = ({ x, y }) => make("text", { x, y: y + 3.5 });
   const rewrite = (made, words) => write(made.lastChild, words);
 
-  mark(node, "badge", badges[state], (places) => group("btlab-badge", disc(places.badge), make("path")),
-    (made, shape) => {
-      set(made.firstChild, { "data-is": state });
-      set(made.lastChild, { d: moved(shape, node.places.badge) });
-    });
+  node.places ??= placesOn(node);
+  // Any tick may need the badge, so it is made with the tree and waits unseen.
+  node.marks ??= { badge: [set(group("btlab-badge", disc(node.places.badge), make("path")), { display: "none" })] };
+  mark(node, "badge", badges[state], null, (made, shape) => {
+    set(made.firstChild, { "data-is": state });
+    set(made.lastChild, { d: moved(shape, node.places.badge) });
+  });
   mark(node, "breakpoint", breakpoint, (places) => {
     const flag = make("g", { class: "breakpoint" }, make("path", { d: moved(FLAG, places.breakpoint) }));
     return node.insertBefore(flag, node.querySelector(".number"));

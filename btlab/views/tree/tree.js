@@ -14,6 +14,8 @@ const LARGEST_FIT = 1.3;
 const SMALL_AREA = 300_000;
 const SCROLLBAR = 18;
 const LATER_MS = 100;
+// This share of a tall tree's pane is painted above and below it, ready for scrolling.
+const MARGIN = 0.25;
 const CORNER = { width: 216, height: 30 };
 const LOOKS = { states: "state", numbers: "number", rings: "ring", breakpoints: "breakpoint", tags: "tag", switches: "next", forced: "isForced", labels: "edgeLabel" };
 
@@ -67,12 +69,12 @@ export class TreeView {
     if (!this.drawn || wasPlaying !== this.isPlaying || this.tagged !== Object.keys(paint.tags ?? {}).join()) this.arrange();
     // Measuring comes before colouring, so that the browser lays the page out only once.
     this.follow();
-    this.colour();
+    this.colour(0);
   }
 
   // What shows is coloured at once. The rest of a tall tree can wait until that has been painted.
-  colour() {
-    const band = this.clip();
+  colour(margin = MARGIN) {
+    const band = this.clip(margin);
     const [top, bottom] = band && this.isCompact ? band.map((y) => y / this.scale) : [-Infinity, Infinity];
     const boxOf = (path) => this.nodes.get(path)?.dataset ?? {};
     for (const path of this.stale) {
@@ -82,7 +84,12 @@ export class TreeView {
       else this.decorate(path);
     }
     clearTimeout(this.later);
-    if (this.stale.size) this.later = setTimeout(() => this.stale.forEach(this.decorate, this), LATER_MS);
+    if (band || this.stale.size) this.later = setTimeout(() => this.colourTheRest(), LATER_MS);
+  }
+
+  colourTheRest() {
+    this.clip(MARGIN);
+    this.stale.forEach(this.decorate, this);
   }
 
   decorate(path) {
@@ -186,7 +193,7 @@ export class TreeView {
 
   // A browser paints thousands of pixels beyond what shows, which is slow for a tall tree.
   // This returns the top and bottom of what is left, if it cuts anything off.
-  clip() {
+  clip(margin) {
     if (!this.svg) return;
     // A tree that fits has nothing to cut off, and measuring it on every tick would slow down Play.
     if (!this.isLarge) {
@@ -195,7 +202,7 @@ export class TreeView {
     }
     const { scrollTop, clientHeight: height, scrollHeight } = this.scroller;
     this.clippedAt = scrollTop;
-    const band = scrollHeight > 4 * height && [scrollTop - height / 4, scrollTop + 1.25 * height];
+    const band = scrollHeight > 4 * height && [scrollTop - margin * height, scrollTop + (1 + margin) * height];
     this.svg.style.clipPath = band ? `inset(${band[0]}px -100% ${scrollHeight - band[1]}px)` : "";
     return band;
   }
