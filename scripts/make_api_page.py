@@ -219,7 +219,7 @@ def preface(topic: Topic) -> str:
     if topic.module is btlab.steering:
         text = "Write `from btlab import steering`, and then `steering.seek(...)`."
     if topic.module is btlab.course:
-        text += " The course's own exercises are in its modules `lesson01` to `lesson14`."
+        text += " The course's own exercises are in its modules `lesson01` to `lesson17`."
     if topic.returned:
         names = ", ".join(f"`{cls.__name__}`" for cls in topic.returned)
         text += f" Classes that you only get as results need no import: {names}."

@@ -1,4 +1,4 @@
-"""Predictions and checked exercises. The course's own are in the modules lesson01 to lesson14."""
+"""Predictions and checked exercises. The course's own are in the modules lesson01 to lesson17."""
 
 from btlab.course.checks.checking import check
 from btlab.course.checks.exercises import exercise, expect

@@ -1,4 +1,4 @@
-"""Run a solved lesson's code in this process, with no kernel and without drawing anything."""
+"""Run a lesson's or a case study's code in this process, with no kernel and without drawing anything."""
 
 import ast
 import asyncio
@@ -8,6 +8,7 @@ import io
 import linecache
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ import nbformat
 from btlab.views.prediction.prediction import Prediction
 
 SOLUTIONS = Path(__file__).parents[2] / "tutorials" / "solutions"
+STUDIES = SOLUTIONS.parents[1] / "notebooks"
 _files = count()
 
 
@@ -59,7 +61,7 @@ def run_lesson(
     """Run a lesson's cells in order.
 
     Args:
-        number: The lesson, from 1 to 14.
+        number: The lesson, from 1 to 17.
         edit: Some text that is in just one cell, and what a student changes it to.
         checks: Whether to run the cells that start with `check(`, which are slow.
         to_prediction: Whether to stop once the prediction has been asked.
@@ -79,6 +81,18 @@ def run_lesson(
             if to_prediction and isinstance(value, Prediction):
                 break
     return lesson
+
+
+@cache
+def defined(study, last):
+    """Run a case study as far as the cell that contains `last`, and return its variables."""
+    names = {"__name__": "__main__"}
+    for cell in nbformat.read(STUDIES / f"{study}.ipynb", as_version=4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+            if last in cell.source:
+                return names
+    raise AssertionError(f"{last!r} is in no cell.")
 
 
 def run_cell(source: str, names: dict[str, Any]) -> Any:

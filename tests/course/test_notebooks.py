@@ -27,8 +27,8 @@ def cells(path, kind):
     return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
 
 
-def test_there_are_fourteen_lessons():
-    assert [path.name[:2] for path in LESSONS] == [f"{number:02}" for number in range(1, 15)]
+def test_there_are_seventeen_lessons():
+    assert [path.name[:2] for path in LESSONS] == [f"{number:02}" for number in range(1, 18)]
 
 
 @each(LESSONS)

@@ -1,6 +1,6 @@
 """What happens when a reader does as the text of a case study says."""
 
-from functools import cache
+import re
 
 import joblib
 import nbformat
@@ -11,21 +11,7 @@ from btlab import SUCCESS, debug, sweep
 from btlab.formats import load_xml
 from btlab.views.debugger.answers import switch
 from btlab.worlds import Patrol
-from tests.course.lesson_cells import SOLUTIONS
-
-STUDIES = SOLUTIONS.parents[1] / "notebooks"
-
-
-@cache
-def defined(study, last):
-    """Run a case study as far as the cell that contains `last`, and return its variables."""
-    names = {"__name__": "__main__"}
-    for cell in nbformat.read(STUDIES / f"{study}.ipynb", as_version=4).cells:
-        if cell.cell_type == "code":
-            exec(cell.source, names)
-            if last in cell.source:
-                return names
-    raise AssertionError(f"{last!r} is in no cell.")
+from tests.course.lesson_cells import STUDIES, defined
 
 
 def test_the_tank_turns_its_corner_wider_at_a_lower_turn_rate():
@@ -74,3 +60,21 @@ def test_the_projects_example_answer_holds_on_other_seeds():
         rows = sweep(names["trial"], 10, design=names["designs"], wasp_speed=[1, 2, 4])
     means = pd.DataFrame(rows).groupby(["design", "wasp_speed"])[["honey", "stings"]].mean()
     assert (means.loc["careful"] < means.loc["bold"]).all(axis=None)
+
+
+def test_the_stealth_game_takes_under_80_lines_and_no_private_name():
+    cells = nbformat.read(STUDIES / "stealth.ipynb", as_version=4).cells
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    game, found, _ = code.partition("debug(Vault(")
+    assert found
+    assert len(game.splitlines()) < 80
+    assert re.findall(r"\b_(?!_init__)\w+|btlab\.\w+", code) == []
+
+
+def test_rewinding_the_stealth_game_brings_back_the_key_and_the_door():
+    names = defined("stealth", "bold =")
+    view = debug(names["Vault"](names["bold"]), ticks=60)
+    assert view.world.tiles.find("KD") == []
+    view.back(50)
+    view.fork()
+    assert view.world.tiles.find("KD") == [(14, 3), (1, 7)]

@@ -18,17 +18,19 @@ from btlab import (
 from btlab.tracing.model import path_text
 from btlab.worlds import Patrol, Pond
 from btlab.worlds.drawings.water import BANK
+from tests.course.lesson_cells import defined
 from tests.lab import FIND, wait_until
 
 pytestmark = pytest.mark.slow
 
 # Chromium warns of a canvas that is read again and again, so this reads a copy.
-CORNER_IS = """(color) => {
-  const copy = new OffscreenCanvas(4, 4).getContext("2d");
-  copy.drawImage(document.querySelector("canvas"), 0, 0);
-  const bytes = [...copy.getImageData(2, 2, 1, 1).data].slice(0, 3);
-  return color === "#" + bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+COLOR_AT = """(canvas, [x, y]) => {
+  const copy = new OffscreenCanvas(1, 1).getContext("2d");
+  copy.drawImage(canvas, -Math.round(2 * x), -Math.round(2 * y));
+  const bytes = [...copy.getImageData(0, 0, 1, 1).data].slice(0, 3);
+  return "#" + bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }"""
+CORNER_IS = f"(color) => color === ({COLOR_AT})(document.querySelector('canvas'), [1, 1])"
 MARKUP = "<img src=x onerror=window.hacked=1></script><b>"
 
 
@@ -74,6 +76,17 @@ def test_the_exported_page_plays_scrubs_and_explains(exported):
     expect(page.locator("output")).to_have_text("50")
     duck = page.locator("canvas").evaluate(FIND, [0xFF, 0xD8, 0x3D])
     assert duck == pytest.approx(rec[50].values["position"], abs=10)
+
+
+def test_the_stealth_games_fork_plays_to_its_end_in_the_exported_page(exported):
+    page = exported(defined("stealth", "covered =")["covered"])
+    canvas, cover = page.locator("canvas"), (11.5 * 600 / 19, 6.5 * 600 / 19)
+    assert canvas.evaluate(COLOR_AT, cover) != "#708090"
+    page.get_by_label("Speed").select_option("60")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("output")).to_have_text("250", timeout=60_000)
+    expect(page.locator('[data-path="0"]')).to_have_attribute("data-state", "success")
+    assert canvas.evaluate(COLOR_AT, cover) == "#708090"
 
 
 def test_markup_stays_text_in_the_exported_page(exported):
