@@ -7,6 +7,7 @@ import pytest
 
 from btlab import FAILURE, SUCCESS, Decorator, Guard, Node, Selector, Status, Stub, edit
 from btlab.formats import NodeTable, to_python
+from btlab.trees.taps import attributes_of
 from btlab.views.editor.fields import setting_fields
 from btlab.views.editor.gestures import Gestures
 from btlab.worlds import Duck
@@ -113,7 +114,7 @@ def test_each_child_is_found_in_its_own_slot(tree, source):
     for result in (edit(tree).tree, NodeTable.from_tree(tree).to_tree()):
         assert result is not tree
         assert vars(result).keys() == vars(tree).keys()
-        assert all(getattr(result, key) == value for key, value in vars(tree).items())
+        assert all(getattr(result, key) == value for key, value in attributes_of(tree).items())
 
 
 def test_each_setting_gets_a_field_of_its_type():
