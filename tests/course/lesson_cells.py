@@ -1,4 +1,4 @@
-"""Run a lesson's or a case study's code in this process, with no kernel and without drawing anything."""
+"""Run a lesson or a case study in this process, with no kernel and without drawing anything."""
 
 import ast
 import asyncio
