@@ -238,6 +238,7 @@ def test_a_comparison_names_a_score_that_differs():
         made.add(Sprite(), fixed((1, FLEE), (k, EAT)))
         return made
 
+    assert record(world(0.2)) == record(world(0.2)) != record(world(0.3))
     difference = compare({"a": world(0.2), "b": world(0.3)}).difference
     assert "the edge to `eat` shows 0.2 in “a” but 0.3 in “b”" in difference
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from btlab.trees import Path
 
 ANSWERS = ("success", "failure", "running")
-REASONS = ("because", "passed_over", "label")
-"""The notes that `run.because`, `run.passed_over` and `run.label` make."""
+REASONS = ("because", "passed_over")
+"""The notes that `run.because` and `run.passed_over` make."""
 
 
 class Entry(NamedTuple):

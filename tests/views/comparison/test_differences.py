@@ -252,11 +252,15 @@ def story(rec):
 @given(trees() | forests(), trees() | forests())
 def test_random_trees_are_the_same_only_if_all_that_they_record_is(one, other):
     ours, again, theirs = (record(tree, ticks=5) for tree in (one, one, other))
-    same = ours == theirs and ours[0].trace.plans == theirs[0].trace.plans
+    built = [[(it.trace.plans, it.trace.spawned) for it in rec] for rec in (ours, theirs)]
+    same = ours == theirs and built[0] == built[1]
     assert compare({"a": ours, "b": again}).first_difference is None
     view = compare({"a": ours, "b": theirs})
     assert view.difference.startswith("The recordings are the same") == same
-    assert (view.first_difference is None) == (story(ours) == story(theirs))
+    # Labels, such as scores, can be matched only on a tick when the trees are built alike.
+    ticks = zip(ours, theirs, *built, strict=True)
+    same_labels = all(a.trace.labels == b.trace.labels for a, b, x, y in ticks if x == y)
+    assert (view.first_difference is None) == (story(ours) == story(theirs) and same_labels)
 
 
 @pytest.mark.parametrize("seed", range(60))
