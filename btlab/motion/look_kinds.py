@@ -1,5 +1,6 @@
 """The five kinds of value that `look` takes, and the form in which each is recorded."""
 
+import re
 from collections.abc import Iterable
 from math import hypot
 from os import PathLike, fspath
@@ -11,6 +12,8 @@ from btlab.motion.look_image import Image, path_of, read_image
 from btlab.motion.obstacles import as_polygons
 from btlab.motion.vector import Point
 from btlab.trees import TreeError
+
+ENDING = re.compile(r"\.\w+\s*$")
 
 LookLike = str | PathLike[str] | list[Point] | Look
 RecordedLook = str | Look | Image
@@ -35,7 +38,7 @@ def recorded_look(owner: str, look: object, images: Images | None = None) -> Rec
 
 
 def names_a_file(look: object) -> TypeGuard[str | PathLike[str]]:
-    return "." in look if isinstance(look, str) else isinstance(look, PathLike)
+    return bool(ENDING.search(look)) if isinstance(look, str) else isinstance(look, PathLike)
 
 
 def image_named(

@@ -23,8 +23,8 @@ STEEPEST = 1e18
 
 def sight_of(sprite: Any) -> tuple[float, float]:
     """Return how far a sprite sees and its field of view in degrees, if both make sense."""
-    reach, angle = sprite.sensing_range, getattr(sprite, "field_of_view", None)
-    given = getattr(sprite, "sight", None)
+    given, angle = _field(sprite, "sight"), _field(sprite, "field_of_view")
+    reach = sprite.sensing_range
     if not reach and (given is None or callable(given)):
         raise TreeError(
             f"{sprite!r} has no field `sight`, which says how far it sees. "
@@ -38,6 +38,12 @@ def sight_of(sprite: Any) -> tuple[float, float]:
             f"Give the whole angle in degrees: field_of_view={degrees(angle):.0f}."
         )
     return finite(repr(sprite), "sight", reach), angle
+
+
+def _field(sprite: object, key: str) -> Any:
+    """Return a field, or None if there is none. A mistake in a property must not pass for that."""
+    is_property = isinstance(getattr(type(sprite), key, None), property)
+    return getattr(sprite, key) if is_property else getattr(sprite, key, None)
 
 
 def is_visible(

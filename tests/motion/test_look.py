@@ -165,3 +165,7 @@ def test_a_missing_image_is_named_when_the_sprite_is_made(tmp_path, monkeypatch,
     halves().save("ghost.png")
     with pytest.raises(TreeError, match=f"'sprite' has look='{name}', but there is no .*{advice}"):
         Sprite(look=name)
+
+
+def test_only_a_text_with_an_ending_is_taken_for_a_file():
+    assert recorded_look("'bee'", Sprite(look="Look out.").look) == "Look out."

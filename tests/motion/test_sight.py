@@ -202,3 +202,10 @@ def test_a_class_may_have_other_things_by_these_names():
 @pytest.mark.parametrize(("position", "angle"), [((30, 15), 70), ((15, 15), 0)])
 def test_a_cone_with_no_area_has_no_outline(position, angle):
     assert area_of(watcher(TileWorld(" #"), position, field_of_view=angle)) == []
+
+
+@pytest.mark.parametrize("key", ["sight", "field_of_view"])
+def test_a_mistake_in_a_property_is_not_taken_for_a_missing_field(key):
+    guard = type("Guard", (Sprite,), {"sight": 50, key: property(lambda guard: guard.alertnes)})
+    with pytest.raises(AttributeError, match="alertnes"):
+        World().add(guard((10, 10))).can_see((0, 10))
