@@ -36,6 +36,17 @@ def of_share(values: Sequence[float]) -> Estimate:
     )
 
 
+def of_change_in_share(changes: Sequence[float]) -> Estimate:
+    """Estimate a difference of two chances from paired results, each -1, 0 or 1.
+
+    This is Agresti and Min's interval. It adds half a pair of each of the four kinds, so that it
+    has a width even if no pair differs.
+    """
+    n, net, differing = len(changes), sum(changes), sum(map(abs, changes))
+    middle, margin = net / (n + 2), Z * math.sqrt(differing + 1 - net**2 / (n + 2)) / (n + 2)
+    return Estimate(n, net / n, (max(middle - margin, -1), min(middle + margin, 1)))
+
+
 @cache
 def critical_t(freedom: int) -> float:
     """Return the t for which Student's distribution has 95% of its weight between -t and t.

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from numbers import Real
 
-from btlab.experiments.intervals import Estimate, of_mean, of_share
+from btlab.experiments.intervals import Estimate, of_change_in_share, of_mean, of_share
 from btlab.experiments.plan import Label, Row
 from btlab.tracing.table import Table, aligned
 
@@ -77,13 +77,14 @@ class Summary:
 
     def _difference(self, measure: str) -> str | None:
         """Compare two designs seed by seed, which takes out the luck that they share."""
-        if len(self.groups) != 2 or measure in self.shares:
+        if len(self.groups) != 2:
             return None
         first, second = (dict(self._by_seed(measure, group)) for group in self.groups)
         differences = [second[seed] - first[seed] for seed in first if seed in second]
         if len(differences) < 2:
             return None
-        n, mean, interval = _cells(of_mean(differences))
+        estimate = of_change_in_share if measure in self.shares else of_mean
+        n, mean, interval = _cells(estimate(differences))
         a, b = (", ".join(map(text_of, group)) for group in self.groups)
         return (
             f"`{measure}` with `{b}` minus `{measure}` with `{a}`, on the same {n} seeds: "

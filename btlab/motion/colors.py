@@ -20,3 +20,10 @@ def rgba(color: str) -> str:
     if not isinstance(parsed := parse_color(color), RGBA):
         raise ValueError(color)
     return "#" + "".join(f"{round(255 * min(max(part, 0), 1)):02x}" for part in parsed)
+
+
+def is_color(value: object) -> bool:
+    try:
+        return isinstance(value, str) and bool(rgba(value))
+    except ValueError:
+        return False

@@ -5,8 +5,10 @@ from reprlib import repr as brief
 
 from btlab.motion.navmesh import length
 from btlab.motion.obstacles import HAIR
+from btlab.motion.sight import in_the_open
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Point, Vector, finite_vector
+from btlab.motion.world import bounds_of
 from btlab.trees import Callback, Description, Function, Run, TreeError, positive
 from btlab.trees.leaves import Leaf
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
@@ -80,6 +82,8 @@ class MoveTo(Aimed):
         sprite, target = self._read(run)
         route = self._way(sprite, target)
         if route is None:
+            if run.is_recorded:
+                run.because(_no_way(sprite, target))
             return FAILURE
         here, dt = sprite.position, sprite.world.dt
         stride = (self.speed or sprite.max_speed) * dt
@@ -98,6 +102,17 @@ class MoveTo(Aimed):
 
     def describe_node(self) -> Description:
         return self._aimed(f" at {self.speed:g}" if self.speed else "")
+
+
+def _no_way(sprite: Sprite, target: Vector) -> str:
+    """Say why there is no route."""
+    bounds, phrase = bounds_of(sprite.world), "found no way to ({:.0f}, {:.0f})".format(*target)
+    if bounds.edges != "open" and not bounds.holds(target):
+        return f"{phrase}, which is outside the world"
+    if in_the_open(target, bounds.obstacles, bounds.walls) is not None:
+        return phrase
+    advice = bounds.walls.cell_for_point(target) if bounds.walls else ""
+    return f"{phrase}, which is inside a wall. {advice}".rstrip(". ")
 
 
 class Face(Aimed):

@@ -1,18 +1,21 @@
 """A world that is made from a text map."""
 
+import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from reprlib import repr as brief
 from typing import Any, Literal
 
+from btlab.motion.look_kinds import names_a_file, recorded_look
 from btlab.motion.map_text import MapSource, plain_text, read_map
 from btlab.motion.sprite import Sprite
 from btlab.motion.tiles import Layout, Tile, Tiles, cell_on
 from btlab.motion.vector import Point, Vector
 from btlab.motion.walls import Cell
-from btlab.motion.world import World, position_of
-from btlab.trees import TreeError, finite
+from btlab.motion.world import AnySprite, World, position_of
+from btlab.trees import TreeError, Trees, finite
 
-USUAL_TILES = {"#": Tile(color="slategray", solid=True), " ": Tile()}
+USUAL_TILES = {"#": Tile(color="#708090", solid=True), " ": Tile()}
 FIXED = {
     "tiles": "Change one tile with tiles[column, row] = '#', or pass tiles= when it is made.",
     "cell": "Pass cell= when it is made.",
@@ -68,7 +71,9 @@ class TileWorld(World):
             raise TreeError(f"{self} cannot set 'size'. {FIXED['size']}")
         kinds = dict(USUAL_TILES)
         for given in *(vars(base).get("tiles") for base in reversed(type(self).__mro__)), tiles:
-            kinds |= {} if given is None else _checked_kinds(self, given)
+            for key, tile in ({} if given is None else _checked_kinds(self, given)).items():
+                is_restyled = key in kinds and tile != Tile() and not tile.says_if_solid
+                kinds[key] = replace(tile, solid=kinds[key].solid) if is_restyled else tile
         cell = finite(f"{self}", "cell", self.cell if cell is None else cell, 1, 1000)
         rows = read_map(getattr(self, "map", None) if map is None else map, kinds)
         vars(self).pop("size", None)  # A game may start again by calling __init__.
@@ -76,6 +81,19 @@ class TileWorld(World):
         super().__init__(size, dt=dt, seed=seed, obstacles=obstacles, edges=edges)
         grid = Tiles(Layout(rows, kinds, cell))
         vars(self).update(tiles=grid, cell=cell, _tile_grid=grid)
+
+    def add(self, sprite: AnySprite, tree: Trees | None = None, **brain_options: Any) -> AnySprite:
+        """Put a sprite in the world, and return it.
+
+        Args:
+            sprite: The sprite. Its position is a point, so for a cell use `centre_of`.
+            tree: A tree or a dict of named trees to drive it. Without one it has no brain.
+            **brain_options: Passed to its `Brain`: `seed`, `loop` or `default`.
+        """
+        super().add(sprite, tree, **brain_options)
+        if advice := self.tiles.layout.walls.cell_for_point(sprite.position):
+            warnings.warn(f"{sprite!r} starts inside a wall. {advice}", stacklevel=2)
+        return sprite
 
     def cell_at(self, point: Point | Sprite | str) -> Cell:
         """Return the column and the row that hold a point. They may be outside the map.
@@ -124,4 +142,6 @@ def _checked_kinds(world: World, given: object) -> dict[str, Tile]:
                 f"{world} has {brief(key)}: {brief(tile)} among its tiles. "
                 f"Give one character and a Tile, as in {example}."
             )
+        if names_a_file(tile.look):
+            recorded_look(f"The tile {key!r}", tile.look)  # A missing file is refused now.
     return {plain_text(key): tile for key, tile in given.items()}

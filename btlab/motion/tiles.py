@@ -1,12 +1,13 @@
 """Kinds of tile, and the grid of them that a `TileWorld` has."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import index
 from reprlib import repr as brief
 from typing import Any, Self
 
+from btlab.motion.colors import is_color
 from btlab.motion.map_text import plain_text, unknown_tile
 from btlab.motion.walls import Cell, Walls
 from btlab.trees import TreeError
@@ -19,7 +20,8 @@ class Tile:
     Args:
         color: A CSS colour. It fills the cell, or colours the look if there is one.
         look: What is drawn in the cell. It is anything that a sprite's `look` can be.
-        solid: Whether it is a wall, which stops sprites and their sight.
+        solid: Whether it is a wall, which stops sprites and their sight. If this is left out it
+            is not, unless it gives a new colour or look to a character that is a wall, such as "#".
 
     >>> Tile(color="navy", solid=True)
     Tile(color='navy', look=None, solid=True)
@@ -27,16 +29,18 @@ class Tile:
 
     color: str | None = None
     look: Any = None
-    solid: bool = False
+    solid: bool | None = None
+    says_if_solid: bool = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.color, str | None):
+        if self.color is not None and not is_color(self.color):
             raise TreeError(
-                f"A Tile has color={brief(self.color)}. Use a CSS colour, such as 'navy'."
+                f"A Tile has color={brief(self.color)}. Use a CSS colour, such as 'navy'. "
+                "Give a picture by name, as in Tile(look='🔑')."
             )
-        if self.solid not in (True, False):
+        if self.solid not in (True, False, None):
             raise TreeError(f"A Tile has solid={brief(self.solid)}. Use True or False.")
-        object.__setattr__(self, "solid", bool(self.solid))
+        vars(self).update(solid=bool(self.solid), says_if_solid=self.solid is not None)
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ class Layout:
         return changed
 
     def _solid_in(self, row: str) -> bytes:
-        return bytes(self.kinds[character].solid for character in row)
+        return bytes(bool(self.kinds[character].solid) for character in row)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

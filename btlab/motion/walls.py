@@ -43,6 +43,14 @@ class Walls:
     def centre_of(self, cell: Cell) -> Vector:
         return Vector((cell[0] + 0.5) * self.cell, (cell[1] + 0.5) * self.cell)
 
+    def cell_for_point(self, point: Vector) -> str:
+        """Return advice if a point is in a wall, but would be open as a cell. Else return ""."""
+        cell = round(point.x), round(point.y)
+        is_open_cell = any(cell) and tuple(point) == cell and self.has(cell)
+        if is_open_cell and not self.is_solid(cell) and self.is_solid(self.cell_at(point)):
+            return f"If {cell} is a cell, use world.centre_of({cell})."
+        return ""
+
     def neighbours(self, cell: Cell) -> list[Cell]:
         """Return the open cells of the map that share a side with this one."""
         (column, row), rows = cell, self.rows

@@ -60,6 +60,11 @@ class Frame:
         return dict(self.stored.blackboard)
 
     @property
+    def world(self) -> Values:
+        """The world's own fields that are numbers, strings, True, False or None."""
+        return dict(self.stored.world)
+
+    @property
     def log(self) -> list[str]:
         """The lines that Log nodes wrote."""
         return self.agent_state.trace.notes("logged") if self.agent_state.trace else []

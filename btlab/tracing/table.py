@@ -1,11 +1,13 @@
 """A recording as a table: a few ticks as text, or all of them as rows."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from btlab.tracing.analysis.readings import AXES, reading
 from btlab.tracing.frame import Frame
 from btlab.tracing.model import Values, show
+from btlab.trees import TreeError
 
 POSE = "position", "velocity", "heading"
 NOT_FINITE = "nan", "inf", "-inf"
@@ -51,7 +53,7 @@ def rows(frames: Sequence[Frame], names: Sequence[str]) -> list[Values]:
         given = [{name: _readings(frames, name) for name in names if name != "tick"}]
     else:
         columns["status"] = [None if f.status is None else f.status.value for f in frames]
-        agents, worlds = [f.values for f in frames], [dict(f.stored.world) for f in frames]
+        agents, worlds = [f.values for f in frames], [f.world for f in frames]
         given = [_by_key(agents), _by_key(worlds)]
     for owner, fields in zip((frames[0].recording.focus, "world"), given, strict=False):
         for name, values in fields.items():
@@ -87,4 +89,11 @@ def _readings(frames: Sequence[Frame], name: str) -> list[Any]:
     is_field = name in frames[-1].values or any(value is not None for value in values)
     if is_field and not (frames[0].agent_state.trace and name in frames[0].trace.named):
         return values
-    return [frame.state_of(name) for frame in frames]
+    try:
+        return [frame.state_of(name) for frame in frames]
+    except TreeError as error:
+        last = frames[-1]
+        fields = [f"{who}.{key}" for who, it in last.stored.agents.items() for key in it.values]
+        if near := get_close_matches(str(name), [*last.values, *last.world, *fields], n=1):
+            raise TreeError(f"{error} Or did you mean the field {near[0]!r}?") from None
+        raise

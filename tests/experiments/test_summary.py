@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from scipy import stats
 
 from btlab import sweep
-from btlab.experiments.intervals import of_mean, of_share
+from btlab.experiments.intervals import of_change_in_share, of_mean, of_share
 
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 10, 31, 200, 1001, 1002, 5000])
@@ -49,6 +49,24 @@ def test_two_designs_are_compared_seed_by_seed():
         "`result` with `new` minus `result` with `old`, on the same 4 seeds: "
         f"2.5 (95% interval {low:.1f} to {high:.1f})."
     )
+
+
+def test_two_shares_are_compared_seed_by_seed():
+    results = sweep(lambda seed, more: seed < 10 + more, seeds=30, more=[0, 7])
+    assert repr(results).endswith("on the same 30 seeds: 0.23 (95% interval 0.06 to 0.37).")
+
+
+@pytest.mark.parametrize("n", [10, 30])
+@pytest.mark.parametrize(("up", "down"), [(0.02, 0.02), (0.2, 0.05), (0.4, 0.3), (0.1, 0.6)])
+def test_the_interval_of_a_difference_of_shares_covers_the_truth(n, up, down):
+    covered = 0
+    for ups in range(n + 1):
+        for downs in range(n + 1 - ups):
+            counts = ups, downs, n - ups - downs
+            low, high = of_change_in_share([1] * ups + [-1] * downs + [0] * counts[2]).interval
+            chance = stats.multinomial.pmf(counts, n, [up, down, 1 - up - down])
+            covered += chance * (low <= up - down <= high)
+    assert covered > 0.92
 
 
 def test_a_trial_that_ignores_its_seed_is_pointed_out():

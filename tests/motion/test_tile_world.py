@@ -140,6 +140,52 @@ def test_a_subclass_gives_defaults_and_adds_to_its_parents_tiles():
         type("Sized", (Vault,), {"size": (600, 400)})()
 
 
+@pytest.mark.parametrize(
+    ("tile", "is_wall"),
+    [(Tile("brown"), True), (Tile(look="🧱"), True), (Tile("brown", solid=False), False)],
+)
+def test_a_wall_with_a_new_look_is_still_a_wall_unless_it_says_otherwise(tile, is_wall):
+    assert TileWorld(["# "], tiles={"#": tile}).tiles.is_solid((0, 0)) is is_wall
+    assert TileWorld(["x "], tiles={"x": tile}).tiles.is_solid((0, 0)) is False
+
+
+@pytest.mark.parametrize("color", ["goldd", "🔑", 3])
+def test_a_wrong_colour_is_refused_where_it_is_typed(color):
+    with pytest.raises(TreeError, match=r"Use a CSS colour.*look="):
+        Tile(color)
+
+
+def test_a_tiles_missing_image_is_refused_when_the_world_is_made():
+    with pytest.raises(TreeError, match=r"The tile 'x' has look='nope.png', but there is no file"):
+        TileWorld(["x "], tiles={"x": Tile(look="nope.png")})
+
+
+def test_a_sprite_that_is_given_a_cell_for_a_point_is_warned_of(recwarn):
+    world = TileWorld(["###", "# #", "###"])
+    for position in (0, 0), (45, 45), (2, 2):
+        world.add(Sprite(position))
+    assert list(recwarn) == []
+    with pytest.warns(UserWarning, match=r"inside a wall.*centre_of\(\(1, 1\)\)"):
+        world.add(Sprite((1, 1)))
+
+
+@pytest.mark.parametrize(
+    ("target", "ending"),
+    [
+        ((105, 45), "(105, 45)."),
+        ((75, 45), "(75, 45), which is inside a wall."),
+        ((3, 1), "inside a wall. If (3, 1) is a cell, use world.centre_of((3, 1))."),
+        ((500, 45), "(500, 45), which is outside the world."),
+    ],
+)
+def test_navigate_says_why_it_has_no_way(target, ending):
+    world = TileWorld(["#####", "# # #", "#####"])
+    world.add(Sprite((45, 45)), Navigate(target, name="go"))
+    why = record(world, ticks=1).why("go")
+    assert "found no way to" in why
+    assert why.endswith(ending)
+
+
 def test_a_world_can_start_again():
     vault = Vault()
     vault.tiles[2, 1] = " "

@@ -45,3 +45,13 @@ def test_no_field_is_lost_or_changed():
         **{"tick": 1, "status": "running", "agent.tick": 9, "agent.status": "ill"},
         **{"bag.keys": 2, "pair": [1, 2], "empty": {}},
     }
+
+
+def test_a_worlds_own_field_is_in_the_frame_and_is_offered_for_a_misspelt_name():
+    pond = Pond()
+    pond.is_frozen = False
+    rec = record(pond, ticks=2, script={1: lambda pond: setattr(pond, "is_frozen", True)})
+    assert [rec[tick].world["is_frozen"] for tick in (0, 2)] == [False, True]
+    for typed, meant in ("is_frozn", "is_frozen"), ("duck.hungr", "duck.hunger"):
+        with pytest.raises(TreeError, match=f"the field '{meant}'"):
+            rec.rows(typed)

@@ -7,7 +7,7 @@ from btlab.templates import render
 from btlab.tracing import Recording
 from btlab.views.export.player import player_html
 from btlab.views.stage.scene import compose
-from btlab.views.stage.shapes import Text
+from btlab.views.stage.shapes import Fill, Stroke
 from btlab.views.stage.shown import USUAL, shown_frame
 
 # A class has over a hundred replays, so each gets only so much work. A frame costs 1 for each node,
@@ -31,8 +31,8 @@ def _affordable(recording: Recording, tick: int) -> int:
     shown = shown_frame(recording, tick)
     work: float = sum(1 for _ in shown.trace.walk()) if shown.trace else 1
     if shown.stored.terrain:
-        shapes = compose(shown)._replace(ground=()).shapes
-        corners = sum(shape.points.size / 2 for shape in shapes if not isinstance(shape, Text))
+        shapes = compose(shown)._replace(ground=(), tiles=None, cover=()).shapes
+        corners = sum(it.points.size / 2 for it in shapes if isinstance(it, Fill | Stroke))
         work += SHAPE * len(shapes) + CORNER * corners
     return min(max(int(WORK / work), FEWEST_TICKS), MOST_TICKS)
 

@@ -13,9 +13,11 @@ from IPython.display import display, publish_display_data
 
 from btlab.assets import asset
 from btlab.templates import render
+from btlab.trees import TreeError
 from btlab.views.markup.pieces import in_view_html
 from btlab.views.panels import panel_of, picture_of
-from btlab.views.stage.pictures import still
+from btlab.views.stage.pictures import Picture, still
+from btlab.views.stills import captioned
 from btlab.views.view import View
 
 SCALE = 1.5
@@ -30,8 +32,16 @@ BUSY_FOR = 2.0
 
 def bundle(view: View[Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return a view's widgets, its picture and its text, as the data and metadata of one output."""
-    data, metadata = still(picture_of(view, SCALE), SCALE).bundle
+    data, metadata = still(_picture(view), SCALE).bundle
     return {WIDGET: panel_of(view).root.get_view_spec(), **data, "text/plain": repr(view)}, metadata
+
+
+def _picture(view: View[Any]) -> Picture:
+    """The widgets show a mistake such as a misspelt look, so a traceback would only repeat it."""
+    try:
+        return picture_of(view, SCALE)
+    except TreeError as error:
+        return captioned(str(error), None, SCALE)
 
 
 def show(view: View[Any], text: str | None = None) -> None:
@@ -62,7 +72,7 @@ class Still:
 
     def publish(self, first: bool = False) -> None:
         began = process_time()
-        picture = still(picture_of(self.view, SCALE), SCALE)
+        picture = still(_picture(self.view), SCALE)
         data, metadata = picture.bundle
         self.quiet_for = min(LONGEST_QUIET, max(QUIET_FOR, 4 * (process_time() - began)))
         data["text/plain"] = text = self.text or repr(self.view)

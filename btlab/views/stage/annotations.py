@@ -12,6 +12,7 @@ from btlab.views.theme import vector_colors
 
 FULL_SPEED = 95
 """How long the arrow for a sprite's top speed is. All its arrows share this scale."""
+AMONG_TINY_TILES = 24
 
 
 class Annotations(NamedTuple):
@@ -41,13 +42,17 @@ class Annotations(NamedTuple):
             below = body.position * scale + (0, agent.fields["radius"] * scale + 1)
             overlay.label(words, below, overlay.inks.text, 14)
 
-    def arrows(self, layers: Collection[str], ago: float) -> None:
-        """Draw what was asked of the sprite in a step that began some time `ago`."""
+    def arrows(self, layers: Collection[str], ago: float, cell: float | None) -> None:
+        """Draw what was asked of the sprite in a step that began some time `ago`.
+
+        Among tiles of the width `cell` the arrows are short, so that they do not hide the map.
+        """
         _, agent, body, motion, scale, overlay = self
         if not motion.labels and not any(motion.velocity):
             return
         start = body.position * scale
-        stretch = FULL_SPEED / (max(agent.fields["max_speed"], motion.velocity.length) or 1)
+        full = FULL_SPEED if cell is None else min(max(cell * scale, AMONG_TINY_TILES), FULL_SPEED)
+        stretch = full / (max(agent.fields["max_speed"], motion.velocity.length) or 1)
         moves = {request.kind: request for request in motion.requests if request.kind != "force"}
         forces = [each for each in motion.requests if each.kind == "force" and "forces" in layers]
         named = moves["velocity"].label if "velocity" in moves else "velocity"
@@ -67,7 +72,8 @@ class Annotations(NamedTuple):
             overlay.arrow(*steering, colors["steering"], dashed=True)
             overlay.label_beside("steering", *steering, colors["steering"], away_from=start)
         if "velocity" in layers:
-            overlay.arrow(start, motion.velocity * stretch, colors[named], named)
+            words = "" if cell and named == "velocity" else named
+            overlay.arrow(start, motion.velocity * stretch, colors[named], words)
         for force in forces:
-            arrow = (force.vector * stretch).limited(1.6 * FULL_SPEED)
+            arrow = (force.vector * stretch).limited(1.6 * full)
             overlay.arrow(start, arrow, colors[force.label], force.label)

@@ -7,7 +7,7 @@ import json
 from functools import cache, lru_cache
 from importlib.resources import files
 from io import BytesIO
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from zipfile import ZipFile
 
 from btlab.motion.look import Area, Look, with_areas
@@ -16,6 +16,7 @@ from btlab.trees.browser import IN_BROWSER
 ARCHIVE = "emoji.zip"
 ON_THE_SITE = "btlab_emoji"
 """The package that has the archive on the course's site, where it is fetched when first needed."""
+DARKEST = 80
 STEPS = 200
 """How many whole numbers there are from the middle of an emoji to its edge."""
 
@@ -33,6 +34,20 @@ def emoji_look(text: str) -> Look | None:
         for color, moves in shapes
     ]
     return with_areas(Look(stance="still"), areas)
+
+
+@lru_cache(maxsize=256)
+def is_dark_emoji(text: str) -> bool:
+    """Say whether a text is an emoji whose polygons are mostly near to black.
+
+    >>> [is_dark_emoji(text) for text in ("🥷", "💣", "👻", "🦊", "duck")]
+    [True, True, False, False, False]
+    """
+    balance = 0.0
+    for corners, color, _ in look.areas if (look := emoji_look(text)) else ():
+        size = abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise((*corners, corners[0]))))
+        balance += size if max(bytes.fromhex(color[1:7])) < DARKEST else -size
+    return balance > 0
 
 
 def key_of(text: str) -> str:

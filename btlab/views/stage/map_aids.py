@@ -1,4 +1,4 @@
-"""What helps a person to read a map: a mark on the chosen cell, and sprites that stay visible."""
+"""What helps a person to read a stage: a mark on the chosen cell, and sprites that stay visible."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,8 @@ import numpy as np
 
 from btlab.motion.walls import Cell
 from btlab.tracing.model import StoredFrame
-from btlab.views.stage.shapes import Fill, Shape, batch, oval, rectangle
+from btlab.views.stage.emoji import is_dark_emoji
+from btlab.views.stage.shapes import FAR, Fill, Shape, batch, oval, rectangle
 from btlab.views.theme import Inks
 
 TINY_CELL = 12
@@ -30,6 +31,14 @@ def halos(stored: StoredFrame, smallest: float, scale: float, inks: Inks) -> Ite
     ]:
         discs = Fill(np.array(places)[:, None] * scale + oval(0, 0, 8.5, sides=16), inks.halo, 0.9)
         yield from (discs, discs.rim(inks.text, 1.6))
+
+
+def backlights(stored: StoredFrame, smallest: float, scale: float) -> Iterator[Shape]:
+    """Yield a pale disc under each dark emoji, which the dark theme's ground would hide."""
+    for _, fields, body in stored.agents.values() if len(stored.agents) <= MANY else ():
+        if body and isinstance(look := fields.kept["look"], str) and is_dark_emoji(look):
+            radius = min(max(fields["radius"], smallest), FAR) * 1.2
+            yield Fill(batch(oval(*body.position, radius)) * scale, "#cbd5e1", 0.7)
 
 
 def cursor_on(cell: Cell, side: float, inks: Inks) -> Iterator[Shape]:

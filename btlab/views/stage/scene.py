@@ -14,7 +14,7 @@ from btlab.views.stage.annotations import Annotations
 from btlab.views.stage.arrows import Overlay
 from btlab.views.stage.cones import ranges
 from btlab.views.stage.figures import figures
-from btlab.views.stage.map_aids import cursor_on, halos, smallest_radius
+from btlab.views.stage.map_aids import backlights, cursor_on, halos, smallest_radius
 from btlab.views.stage.marks import keep_clear_of, shapes_of, write_labels
 from btlab.views.stage.shapes import Figures, Fill, Scene, Shape, Stroke
 from btlab.views.stage.shown import ShownFrame
@@ -80,8 +80,9 @@ def compose(
         shapes += sprite.marks(layers)
         write_labels(stack.labels.pop(sprite.name, ()), overlay, scale, dark)
         sprite.words(layers)
-        sprite.arrows(layers, ago)
+        sprite.arrows(layers, ago, stored.tiles.cell if stored.tiles else None)
     shapes += halos(stored, smallest, scale, inks)
+    shapes += backlights(stored, smallest, scale) if dark else ()
     shapes += figures(stored.agents, scale, smallest)
     write_labels(chain(*stack.labels.values()), overlay, scale, dark)
     over = list(shapes_of(stack.over, scale, dark))

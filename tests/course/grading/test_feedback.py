@@ -16,6 +16,7 @@ from btlab.course.grading.feedback import LARGEST_REPLAY, feedback_notebook, fee
 from btlab.course.grading.headings import tasks_of
 from btlab.course.grading.job import ExerciseInfo, Mark, Outcome
 from btlab.course.grading.replays import replay_page
+from btlab.worlds import Maze
 from tests.course.publishing.solved import marked, save
 
 ENTER = ExerciseInfo("doors", "enter", "way_in", "Open a door.", 2, ("Unlock it first.",), 3)
@@ -148,3 +149,7 @@ def test_the_notebook_reads_well_before_it_is_trusted(solved, outcome, lab):
     for told in "doors: $a$ *b*", "# Costs $5 or $6. ```", MESSAGE, "choose Trust Notebook":
         expect(notebook).to_contain_text(told, use_inner_text=True)
     expect(notebook.locator("mjx-container, iframe")).to_have_count(0)
+
+
+def test_a_replay_can_be_made_of_a_world_with_tiles_and_looks():
+    assert "btlab-player" in replay_page(record(Maze(), ticks=5), 3)

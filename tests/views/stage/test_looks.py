@@ -306,3 +306,16 @@ def test_art_takes_over_only_canvases_that_the_frame_does_not_use():
     assert len(pool.canvases) == len(many)
     pool.forget()
     assert pool.make_room([0, 1]) == [0, 1]
+
+
+def test_a_misspelt_look_is_in_the_views_still_and_raises_nothing():
+    view = debug(stage(Sprite((50, 50), look="dukc"), Wait()))
+    assert "image/png" in view._repr_mimebundle_()[0]
+    assert "Did you mean 'duck'?" in str(view.state.error)
+
+
+@pytest.mark.parametrize(("look", "is_lit"), [("🥷", True), ("🦊", False)])
+def test_a_dark_emoji_stands_on_a_pale_disc_in_the_dark_theme(look, is_lit):
+    recording = record(stage(Sprite((300, 200), look=look, radius=40), Wait()), ticks=1)
+    picture = painting.paint(compose(shown_frame(recording, 1, ()), dark=True))
+    assert (min(picture.getpixel((345, 200))) > 120) is is_lit
