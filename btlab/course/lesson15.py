@@ -38,6 +38,11 @@ def places_in_sight(museum: TileWorld) -> str:
     return f"At {' and '.join(seen)}" if seen else "Nowhere"
 
 
+def field_moves(cell: Cell) -> dict[Cell, int]:
+    """Return what a search gets from `moves(cell)` in the lesson's field."""
+    return Search(lambda start, goal, moves: None).moves(cell)
+
+
 def _least_cost(world: Search) -> float:
     """Lower each cell's cost until none changes. That is slow, and needs no estimate."""
     costs, changed = {world.start: 0}, [world.start]

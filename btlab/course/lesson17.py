@@ -18,6 +18,7 @@ Mutation = Callable[[Node, Random], Node]
 Score = Callable[[Node], float]
 
 TICKS, FEWEST_DRAWS, DRAWS = 60, 30, 200
+LONGEST_TEXT = 70
 
 
 def winner_on_new_seeds(rows: list[dict[str, Any]]) -> dict[str, bool]:
@@ -110,13 +111,18 @@ def expansion(answer: Expansion, seed: int) -> None:
     """Write the expansion"""
     dice, inside = Random(seed), _FACTS["inside"]
     errand = Sequence(_FACTS["awake"], inside, _DEEDS["sit down"])
-    tree = Selector(errand, Sequence(inside, _DEEDS["sleep"]))
-    for ways, path in product([_WAYS, _WAYS[:1], []], [(0, 1), (1, 0)]):
+    twice = Selector(errand, Sequence(inside, _DEEDS["sleep"]))
+    # The smallest tree is first, so that most mistakes get a short message.
+    places: list[tuple[Node, Path]] = [(inside, ()), (errand, (1,))]
+    places += [(twice, (0, 1)), (twice, (1, 0))]
+    for (tree, path), ways in product(places, [_WAYS, _WAYS[:1], []]):
         recipes = {inside: [[_LEAVES[name] for name in way] for way in ways]} if ways else {}
         recipes[_FACTS["awake"]] = [[_DEEDS["sleep"]]]
         got = Brain(_a_tree(answer(tree, path, recipes)))
         wanted = Brain(tree.replace(path, _get_inside(ways)))
-        case = f"In {_text(tree)}, `inside` at {path} has the ways {ways}."
+        where = f" at {path} in `{_text(tree)}`" if path else ""
+        listed = " or ".join(f"`[{', '.join(way)}]`" for way in ways)
+        case = f"The goal `inside`{where} has {f'the recipe {listed}' if ways else 'no recipe'}."
         for _ in range(TICKS):
             answers = {name: dice.choice([SUCCESS, FAILURE]) for name in _FACTS}
             answers |= {name: dice.choice([SUCCESS, FAILURE, RUNNING]) for name in _DEEDS}
@@ -228,8 +234,15 @@ def _bloated(dice: Random, depth: int) -> Node:
 
 def _cuts(tree: Node) -> Iterator[tuple[str, Node]]:
     for path, node in list(tree.walk())[1:]:
-        yield f"remove the node at {path}", tree.replace(path, None)
-        yield f"put the node at {path} in its parent's place", tree.replace(path[:-1], node)
+        which = f"`{node.name}` at {path}"
+        yield f"remove {which}", tree.replace(path, None)
+        yield f"put {which} in its parent's place", tree.replace(path[:-1], node)
+
+
+def _in_brief(tree: Node) -> str:
+    """Write a tree out if it is short enough to read on one line, or else give its size."""
+    text = _text(tree)
+    return f"`{text}`" if len(text) <= LONGEST_TEXT else f"a tree of {len([*tree.walk()])} nodes"
 
 
 def _one_cut(tree: Node, score: Score) -> Node:
@@ -263,15 +276,18 @@ def bloat(answer: Callable[[Node, Score], Node], seed: int) -> None:
     unlock, climb, knock = [*_DEEDS.values()][:3]
     tidy = Selector(Sequence(key, calm, unlock), Sequence(ladder, climb), knock)
     harmed = tidy.replace((0,), Sequence(key, calm, ladder, unlock))
-    random = [_bloated(dice, depth) for depth in (2, 2, 3)]
-    for tree, model in [*zip(random, random, strict=True), (tidy, tidy), (harmed, tidy)]:
+    # The smallest tree is first, so that most mistakes are shown on one that can be read.
+    small = Selector(Sequence(key, key, unlock), Selector(knock, climb))
+    trees = [small, tidy, *(_bloated(dice, depth) for depth in (2, 2, 3))]
+    for tree, model in [*zip(trees, trees, strict=True), (harmed, tidy)]:
         right = _choices(model)
 
         def score(tree: Node, right: list[list[str]] = right) -> float:
             return sum(ours == theirs for ours, theirs in zip(_choices(tree), right, strict=True))
 
         got = _a_tree(answer(tree, score))
-        case = f"Given {_text(tree)}, it returned {_text(got)}"
+        result = "it unchanged" if _text(got) == _text(tree) else _in_brief(got)
+        case = f"Given {_in_brief(tree)}, it returned {result}"
         expect(_is_cut_from(got, tree), f"{case}, which no cuts can make.")
         points = score(got)
         expect(points >= score(tree), f"{case}. The score fell from {score(tree)} to {points}.")

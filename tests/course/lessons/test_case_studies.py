@@ -62,6 +62,18 @@ def test_the_projects_example_answer_holds_on_other_seeds():
     assert (means.loc["careful"] < means.loc["bold"]).all(axis=None)
 
 
+def test_the_projects_replay_shows_the_counts_in_its_explanation(capsys):
+    cells = nbformat.read(STUDIES / "project.ipynb", as_version=4).cells
+    (index,) = (i for i, cell in enumerate(cells) if "compare(runs)" in cell.source)
+    worst = {"design": "careful", "wasp_speed": 4, "seed": 125, "honey": 0}
+    exec(cells[index].source, defined("project", "def trial") | {"results": [worst]})
+    printed = capsys.readouterr().out
+    assert printed == cells[index].outputs[0].text
+    assert "bold: halts 0, stings 13, loads lost 8, honey 3" in printed
+    assert re.search("careful: halts 37, .* honey 0", printed)
+    assert re.search("37 times.*13 stings.*8 loads.*3 loads", cells[index + 1].source)
+
+
 def test_the_stealth_game_takes_under_80_lines_and_no_private_name():
     cells = nbformat.read(STUDIES / "stealth.ipynb", as_version=4).cells
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")

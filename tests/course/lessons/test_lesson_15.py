@@ -54,6 +54,21 @@ def test_a_star_mends_both_faults_of_breadth_first_search():
     assert star.looked_at < wide.looked_at / 2
 
 
+def test_the_cell_whose_moves_are_shown_has_mud_on_its_right():
+    assert solved(15).cell("field_moves").value == {(11, 5): 4, (9, 5): 1, (10, 4): 1, (10, 6): 1}
+
+
+def test_the_time_limit_is_the_one_in_the_text():
+    assert lesson15.in_the_dark(solved(15).names["forager"]).duration == 990
+
+
+def test_a_forager_that_counts_ticks_in_place_of_steps_is_mostly_caught():
+    edit = "mine[cell] < its[cell]", "3 * mine[cell] < 5 * its[cell]"
+    tree = run_lesson(15, edit=edit).names["forager"]
+    games = [lesson15.in_the_dark(tree, seed=seed).play() for seed in range(1000, 1005)]
+    assert games.count("caught") > 3
+
+
 def test_a_search_is_shown_to_its_end():
     search = lesson15.Search(solved(15).names["a_star"])
     last = record(search, ticks=100)[-1]

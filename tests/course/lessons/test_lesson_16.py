@@ -1,6 +1,6 @@
 """What lesson 16 says of its cells, on its own seeds and on others."""
 
-from statistics import fmean
+from statistics import fmean, stdev
 
 import joblib
 import pytest
@@ -19,8 +19,8 @@ def lesson():
 
 
 def test_the_first_sentences_show_the_choices_that_the_text_describes(lesson):
-    order, scores = lesson.cell("for tree in (fixed_order").printed.splitlines()
-    assert order == "`drink` ran and is running."
+    order, scores = lesson.cell("hunger=0.9)").printed.splitlines()
+    assert order == "fixed order: `drink` ran and is running."
     assert scores.endswith("below 0.905 for `eat`.")
     assert "below 2.5 for `rest`" in lesson.cell("mixed =").printed
 
@@ -53,6 +53,15 @@ def test_more_stickiness_helps_and_then_makes_no_difference(lesson):
     ]
     assert means[0] > 3 * means[1] > 3 * means[2]
     assert means[3] == pytest.approx(means[2], rel=0.03)
+
+
+def test_a_stickiness_of_six_tenths_beats_the_fixed_order_but_by_too_little(lesson):
+    assert "misery of 8.2." in lesson.cell("def with_stickiness").printed
+    rows = lesson.cell("def against_the_order").value
+    ours, saved = (fmean(row[name] for row in rows) for name in ("misery", "saved"))
+    assert [round(each, 1) for each in (ours, ours + saved, (ours + saved) / 6)] == [8.3, 9.4, 1.6]
+    assert saved / (ours + saved) == pytest.approx(1 / 9, abs=0.01)
+    assert saved > 2 * stdev(row["saved"] for row in rows) / len(rows) ** 0.5
 
 
 def test_the_check_has_the_fixed_order_that_the_lesson_shows(lesson):

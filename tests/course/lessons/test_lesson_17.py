@@ -1,13 +1,16 @@
 """What lesson 17 says of its planner and of evolution is true, and not of one seed alone."""
 
+import re
 from random import Random
 
 import pytest
 
 from btlab import SUCCESS, record
+from btlab.course import check, lesson17
 from btlab.course.meadow import CARROTS, CELLS, Meadow
 from btlab.worlds import Warehouse
 from tests.course.lesson_cells import run_lesson
+from tests.course.tried.lesson17 import WRONG, prune
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("lesson 17's claims")]
 UNSEEN = range(5000, 5040)
@@ -45,11 +48,52 @@ def test_other_dice_overfit_too(lesson):
     assert score(champion, UNSEEN) < score(ours, UNSEEN) - 2
 
 
-def test_the_pruned_traveller_is_small_and_starts_as_the_tree_written_by_hand(lesson):
-    names = lesson.names
-    pruned = names["prune"](names["traveller"], lambda tree: names["score"](tree, range(10)))
-    assert len(list(pruned.walk())) < len(list(names["traveller"].walk())) / 2
-    assert repr(pruned.children[0]) == repr(names["by_hand"].children[0])
+def test_the_short_tree_plays_as_the_champion_does_and_is_nearly_always_caught(lesson):
+    play, short, champion = (lesson.names[name] for name in ("play", "in_short", "champion"))
+    games = [play(champion, seed) for seed in [1, *UNSEEN]]
+    assert [play(short, seed) for seed in [1, *UNSEEN]] == games
+    assert not games[0]["caught"]
+    assert sum(game["caught"] for game in games) > 0.8 * len(UNSEEN)
+    assert len(list(short.walk())) == 9
+
+
+def test_in_the_meadow_that_is_shown_a_near_carrot_lures_the_champion_to_the_fox(lesson):
+    rec = lesson.cell("debug(Meadow(in_short").value.recording
+    assert rec.first(lambda frame: frame.values["caught"]) == 10
+    assert rec[10].state_of("carrot_is_near") == "success"
+    assert lesson.names["score"](lesson.names["by_hand"], [1002]) > 3 * rec[10].values["eaten"]
+
+
+def test_most_of_the_traveller_never_runs_and_nearly_all_of_the_champion_does(lesson):
+    rows = lesson.cell("def usage").value.cells[2:]
+    champion, traveller = (int(idle) / int(nodes) for _, nodes, idle in rows)
+    assert champion < 0.1
+    assert traveller > 0.5
+
+
+def pruned(lesson, source, seeds):
+    names = dict(lesson.names)
+    exec(source, names)
+    return names["prune"](names["traveller"], lambda tree: names["score"](tree, range(seeds)))
+
+
+def test_pruning_on_ten_seeds_overfits_or_not_by_the_order_of_the_cuts(lesson):
+    score, ours = lesson.names["score"], lesson.names["by_hand"]
+    assert repr(pruned(lesson, prune(places="list(tree.walk())[:0:-1]"), 10)) == repr(ours)
+    assert score(pruned(lesson, prune(), 10), UNSEEN) < score(ours, UNSEEN) - 2
+    assert repr(pruned(lesson, prune(), 30)) == repr(ours)
+
+
+@pytest.mark.parametrize("exercise", ["expansion", "bloat"])
+def test_a_message_prints_no_long_tree_and_no_tree_twice(lesson, exercise):
+    for source, *_ in WRONG[exercise].values():
+        names = dict(lesson.names)
+        exec(source, names)
+        task = getattr(lesson17, exercise)
+        message = check(task, names[task.variable]).message
+        trees = re.findall(r"`((?:Selector|Sequence)\(.*?)`", message)
+        assert len(set(trees)) == len(trees)
+        assert len(message) < 300
 
 
 def test_the_tiles_show_where_the_carrots_are_and_a_caught_rabbit_eats_no_more(lesson):

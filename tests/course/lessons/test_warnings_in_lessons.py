@@ -38,13 +38,12 @@ ON_PURPOSE = {
     },
     "12-backchaining": {"muddled =": "restart", "key_first =": "restart"},
     "16-utility": {
-        "for tree in (": "chatter",  # Only its first tick is used, and it is the prediction's tree.
+        "hunger=0.9)": "chatter",  # Only its first tick is used, and it is the prediction's tree.
         "predict(": "chatter",
         "ticks at each visit": "chatter",
     },
     "17-evolution": {
         "by_hand = ": "chatter",
-        "debug(Meadow(champion": "chatter starved",
         "def usage": "chatter starved",
     },
 }
