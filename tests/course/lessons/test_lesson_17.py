@@ -1,6 +1,7 @@
 """What lesson 17 says of its planner and of evolution is true, and not of one seed alone."""
 
 import re
+from functools import cache
 from random import Random
 
 import pytest
@@ -74,7 +75,8 @@ def test_most_of_the_traveller_never_runs_and_nearly_all_of_the_champion_does(le
 def pruned(lesson, source, seeds):
     names = dict(lesson.names)
     exec(source, names)
-    return names["prune"](names["traveller"], lambda tree: names["score"](tree, range(seeds)))
+    score = cache(lambda tree: names["score"](tree, range(seeds)))
+    return names["prune"](names["traveller"], score)
 
 
 def test_pruning_on_ten_seeds_overfits_or_not_by_the_order_of_the_cuts(lesson):

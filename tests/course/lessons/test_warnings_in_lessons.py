@@ -46,6 +46,7 @@ ON_PURPOSE = {
         "by_hand = ": "chatter",
         "def usage": "chatter starved",
     },
+    "project": {"escape = ": "chatter", "compare(runs)": "chatter"},
 }
 # These lessons' checks play games without recording them.
 PLAYED = {
