@@ -40,7 +40,7 @@ def test_the_lessons_and_progress_work_without_the_solved_lessons(tmp_path, note
     code = "from btlab.course import progress, syllabus\n"
     code += "print([each.title for each in syllabus.lessons()]); print(progress())"
     titles, tally = run_in(folder, code).split("\n", 1)
-    assert titles == str([each.title for each in lessons()]) and len(lessons()) == 14
+    assert titles == str([each.title for each in lessons()]) and len(lessons()) == 17
     assert "2. Sequence" in tally
 
 

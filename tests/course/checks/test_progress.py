@@ -102,7 +102,7 @@ def test_format_one_is_written_and_read(course):
         ([1, 6], "Carry on with 7. "),
         ([2, 3, 1], "Carry on with 4. "),
         ([1, 14], "Carry on with 2. "),
-        (range(1, 15), "You have finished the course."),
+        (range(1, 18), "You have finished the course."),
     ],
 )
 def test_the_place_to_carry_on_follows_the_latest_work(finished, advice):
