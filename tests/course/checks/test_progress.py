@@ -101,7 +101,7 @@ def test_format_one_is_written_and_read(course):
         ([1], "Carry on with 2. "),
         ([1, 6], "Carry on with 7. "),
         ([2, 3, 1], "Carry on with 4. "),
-        ([1, 14], "Carry on with 2. "),
+        ([1, 17], "Carry on with 2. "),
         (range(1, 18), "You have finished the course."),
     ],
 )
@@ -134,7 +134,7 @@ def test_any_notebook_in_the_folder_shares_the_file_and_has_working_links(
     assert list(course.rglob(FILE)) == [course / FILE]
     (course / "tutorials/03-selector.ipynb").unlink()
     links = set(re.findall(r'href="(.*?)"', progress()._repr_html_()))
-    assert len(links) == 13
+    assert len(links) == 16
     assert all(Path(link).is_file() for link in links)
 
 
@@ -160,15 +160,15 @@ def test_a_line_cut_off_anywhere_spoils_no_other(course):
         is_whole = cut == len(second) - 1
         assert ("Line 2 of" in lines()[-1]) != is_whole
         Journal(Path.cwd()).add(Entry(lesson01.__name__, "snack", "passed"))
-        assert (progress().passed, len(lines())) == (2 + is_whole, 15)
+        assert (progress().passed, len(lines())) == (2 + is_whole, 18)
 
 
 @pytest.mark.parametrize(
     ("content", "passed", "last_line"),
     [
-        (b"\xef\xbb\xbf" + SAMPLE.replace(b"\n", b"\r\n\r\n"), 3, "14. "),
-        (b"\xff\0\n[]\n" + b"[" * 99_999 + b"\n" + SAMPLE, 3, "14. "),
-        (SAMPLE + SAMPLE.replace(b"lesson0", b"gone"), 3, "14. "),
+        (b"\xef\xbb\xbf" + SAMPLE.replace(b"\n", b"\r\n\r\n"), 3, "17. "),
+        (b"\xff\0\n[]\n" + b"[" * 99_999 + b"\n" + SAMPLE, 3, "17. "),
+        (SAMPLE + SAMPLE.replace(b"lesson0", b"gone"), 3, "17. "),
         (b'{"version": 2}\n' + SAMPLE, 3, "A newer btlab wrote"),
         (SAMPLE.replace(b'"passed"', b"[]").replace(b'"failed"', b"0"), 0, "Line 1 of"),
         (SAMPLE.replace(b"passed", b"Passed", 1), 2, "Line 2 of"),
@@ -249,7 +249,7 @@ def test_a_read_only_folder_is_no_error_and_catches_up_later(course, monkeypatch
         assert "cannot be written" in lines()[-1]
     answer("right")
     assert b"snack" in (course / FILE).read_bytes()
-    assert (progress().passed, len(lines())) == (4, 15)
+    assert (progress().passed, len(lines())) == (4, 18)
 
 
 def test_a_file_that_cannot_be_read_is_no_error(course):

@@ -2,10 +2,10 @@
 
 const SMALLEST = 0.7;
 
-// Returns where a block may be cut, as a node and an offset: between rows, items, lines or sentences.
+// Returns where a block may be cut, as a node and an offset: between charts, rows, items, lines or sentences.
 export function breaksIn(block) {
   if (block.querySelector("btlab-player, .btlab-question")) return [];
-  const parts = [...block.querySelectorAll("tr:has(td), li, .line")].filter((part) => !part.parentElement.closest("tr, li"));
+  const parts = [...block.querySelectorAll(".btlab-sweep img, table, tr:has(td) ~ tr, li, .line")].filter((part) => !part.parentElement.closest("tr, li"));
   if (parts.length > 1) return parts.slice(1).map((part) => [part.parentNode, [...part.parentNode.childNodes].indexOf(part)]);
   const texts = [...block.querySelectorAll("p:not(.label), li")].flatMap((part) => [...part.childNodes]).filter((node) => node instanceof Text);
   return texts.flatMap((text) => [...text.data.matchAll(/[.?!]\s+(?![a-z\s])/g)]
