@@ -65,6 +65,7 @@ def rates(lab: Lab) -> None:
     found: list[list[float]] = [[], []]
     for index in [0, 1] * 3:
         view = lab.view(index)
+        view.root.get_by_label("Speed").select_option(label="30 / s")
         view.press("Play")
         found[index].append(frames_a_second(lab))
         view.press("Pause")

@@ -1,5 +1,6 @@
 """Time `sweep` on one core and on two, beside Mesa's `batch_run`: python -m benchmarks.sweep"""
 
+import multiprocessing
 import time
 from collections.abc import Callable
 from functools import partial
@@ -25,6 +26,13 @@ def nothing(seed: int, sight: float) -> float:
 
 def by_loop(trial: Callable[..., float], seeds: range) -> list[float]:
     return [trial(seed, sight) for sight in SIGHTS for seed in seeds]
+
+
+def by_pool(trial: Callable[..., float], seeds: range) -> list[float]:
+    """A bare pool of two processes shows the most that this machine's cores can give."""
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        calls = [(seed, sight) for sight in SIGHTS for seed in seeds]
+        return pool.starmap(trial, calls, chunksize=1)
 
 
 def by_sweep(trial: Callable[..., float], seeds: range, cores: int) -> list[float]:
@@ -57,7 +65,7 @@ class Model:
 
 def best_seconds(trial: Callable[..., float], seeds: range) -> dict[str, float]:
     """The ways take turns, and all must give the same numbers. Time goes by the clock."""
-    ways = {"a plain loop": by_loop}
+    ways = {"a plain loop": by_loop, "a bare pool of two": by_pool}
     for name, way in ("sweep", by_sweep), ("batch_run", by_mesa):
         ways |= {f"{name}, {cores} core(s)": partial(way, cores=cores) for cores in (1, 2)}
     best, answers = dict.fromkeys(ways, float("inf")), set()

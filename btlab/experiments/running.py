@@ -99,7 +99,9 @@ def _spread(calls: Iterable[Call]) -> Generator[tuple[int, Outcome], None, None]
             f"sweep cannot use joblib's {type(backend).__name__}, which gives no result until all "
             "are done. Leave `backend` out of parallel_config, or use 'dask'."
         )
-    parallel = joblib.Parallel(-1 if n_jobs is None else n_jobs, return_as="generator_unordered")
+    cores = -1 if n_jobs is None else n_jobs
+    # With larger batches, one core would stand idle while another finished the last of them.
+    parallel = joblib.Parallel(cores, return_as="generator_unordered", batch_size=1)
     is_dask = type(backend).__name__ == "DaskDistributedBackend"
     with _reporting_losses(backend) if is_dask else nullcontext():
         yield from parallel(joblib.delayed(run_trial)(*call) for call in calls)
