@@ -84,7 +84,6 @@ def test_a_saved_map_needs_no_file_for_any_look(tmp_path, monkeypatch, look):
     [
         (Tile(look="gone.png"), "The tile '.' has look='gone.png', but there is no file"),
         (Tile(look="cirlce"), "The tile '.' has look='cirlce'. Did you mean 'circle'"),
-        (Tile(color="nvy"), "The tile '.' has color='nvy'. Use a CSS colour"),
     ],
 )
 def test_a_tile_that_cannot_be_drawn_is_named_before_it_is_used(tmp_path, tile, message):

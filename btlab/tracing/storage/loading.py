@@ -129,7 +129,7 @@ class Reader:
     def _fields(self, data: dict[str, Any]) -> Fields:
         for key, value in data.items():
             if isinstance(value, dict) and not self.is_old:
-                schema.check(value, repr(key), "reference")
+                schema.check(value, repr(key), "look_reference" if "look" in value else "reference")
                 look = self._row("looks", value.get("look"))
                 self.latest[key] = look or Packed(self._row("texts", value["text"]))
             else:

@@ -107,7 +107,7 @@ def test_other_worlds_and_loaded_recordings_say_why_not(tmp_path):
     with pytest.raises(TreeError, match="Only a TileWorld has walls"):
         debug(Pond()).toggle_wall((1, 1))
     with pytest.raises(TreeError, match="no solid tile"):
-        debug(TileWorld(["##"], tiles={"#": Tile("red")})).toggle_wall((1, 0))
+        debug(TileWorld(["##"], tiles={"#": Tile("red", solid=False)})).toggle_wall((1, 0))
     record(TileWorld(["# #"]), ticks=1).save(tmp_path / "run.json")
     with pytest.raises(TreeError, match="loaded from a file"):
         debug(Recording.load(tmp_path / "run.json")).toggle_wall((1, 0))
