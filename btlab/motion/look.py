@@ -10,7 +10,7 @@ from reprlib import repr as brief
 from typing import NamedTuple
 from zlib import crc32
 
-from btlab.motion.colors import rgba
+from btlab.motion.colors import is_color
 from btlab.motion.vector import Point, finite_vector
 from btlab.trees import TreeError, finite, suggest, whole
 
@@ -197,10 +197,8 @@ def _check_color(color: str) -> None:
             f'A Look has color={brief(color)}. Use a CSS colour, as in Look("gold"), and then '
             'add shapes to it: Look("gold").circle((0, 0), 1).'
         )
-    try:
-        rgba(color)
-    except ValueError:
+    if not is_color(color):
         raise TreeError(
             f'A Look has color={brief(color)}. Use a CSS colour, such as "gold" or "#3b82c4". '
             'A shape may also have "own" or "shade".'
-        ) from None
+        )

@@ -31,7 +31,7 @@ def _affordable(recording: Recording, tick: int) -> int:
     shown = shown_frame(recording, tick)
     work: float = sum(1 for _ in shown.trace.walk()) if shown.trace else 1
     if shown.stored.terrain:
-        shapes = compose(shown)._replace(ground=(), tiles=None, cover=()).shapes
+        shapes = compose(shown).moving
         corners = sum(it.points.size / 2 for it in shapes if isinstance(it, Fill | Stroke))
         work += SHAPE * len(shapes) + CORNER * corners
     return min(max(int(WORK / work), FEWEST_TICKS), MOST_TICKS)

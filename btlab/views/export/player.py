@@ -133,8 +133,7 @@ class _Frames:
             return self.grounds[id(shapes)][1]
 
         tiles = [self.share({"layer": self.layer(scene.tiles, dark)})] if scene.tiles else []
-        moving = Scene(scene.width, scene.height, scene.parts).shapes
-        return still(scene.ground) + tiles + still(scene.cover) + numbers(moving)
+        return still(scene.ground) + tiles + still(scene.cover) + numbers(scene.moving)
 
     def layer(self, tiles: Layer, dark: bool) -> int | None:
         last, number = self.tiles.get(dark, (None, None))

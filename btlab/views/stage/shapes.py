@@ -146,6 +146,11 @@ class Scene(NamedTuple):
     """What lies still on the tiles. Like the ground, it is the same object until it changes."""
 
     @property
+    def moving(self) -> list[Shape]:
+        """The shapes of the parts alone, without the layers that a painter keeps."""
+        return Scene(self.width, self.height, self.parts).shapes
+
+    @property
     def shapes(self) -> list[Shape]:
         """Everything, from the ground up."""
         spelt_out = (it.shapes if isinstance(it, Figures) else [it] for it in self.parts)
