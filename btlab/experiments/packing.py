@@ -22,6 +22,7 @@ from btlab.motion import Sprite, World
 from btlab.tracing.model.authorship import is_library, is_users_function
 from btlab.trees import TreeError, label
 from btlab.trees.labels import is_built_in
+from btlab.trees.subclassing import Arguments
 
 SHARED_DICE = ("random", "_inst"), ("numpy.random.mtrand", "_rand")
 """Where `from random import choice` and the like get their numbers."""
@@ -73,6 +74,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(thing, ModuleType) and _is_own(thing):
             names = {key: value for key, value in vars(thing).items() if not key.startswith("__")}
             return _ModuleCopy, (self.globals_ref.setdefault(id(vars(thing)), {}),), names
+        if isinstance(thing, Arguments):  # These may be lambdas, which plain pickle would drop.
+            return Arguments, (tuple(thing),)
         if isinstance(thing, CodeType):  # cloudpickle would forget which cell it is from.
             return _code, (marshal.dumps(thing), linecache.getlines(thing.co_filename))
         recipe = super().reducer_override(thing)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from btlab.trees import mistakes, replacing, text, walking
 from btlab.trees.description import PASSES_ON, Description
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
-from btlab.trees.subclassing import Remembering, give_way
+from btlab.trees.subclassing import Remembering, give_way, put_arguments_last
 from btlab.trees.trace import HALTED, Note, Path, blame, reason
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class Node(Remembering):
         children = self._instead or children
         self._depth, self._size = mistakes.check_node(self, children, Node)
         object.__setattr__(self, "children", children)
+        put_arguments_last(self)
 
     def start(self, run: Run) -> None:
         """Get ready, just before a tick that does not continue a RUNNING one.

@@ -1,13 +1,18 @@
 """What `Node` does for each subclass, so that `walk` and `replace` ask nothing of it."""
 
 import inspect
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import MISSING
 from functools import lru_cache
+from io import BytesIO
 from typing import Any, Self
 
+from btlab.trees.labels import is_built_in
+
 USED_UP = ...
-"""Remembered in place of an iterator, which `__init__` empties and `pickle` may refuse."""
+"""Remembered in place of an iterator, which `__init__` empties, and of what `pickle` refuses."""
 
 
 @lru_cache(maxsize=256)
@@ -27,14 +32,44 @@ class Remembering:
     """An object that remembers the arguments that it was made with."""
 
     _arguments: tuple[Any, ...] = ({},)
-    """The positional arguments and then a dict of the others. Flat, so that deep trees pickle."""
+    """The positional arguments and then a dict of the others."""
     __signature__ = _SignatureOfInit()
 
     def __new__(cls, /, *args: Any, **options: Any) -> Self:
         self = super().__new__(cls)
         named = {key: _kept(value) for key, value in options.items()}
-        object.__setattr__(self, "_arguments", (*map(_kept, args), named))
+        holder = tuple if is_built_in(cls) else Arguments
+        object.__setattr__(self, "_arguments", holder((*map(_kept, args), named)))
         return self
+
+
+def put_arguments_last(thing: Remembering) -> None:
+    """Have `pickle` reach a node's children directly, since it recurses and a tree may be deep."""
+    arguments = thing._arguments
+    with suppress(AttributeError):
+        object.__delattr__(thing, "_arguments")
+    object.__setattr__(thing, "_arguments", arguments)
+
+
+class Arguments(tuple[Any, ...]):
+    """What a user's class was given. An open file that it did not keep must not stop `pickle`."""
+
+    def __reduce__(self) -> tuple[type, tuple[object]]:
+        *args, named = self
+        return Arguments, ((*map(_pickled, args), {key: _pickled(named[key]) for key in named}),)
+
+
+class _Trial(pickle.Pickler):
+    def persistent_id(self, thing: object) -> str | None:
+        return "a node, which answers for itself" if isinstance(thing, Remembering) else None
+
+
+def _pickled(argument: object) -> object:
+    try:
+        _Trial(BytesIO()).dump(argument)
+    except Exception:  # Each kind of object refuses in its own way.
+        return USED_UP
+    return argument
 
 
 def _kept(argument: object) -> object:

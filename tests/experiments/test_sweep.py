@@ -178,6 +178,16 @@ def test_a_trial_that_raises_is_reported_and_the_other_rows_are_kept(capsys):
         assert f"in fragile, line {fragile.__code__.co_firstlineno + 3}: return {{" in said
 
 
+def test_a_trial_can_change_a_node_that_was_made_with_a_lambda():
+    class Rated(Sequence):
+        def __init__(self, child, rate):
+            super().__init__(child)
+            self.rating = rate(child.name)
+
+    tree = Rated(Stub("eat"), lambda name: len(name))
+    assert sweep(lambda seed: tree.replace((0,), Stub("sleep")).rating, seeds=1)[0]["result"] == 5
+
+
 def test_an_interrupt_leaves_each_setting_with_the_same_seeds():
     def trial(seed, sight):
         if seed == 2:

@@ -1,6 +1,7 @@
 """`replace` on nodes that users write, in the many ways that they write them."""
 
 import pickle
+import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -335,3 +336,42 @@ def test_a_node_may_have_its_own_walk_and_replace():
     assert tree.replace((0, 0, 0), X).children[0].children == (Gait(X, True, 2.0),)
     assert Node.replace(tree.children[0], (0,), X).children == (X,)
     assert record(tree, ticks=1)[1].status is SUCCESS
+
+
+class Rated(Decorator):
+    def __init__(self, child, rate):
+        super().__init__(child)
+        self.rating = rate(child.name)
+
+
+class Logged(Decorator):
+    def __init__(self, child, *, lock):
+        super().__init__(child)
+        self.lock = lock
+
+    def __getstate__(self):
+        return vars(self) | {"lock": None}
+
+
+@pytest.mark.parametrize(
+    ("node", "settings"),
+    [
+        (Rated(A, lambda name: 7), {"rating": 7}),
+        (Logged(A, lock=threading.Lock()), {"lock": None}),
+    ],
+)
+def test_an_argument_that_a_node_leaves_out_of_its_pickle_does_not_stop_it(node, settings):
+    new = pickle.loads(pickle.dumps(node)).replace((0,), X)
+    assert new.children == (X,)
+    assert {key: getattr(new, key) for key in settings} == settings
+
+
+def test_an_argument_that_can_be_pickled_still_works_out_the_settings():
+    assert pickle.loads(pickle.dumps(Rated(A, ord))).replace((0,), X).rating == ord("x")
+
+
+def test_the_deepest_tree_of_own_nodes_pickles():
+    tree = A
+    for _ in range(199):
+        tree = Counted([tree])
+    assert len(list(pickle.loads(pickle.dumps(tree)).walk())) == 200
