@@ -22,6 +22,12 @@ def rgba(color: str) -> str:
     return "#" + "".join(f"{round(255 * min(max(part, 0), 1)):02x}" for part in parsed)
 
 
+def lightness(color: str) -> float:
+    """Return how light a CSS colour looks, from 0 for black to 255 for white."""
+    red, green, blue, _ = bytes.fromhex(rgba(color)[1:])
+    return 0.3 * red + 0.59 * green + 0.11 * blue
+
+
 def is_color(value: object) -> bool:
     try:
         return isinstance(value, str) and bool(rgba(value))

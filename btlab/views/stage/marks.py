@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from btlab.motion import Vector
+from btlab.motion.colors import lightness
 from btlab.motion.drawing import PenMark
 from btlab.views.stage.arrows import Overlay, half_size
 from btlab.views.stage.shapes import FAR, Fill, Points, Shape, Stroke, Text, oval
@@ -64,8 +65,7 @@ def keep_clear_of(shapes: Iterable[Shape], overlay: Overlay) -> None:
 def _text(mark: PenMark, scale: float, dark: bool) -> Text:
     """Return text with a halo that sets off its colour. Faint text fades into that halo."""
     *parts, alpha = bytes.fromhex(mark.colors[dark][1:])
-    is_light = 0.3 * parts[0] + 0.59 * parts[1] + 0.11 * parts[2] > 140
-    halo = (DARK if is_light else LIGHT).halo
+    halo = (DARK if lightness(mark.colors[dark]) > 140 else LIGHT).halo
     pairs = zip(parts, bytes.fromhex(halo[1:]), strict=True)
     mixed = bytes((ink * alpha + behind * (255 - alpha)) // 255 for ink, behind in pairs)
     x, y = (min(max(number * scale, -5000), 5000) for number in mark.numbers[:2])

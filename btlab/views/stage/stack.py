@@ -84,16 +84,21 @@ class _Stacker:
 
 def _under_tiles(backdrop: Sheet, marks: list[PenMark], size: Vector, ground: str) -> Sheet:
     """Return what lies under a map. That takes from `marks` whatever would hide all its tiles."""
-    whole = 0, 0, size.x, 0, *size, 0, size.y
-    covers = [i for i, mark in enumerate(marks, 1) if mark.numbers == whole and _is_opaque(mark)]
+    covers = [i for i, mark in enumerate(marks, 1) if _covers(mark, size)]
     hidden = marks[: max(covers, default=0)]
     del marks[: len(hidden)]
     # The squares of the paper are not the cells of the map.
     return (*(backdrop[:1] if ground == "paper" else backdrop), *hidden)
 
 
-def _is_opaque(mark: PenMark) -> bool:
-    return mark.kind == "polygon" and not mark.width and all(c.endswith("ff") for c in mark.colors)
+def _covers(mark: PenMark, size: Vector) -> bool:
+    """Say whether a mark hides the whole stage."""
+    is_whole = _is_fill(mark) and mark.numbers == (0, 0, size.x, 0, *size, 0, size.y)
+    return is_whole and all(color.endswith("ff") for color in mark.colors)
+
+
+def _is_fill(mark: PenMark) -> bool:
+    return mark.kind == "polygon" and not mark.width
 
 
 def _ends(
@@ -126,13 +131,8 @@ def _left_to_draw(
     size: Vector, obstacles: tuple[Polygon, ...], *drawings: PenDrawing
 ) -> tuple[bool, Sheet]:
     """Say whether drawings cover the stage, and return the obstacles that they do not fill."""
-    filled = {
-        mark.numbers: mark.colors
-        for mark in chain(*drawings)
-        if mark.kind == "polygon" and not mark.width and mark.layer == "under"
-    }
-    whole = filled.get((0, 0, size.x, 0, *size, 0, size.y))
-    is_covered = whole is not None and all(color.endswith("ff") for color in whole)
+    fills = [mark for mark in chain(*drawings) if _is_fill(mark) and mark.layer == "under"]
+    is_covered, filled = any(_covers(mark, size) for mark in fills), {it.numbers for it in fills}
     return is_covered, _rocks(size, *(it for it in obstacles if tuple(chain(*it)) not in filled))
 
 

@@ -9,6 +9,7 @@ from math import ceil
 
 import numpy as np
 
+from btlab.motion.colors import lightness
 from btlab.motion.tiles import Layout, Tile
 from btlab.tracing.model.maps import changed_cells, is_alike
 from btlab.views.stage.figures import ink, look_shapes
@@ -106,8 +107,7 @@ class TileLayer:
         """Return a tile's colour. A wall that would vanish on the ground is made to show."""
         color, alpha = ink(f"The tile {character!r}", tile.color or WALL)
         parts = np.array(painter.rgb(color))
-        lightness = parts @ (0.3, 0.59, 0.11)
-        if tile.solid and (lightness < 55 if self.dark else lightness > 235):
+        if tile.solid and (lightness(color) < 55 if self.dark else lightness(color) > 235):
             parts = parts + (255 * self.dark - parts) * 0.28
         return "#{:02x}{:02x}{:02x}".format(*parts.astype(int)), alpha
 
