@@ -1,8 +1,12 @@
 """A mouse clears a maze of pellets while ghosts hunt it. Copy this file to begin your own game."""
 
 from collections import deque
+from collections.abc import Mapping
+from copy import deepcopy
+from itertools import cycle
 from math import dist, inf
 from os import PathLike
+from typing import Any
 
 from btlab import (
     FAILURE,
@@ -179,13 +183,17 @@ class Maze(TileWorld):
         seed: Fixes where the ghosts roam.
         map: Text or a file, with "#" for a wall, "." for a pellet, "R" for the runner and "G" for
             each ghost.
+        tiles: More kinds of `Tile`, or new looks for those, by their characters.
         ghost_tree: The ghosts' tree. The default chases the runner on sight, and otherwise roams.
         runner: The runner, which may be of your own subclass.
+        ghost: A ghost, which may be of your own subclass. Each "G" gets a copy of it.
 
     >>> Maze(map="R...").play()
     'won'
     """
 
+    map = MAP
+    tiles: Any = TILES
     pace = 20
 
     def __init__(
@@ -194,19 +202,28 @@ class Maze(TileWorld):
         *,
         seed: int = 0,
         map: str | list[str] | PathLike[str] | None = None,
+        tiles: Mapping[str, Tile] | None = None,
         ghost_tree: Node | None = None,
         runner: Runner | None = None,
+        ghost: Ghost | None = None,
     ) -> None:
-        super().__init__(MAP if map is None else map, TILES, seed=seed)
+        super().__init__(map, tiles, seed=seed)
+        runner, ghost = runner or Runner(), ghost or Ghost()
+        if not (isinstance(runner, Runner) and isinstance(ghost, Ghost)):
+            raise TreeError(
+                f"Maze has runner={runner!r} and ghost={ghost!r}. Pass a Runner() and a Ghost(), "
+                "with brackets, or sprites of their subclasses."
+            )
         if len(starts := self.tiles.find("R")) != 1:
             raise TreeError(f"The map has {len(starts)} R's. Give it one, where the runner starts.")
-        self.runner = self.add(runner or Runner(), RUN if tree is None else tree)
+        runner.position = self.centre_of(starts[0])
+        self.runner = self.add(runner, RUN if tree is None else tree)
         """The main sprite."""
-        self.runner.position = self.centre_of(starts[0])
-        for number, cell in enumerate(self.tiles.find("G")):
-            ghost = Ghost(self.centre_of(cell), color=GHOST_COLORS[number % len(GHOST_COLORS)])
-            self.add(ghost, HAUNT if ghost_tree is None else ghost_tree)
-        self.duration = 10 * len(self.tiles.find(" .RG"))
+        for cell, color in zip(self.tiles.find("G"), cycle(GHOST_COLORS)):
+            twin = deepcopy(ghost)
+            twin.position, twin.color = self.centre_of(cell), ghost.color or color
+            self.add(twin, HAUNT if ghost_tree is None else ghost_tree)
+        self.duration = 10 * sum(not self.tiles.is_solid(cell) for cell in self.tiles)
         """How many ticks the runner has: ten for each cell that is not a wall."""
         self.outcome: str | None = None
         """None during the game, and then "won", "caught" or "out of time"."""
@@ -270,7 +287,7 @@ class Maze(TileWorld):
         words = f"{self.outcome.capitalize()}!" if self.outcome else ""
         pen.text(
             f"{words} Pellets left: {len(self.pellets)}",
-            (self.size.x / 2, 15),
+            (self.size.x / 2, self.cell / 2),
             color="white",
             layer="over",
         )

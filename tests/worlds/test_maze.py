@@ -11,7 +11,19 @@ from pathlib import Path
 import pytest
 
 import btlab
-from btlab import FAILURE, RUNNING, SUCCESS, Action, Navigate, Recording, TreeError, Wait, record
+from btlab import (
+    FAILURE,
+    RUNNING,
+    SUCCESS,
+    Action,
+    Navigate,
+    Recording,
+    Sprite,
+    Tile,
+    TreeError,
+    Wait,
+    record,
+)
 from btlab.worlds import Ghost, Maze, Runner, maze
 
 EAT = Action(Runner.eat)
@@ -22,7 +34,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def test_the_file_imports_only_the_standard_library_and_public_names():
     imports = [code for code in ast.walk(CODE) if isinstance(code, ast.Import | ast.ImportFrom)]
-    (ours,) = (code for code in imports if code.module not in sys.stdlib_module_names)
+    (ours,) = (code for code in imports if code.module.split(".")[0] not in sys.stdlib_module_names)
     assert ours.module == "btlab"
     assert {alias.name for alias in ours.names} <= set(btlab.__all__)
 
@@ -119,6 +131,32 @@ def test_the_default_tree_uses_the_leaves_of_a_subclass():
             return True
 
     assert record(Maze(runner=Timid(), map=["G R.."]), ticks=1)[1].state_of("flee") == "running"
+
+
+def test_a_subclass_gives_its_map_and_tiles_as_any_tile_world_does():
+    class Cellar(Maze):
+        map = "R._D#"
+        tiles = {"#": Tile("red"), "_": Tile("beige")}  # noqa: RUF012
+
+    game = Cellar(tiles={"D": Tile(solid=True)})
+    assert (str(game.tiles), game.duration) == ("R._D#", 30)
+    assert game.tiles.layout.kinds["#"] == Tile("red", solid=True)
+
+
+def test_each_ghost_is_a_copy_of_the_one_that_is_given():
+    class Fierce(Ghost):
+        sight = 999
+
+    first, second = Maze(ghost=Fierce(color="red", seen=[])).ghosts
+    assert (type(second), second.sight, second.color) == (Fierce, 999, "red")
+    assert (first.cell, second.cell) == ((17, 1), (1, 9))
+    assert first.seen is not second.seen
+
+
+@pytest.mark.parametrize("options", [{"ghost": Ghost}, {"ghost": Runner()}, {"runner": Sprite()}])
+def test_a_sprite_of_the_wrong_class_is_refused(options):
+    with pytest.raises(TreeError, match=r"Pass a Runner\(\) and a Ghost\(\)"):
+        Maze(**options)
 
 
 def test_a_game_is_saved_and_forked(tmp_path):
