@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from btlab.motion.obstacles import Obstacles, allowed_step, contains
+from btlab.motion.sight import in_the_open
 from btlab.motion.vector import ZERO, Vector
 from btlab.motion.walls import Walls
 
@@ -19,6 +20,14 @@ class Bounds(NamedTuple):
     def holds(self, point: Vector) -> bool:
         width, height = self.size
         return 0 <= point[0] <= width and 0 <= point[1] <= height
+
+    def trouble_at(self, point: Vector) -> str:
+        """Say why no sprite can get to a point, or return ""."""
+        if self.edges != "open" and not self.holds(point):
+            return "outside the world"
+        is_on_solid_tile = self.walls and self.walls.is_solid(self.walls.standing_in(point))
+        is_inside = is_on_solid_tile or in_the_open(point, self.obstacles, self.walls) is None
+        return "inside a wall" if is_inside else ""
 
     def confine(self, start: Vector, step: Vector) -> tuple[Vector, Vector]:
         """Return where a step ends, and what the edges and the obstacles leave of it."""

@@ -9,8 +9,7 @@ from typing import TypeGuard
 
 from btlab.motion.look import Look
 from btlab.motion.look_image import Image, path_of, read_image
-from btlab.motion.obstacles import as_polygons
-from btlab.motion.vector import Point
+from btlab.motion.vector import Point, finite_vector
 from btlab.trees import TreeError
 
 ENDING = re.compile(r"\.\w+\s*$")
@@ -60,6 +59,11 @@ def polygon_look(owner: str, corners: object) -> Look:
             f"{owner} has look={brief(corners)}. Use an emoji, a built-in name, "
             "an image file, a polygon or a Look."
         )
-    (polygon,) = as_polygons(f"The look of {owner}", [corners])
+    if len(given := list(corners)) < 3:
+        raise TreeError(
+            f"The look of {owner} is {brief(corners)}. A polygon needs three or more corners, "
+            "as in look=[(2, 0), (-1, 1), (-1, -1)]."
+        )
+    polygon = [finite_vector(f"The look of {owner}", "corner", corner) for corner in given]
     reach = max(hypot(*corner) for corner in polygon) or 1
     return Look().polygon([(x / reach, y / reach) for x, y in polygon])

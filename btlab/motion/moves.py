@@ -5,7 +5,6 @@ from reprlib import repr as brief
 
 from btlab.motion.navmesh import length
 from btlab.motion.obstacles import HAIR
-from btlab.motion.sight import in_the_open
 from btlab.motion.sprite import Sprite
 from btlab.motion.vector import Point, Vector, finite_vector
 from btlab.motion.world import bounds_of
@@ -92,6 +91,8 @@ class MoveTo(Aimed):
         caught = run.state is not None and here.distance_to(run.state) < HAIR and left <= stride
         if left < HAIR or caught:
             return SUCCESS
+        if sprite.bumped and run.is_recorded and (trouble := _trouble(sprite, target)):
+            run.because("is heading for ({:.0f}, {:.0f}), {}".format(*target, trouble))
         run.state = route[-1]
         corner = next((point for point in route if here.distance_to(point) >= HAIR), route[-1])
         sprite.move((corner - here).limited(stride) / dt)
@@ -106,13 +107,21 @@ class MoveTo(Aimed):
 
 def _no_way(sprite: Sprite, target: Vector) -> str:
     """Say why there is no route."""
-    bounds, phrase = bounds_of(sprite.world), "found no way to ({:.0f}, {:.0f})".format(*target)
-    if bounds.edges != "open" and not bounds.holds(target):
-        return f"{phrase}, which is outside the world"
-    if in_the_open(target, bounds.obstacles, bounds.walls) is not None:
-        return phrase
-    advice = bounds.walls.cell_for_point(target) if bounds.walls else ""
-    return f"{phrase}, which is inside a wall. {advice}".rstrip(". ")
+    place = "({:.0f}, {:.0f})".format
+    if trouble := _trouble(sprite, target):
+        return f"found no way to {place(*target)}, {trouble}"
+    if trouble := _trouble(sprite, sprite.position):
+        return f"found no way from {place(*sprite.position)}, {trouble}"
+    return f"found no way to {place(*target)}"
+
+
+def _trouble(sprite: Sprite, point: Vector) -> str:
+    """Return a clause on why the sprite cannot get to a point, or "" if it is in the open."""
+    bounds = bounds_of(sprite.world)
+    if not (trouble := bounds.trouble_at(point)):
+        return ""
+    advice = bounds.walls.cell_for_point(point) if bounds.walls else ""
+    return f"which is {trouble}. {advice}".rstrip(". ")
 
 
 class Face(Aimed):

@@ -12,7 +12,7 @@ from btlab.motion.sprite import Sprite
 from btlab.motion.tiles import Layout, Tile, Tiles, cell_on
 from btlab.motion.vector import Point, Vector
 from btlab.motion.walls import Cell
-from btlab.motion.world import AnySprite, World, position_of
+from btlab.motion.world import AnySprite, World, bounds_of, position_of
 from btlab.trees import TreeError, Trees, finite
 
 USUAL_TILES = {"#": Tile(color="#708090", solid=True), " ": Tile()}
@@ -91,8 +91,14 @@ class TileWorld(World):
             **brain_options: Passed to its `Brain`: `seed`, `loop` or `default`.
         """
         super().add(sprite, tree, **brain_options)
-        if advice := self.tiles.layout.walls.cell_for_point(sprite.position):
-            warnings.warn(f"{sprite!r} starts inside a wall. {advice}", stacklevel=2)
+        point = sprite.position
+        advice = self.tiles.layout.walls.cell_for_point(point)
+        # A sprite with no tree may be a lamp on a wall.
+        if (sprite.brain or advice) and (trouble := bounds_of(self).trouble_at(point)):
+            place = "({:g}, {:g})".format(*point)
+            usual = "Give it a position on the floor, such as world.centre_of((column, row))."
+            words = f"{sprite!r} starts at {place}, which is {trouble}. {advice or usual}"
+            warnings.warn(words, stacklevel=2)
         return sprite
 
     def cell_at(self, point: Point | Sprite | str) -> Cell:

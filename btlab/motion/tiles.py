@@ -36,7 +36,7 @@ class Tile:
         if self.color is not None and not is_color(self.color):
             raise TreeError(
                 f"A Tile has color={brief(self.color)}. Use a CSS colour, such as 'navy'. "
-                "Give a picture by name, as in Tile(look='🔑')."
+                "If you meant a picture, write Tile(look='🔑')."
             )
         if self.solid not in (True, False, None):
             raise TreeError(f"A Tile has solid={brief(self.solid)}. Use True or False.")
@@ -173,10 +173,11 @@ class Tiles:
 def cell_on(tiles: Tiles, given: object) -> Cell:
     """Return a cell as two plain numbers, if it is on the map."""
     if not tiles.layout.walls.has(cell := _as_cell(given)):
+        swapped = f"Did you mean {cell[::-1]}? " if cell[::-1] in tiles else ""
         raise TreeError(
             f"The cell {cell} is outside the map. A cell is (column, row), with columns from 0 to "
             f"{tiles.columns - 1} and rows from 0 to {tiles.rows - 1}. "
-            "For the cell at a point, use world.cell_at(point)."
+            f"{swapped}For the cell at a point, use world.cell_at(point)."
         )
     return cell
 

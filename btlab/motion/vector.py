@@ -231,11 +231,12 @@ def finite_vector(owner: object, setting: str, value: Any) -> Vector:
         x, y = value
         if math.isfinite(x) and math.isfinite(y):
             return _new(Vector, (float(x), float(y)))
+        hint = "; a nan or an inf often comes from dividing by a length of zero"
     except (TypeError, ValueError):
-        pass
+        hint = ". For a sprite, use its .position" if hasattr(value, "position") else ""
     raise TreeError(
-        f"{owner} has {setting}={brief(value)}. Use a pair of finite numbers, such as (100, 50); "
-        "a nan or an inf often comes from dividing by a length of zero."
+        f"{owner} has {setting}={brief(value)}. "
+        f"Use a pair of finite numbers, such as (100, 50){hint}."
     )
 
 

@@ -54,6 +54,7 @@ def test_points_may_come_from_numpy_or_a_generator():
         (lambda pen: pen.circle(A, 5, width=0), "pen.circle has width=0. Use .* from 0.1"),
         (lambda pen: pen.circle(A, 5, "red"), r"Call it as pen.circle\(centre, radius, color=\."),
         (lambda pen: pen.circle(A, 5, colour="red"), "'colour'.* Call it as pen.circle"),
+        (lambda pen: pen.circle(Sprite(), 5), "For a sprite, use its .position"),
         (lambda pen: pen.circle(A, 5, color="rde"), "color='rde'. Use a CSS colour"),
         (lambda pen: pen.circle(A, 5, color=(255, 0, 0)), "Use a CSS colour"),
         (lambda pen: pen.circle(A, 5, color="currentColor"), "Use a CSS colour"),

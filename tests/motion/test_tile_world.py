@@ -8,7 +8,7 @@ import networkx
 import numpy
 import pytest
 
-from btlab import Effect, Navigate, Sprite, Tile, TileWorld, TreeError, record
+from btlab import Effect, MoveTo, Navigate, Sprite, Tile, TileWorld, TreeError, record
 from tests.motion.random_maps import maze, scattered
 
 TILES = {".": Tile(look="circle"), "D": Tile(color="brown", solid=True)}
@@ -48,7 +48,7 @@ def test_tiles_are_found_by_character_and_know_their_neighbours(world):
     [
         ("tiles[-1, 0]", r"\(-1, 0\) is outside the map.*columns from 0 to 4 and rows from 0 to 2"),
         ("tiles[0, -1] = ' '", "outside the map"),
-        ("tiles[1, 3] = ' '", "outside the map"),
+        ("tiles[1, 3] = ' '", r"outside the map.*Did you mean \(3, 1\)"),
         ("tiles[1][1]", "1 is not a cell"),
         ("tiles[30.0, 30.0]", r"whole numbers.*cell_at"),
         ("'.' in tiles", r"tiles.find\('.'\)"),
@@ -184,6 +184,31 @@ def test_navigate_says_why_it_has_no_way(target, ending):
     why = record(world, ticks=1).why("go")
     assert "found no way to" in why
     assert why.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("start", "where"),
+    [((0, 0), "inside a wall"), ((45, 15), "inside a wall"), ((900, 45), "outside the world")],
+)
+def test_a_sprite_with_a_tree_that_starts_off_the_floor_is_warned_of(start, where):
+    with pytest.warns(
+        UserWarning, match=rf"starts at \({start[0]}, {start[1]}\), which is {where}"
+    ):
+        TileWorld(["###", "# #", "###"]).add(Sprite(start), Navigate((45, 45)))
+
+
+def test_navigate_says_if_its_own_place_is_the_trouble():
+    world = TileWorld(["###", "# #", "###"])
+    world.add(Sprite((45, 45)), Navigate((45, 45), name="go")).position = 900, 45
+    why = record(world, ticks=1).why("go")
+    assert why.endswith("found no way from (900, 45), which is outside the world.")
+
+
+def test_move_to_says_when_it_pushes_towards_the_inside_of_a_wall():
+    world = TileWorld(["#####", "#   #", "#####"])
+    world.add(Sprite((45, 45)), MoveTo((3, 1), name="go"))
+    why = record(world, ticks=9).why("go")
+    assert why.endswith("inside a wall. If (3, 1) is a cell, use world.centre_of((3, 1)).")
 
 
 def test_a_world_can_start_again():

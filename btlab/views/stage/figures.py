@@ -46,6 +46,8 @@ def figures(
     for _, members in sorted(groups.items(), key=lambda group: group[0][0]):
         owner, fields = repr(first := next(iter(members))), agents[first].fields
         look, few = fields.kept["look"], len(members) <= CROWD
+        if isinstance(fields["color"], list | tuple):
+            raise _no_such_color(owner, tuple(fields["color"]))
         own = _sprite_ink(owner, str(fields["color"])) if fields["color"] else None
         if isinstance(look, str) and look in NAMED:
             patches = _named_patches(look, own, few)
@@ -169,7 +171,7 @@ def _sprite_ink(owner: str, color: str) -> Ink:
         raise _no_such_color(owner, color) from None
 
 
-def _no_such_color(owner: str, color: str) -> TreeError:
+def _no_such_color(owner: str, color: object) -> TreeError:
     return TreeError(f'{owner} has color={color!r}. Use a CSS colour, such as "gold" or "#3b82c4".')
 
 

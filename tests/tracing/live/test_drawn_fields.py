@@ -183,7 +183,8 @@ def test_the_shipped_worlds_leave_a_property_alone(main, make):
     ("base", "key", "value", "message"),
     [
         (Sprite, "look", "stra", "'own' has look='stra'. Did you mean 'star'"),
-        (Sprite, "look", [(0, 0)], "The look of 'own' .* three or more corners"),
+        (Sprite, "look", [(0, 0)], "The look of 'own' .* three or more corners, as in look="),
+        (Sprite, "color", (255, 0, 0), r"'own' has color=\(255, 0, 0\). Use a CSS colour"),
         (Sprite, "color", "golden", "'own' has color='golden'. Use a CSS colour"),
         (Sprite, "radius", -1, "'own' has radius=-1. Use a finite number"),
         (Sprite, "radius", True, "'own' has radius=True. Use a finite number"),
