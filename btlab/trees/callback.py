@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from reprlib import repr as brief
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from btlab.trees.engine import Node, Run
 from btlab.trees.errors import TreeError
@@ -14,6 +14,17 @@ from btlab.trees.status import FAILURE, RUNNING, SUCCESS, is_true
 from btlab.trees.trace import Change
 
 Function = Callable[..., Any]
+
+
+class _Choice(NamedTuple):
+    """What is called for the agents of one class."""
+
+    given: Function
+    name: str
+    """The name of the method that `given` stands for, or "" if it is none of this class's."""
+    method: object
+    fn: Function
+    wants_event: bool
 
 
 class Callback:
@@ -36,7 +47,7 @@ class Callback:
         self.wants_event = self._check(fn)
         self.name = label(fn)
         """The function's name, or a lambda's source."""
-        self._by_class: dict[type, tuple[Function, Function, bool]] = {}
+        self._by_class: dict[type, _Choice] = {}
 
     def __call__(self, run: Run, *more: object) -> Any:
         return self.bind(run)(run.agent, *more)
@@ -52,15 +63,22 @@ class Callback:
             run: The run of the node that will call it.
         """
         cls = type(run.agent)
-        # While a recording ticks, `self.fn` may be that recording's own copy.
-        if cls not in self._by_class or self._by_class[cls][0] is not self.fn:
-            fn = override(self.fn, cls)
-            if inspect.ismethod(fn) and fn.__self__ is run.agent:
-                raise self._wrong_parameters(fn, ["agent"])
-            wants_event = self.wants_event if fn is self.fn else self._check(fn)
-            self._by_class[cls] = self.fn, fn, wants_event
-        _, fn, wants_event = self._by_class[cls]
+        given, name, method, fn, wants_event = self._by_class.get(cls) or self._choose(run)
+        # While a recording ticks, `self.fn` may be its own copy. And a cell may replace a method.
+        if given is not self.fn or (name and getattr(cls, name, None) != method):
+            *_, fn, wants_event = self._choose(run)
         return partial(_with_event, fn, run) if wants_event else fn
+
+    def _choose(self, run: Run) -> _Choice:
+        cls = type(run.agent)
+        name = _method_name(self.fn, cls)
+        method: Any = getattr(cls, name, None)
+        fn = _in_place_of(self.fn, method) if name else self.fn
+        if inspect.ismethod(fn) and fn.__self__ is run.agent:
+            raise self._wrong_parameters(fn, ["agent"])
+        wants_event = self.wants_event if fn is self.fn else self._check(fn)
+        self._by_class[cls] = _Choice(self.fn, name, method, fn, wants_event)
+        return self._by_class[cls]
 
     def holds(self, run: Run, *more: object) -> bool:
         """Call the function as a test, whose answer is read as a Condition's is.
@@ -173,16 +191,29 @@ def _with_event(fn: Function, run: Run, *arguments: object) -> Any:
     return fn(*arguments, event=run.event)
 
 
-def override(fn: Function, cls: type) -> Function:
-    """If `fn` is a method that `cls` inherits, return the version that `cls` has now."""
+def _method_name(fn: Function, cls: type) -> str:
+    """Return the name of `fn`, if it is or was a method that `cls` inherits, or else ""."""
     if isinstance(fn, partial):
-        inner = override(fn.func, cls)
-        return fn if inner is fn.func else partial(inner, *fn.args, **fn.keywords)
+        return _method_name(fn.func, cls)
     name = getattr(fn, "__name__", "")
-    if any(same_method(fn, vars(base).get(name)) for base in cls.__mro__):
-        method: Function = getattr(cls, name)
+    for base in cls.__mro__:
+        now = vars(base).get(name)
+        if same_method(fn, now) or (isinstance(now, FunctionType) and _was_written_in(fn, base)):
+            return name
+    return ""
+
+
+def _was_written_in(fn: Function, cls: type) -> bool:
+    place = cls.__module__, f"{cls.__qualname__}.{fn.__name__}"
+    return isinstance(fn, FunctionType) and (fn.__module__, fn.__code__.co_qualname) == place
+
+
+def _in_place_of(fn: Function, method: Function) -> Function:
+    """Return `method`, with any arguments that a partial `fn` fills in."""
+    if not isinstance(fn, partial):
         return method
-    return fn
+    inner = _in_place_of(fn.func, method)
+    return fn if inner is fn.func else partial(inner, *fn.args, **fn.keywords)
 
 
 def same_method(fn: Function, other: object) -> bool:

@@ -117,6 +117,25 @@ def test_a_method_is_looked_up_on_the_agents_own_class(fn, agent, said):
     assert agent.said == said
 
 
+def test_a_method_that_is_assigned_later_wins_even_after_the_node_has_run():
+    cls = duck_class("quack")
+    tree, duck = Effect(cls.speak), cls()
+    answers(tree, duck)
+    for sound in "hiss", "peep":
+        cls.speak = lambda duck, sound=sound: setattr(duck, "said", sound)
+        answers(tree, duck)
+        assert duck.said == sound
+
+
+def test_a_method_that_its_class_made_into_a_leaf_is_still_called():
+    class Bee:
+        @Condition
+        def is_hungry(self):
+            return True
+
+    assert answers(Bee.is_hungry, Bee()) == [SUCCESS]
+
+
 def test_one_node_serves_agents_of_different_classes():
     tree, birds = Effect(Duck.speak), [Duck(), Goose(), Duck()]
     for bird in birds:
