@@ -10,6 +10,7 @@ import marshal
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import cached_property, lru_cache
 from importlib import import_module
 from io import BytesIO
 from types import CodeType, FunctionType, ModuleType
@@ -27,6 +28,7 @@ from btlab.trees.subclassing import Arguments
 SHARED_DICE = ("random", "_inst"), ("numpy.random.mtrand", "_rand")
 """Where `from random import choice` and the like get their numbers."""
 CLASS_MAKERS = "_make_skeleton_class", "_make_skeleton_enum"
+CACHED = type(lru_cache(print))
 
 Defaults = dict[tuple[type, str], object]
 
@@ -39,7 +41,9 @@ def pack(plan: Plan) -> list[bytes]:
             try:
                 parcels.append(_parcel((plan.trial, combination.values, defaults)))
             except Exception as error:
-                culprit = _culprit({label(plan.trial): plan.trial} | combination.values, set())
+                fields = {f"{cls.__name__}.{key}": it for (cls, key), it in defaults.items()}
+                things = {label(plan.trial): plan.trial} | combination.values | fields
+                culprit = _culprit(things, set())
                 raise TreeError(
                     f"sweep gives each trial its own copy of what it uses, and cannot copy "
                     f"`{culprit or label(plan.trial)}`: {error}. Make that object inside the "
@@ -58,9 +62,14 @@ def class_defaults() -> Defaults:
         for cls in classes
         for name, value in vars(cls).items()
         if not name.startswith("_")
-        if isinstance(value, int | float | str | tuple | None)
-        or (isinstance(value, FunctionType) and is_users_function(value))
+        if not hasattr(type(value), "__get__") or _is_users_code(value)
     }
+
+
+def _is_users_code(value: object) -> bool:
+    """Say whether a method, a property or the like runs a function of the user's."""
+    inner = (getattr(value, key, None) for key in ("fget", "func", "__wrapped__"))
+    return any(isinstance(fn, FunctionType) and is_users_function(fn) for fn in (value, *inner))
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
@@ -76,6 +85,10 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return _ModuleCopy, (self.globals_ref.setdefault(id(vars(thing)), {}),), names
         if isinstance(thing, Arguments):  # These may be lambdas, which plain pickle would drop.
             return Arguments, (tuple(thing),)
+        if type(thing) is CACHED and _is_users_code(thing):  # It would be sent as a mere name.
+            return _cached, (thing.__wrapped__, thing.cache_parameters())
+        if type(thing) is cached_property:  # It holds a lock.
+            return cached_property, (thing.func,), {"attrname": thing.attrname}
         if isinstance(thing, CodeType):  # cloudpickle would forget which cell it is from.
             return _code, (marshal.dumps(thing), linecache.getlines(thing.co_filename))
         recipe = super().reducer_override(thing)
@@ -96,6 +109,10 @@ class _ModuleCopy:
 
 def _imported(module: str, name: str) -> object:
     return getattr(import_module(module), name)
+
+
+def _cached(fn: FunctionType, options: dict[str, Any]) -> object:
+    return lru_cache(**options)(fn)
 
 
 def _code(compiled: bytes, lines: list[str]) -> CodeType:

@@ -17,6 +17,7 @@ from btlab.experiments.plan import Row
 from btlab.experiments.results import Outcome
 from btlab.tracing.model.authorship import is_library
 from btlab.tracing.model.objects import is_array
+from btlab.tracing.model.transcript import SIMPLE
 from btlab.tracing.model.values import plain
 from btlab.trees import TreeError
 
@@ -62,7 +63,8 @@ def _afresh(seed: int, defaults: Defaults, folder: str) -> Iterator[None]:
 def _assign(fields: Defaults) -> None:
     for (cls, name), value in fields.items():
         old = vars(cls).get(name, ...)
-        if type(old) is not type(value) or old != value:  # Setting one slows the class for a while.
+        is_same = type(value) in SIMPLE and type(old) is type(value) and old == value
+        if not is_same:  # Setting one slows the class for a while.
             setattr(cls, name, value)
 
 

@@ -81,6 +81,30 @@ def test_a_cell_that_is_edited_and_run_again_reaches_the_workers(kernel):
         assert printed(client, sweeping) == f"{{{end}.0}}\n"
 
 
+CACHES = """
+import functools
+
+@functools.cache
+def fib(n):
+    return n if n < 2 else fib(n - 1) + fib(n - 2)
+
+class Sums:
+    @functools.cached_property
+    def first(self):
+        return fib(60)
+
+    @functools.lru_cache(maxsize=2)
+    def second(self):
+        return 1
+
+print([row["result"] for row in sweep(lambda seed: Sums().first + Sums().second(), 2)])
+"""
+
+
+def test_a_notebooks_cached_functions_work(kernel):
+    assert printed(kernel[1], CACHES) == f"{[1_548_008_755_921] * 2}\n"
+
+
 def test_the_progress_bar_is_one_output_that_ends_empty(kernel):
     shown = [it for it in run(kernel[1], "sweep(lambda seed: seed, 5);") if "data" in it]
     assert len({each["transient"]["display_id"] for each in shown}) == 1

@@ -118,6 +118,12 @@ def test_a_variable_that_cannot_be_copied_is_named():
         sweep(lambda seed: Sentry().walk())
 
 
+def test_a_field_of_a_class_that_cannot_be_copied_is_named(monkeypatch):
+    monkeypatch.setattr(Pond, "lock", threading.Lock(), raising=False)
+    with pytest.raises(TreeError, match=r"cannot copy `Pond.lock`"):
+        sweep(lambda seed: 1)
+
+
 def test_a_backend_that_holds_results_back_is_refused():
     with joblib.parallel_config("multiprocessing"), pytest.raises(TreeError, match="'dask'"):
         sweep(anything)

@@ -103,6 +103,18 @@ def test_a_change_to_one_of_btlabs_classes_reaches_the_trials(mode, monkeypatch)
     assert rows[0]["is"] == [9, "always"]
 
 
+def test_any_kind_of_value_on_one_of_btlabs_classes_reaches_each_trial_anew(mode, monkeypatch):
+    monkeypatch.setattr(Duck, "spots", [1, 2], raising=False)
+    monkeypatch.setattr(Duck, "twice", property(lambda duck: 2 * duck.radius), raising=False)
+
+    def trial(seed):
+        Duck.spots.append(seed)
+        return {"is": [*Duck.spots, Duck(radius=4).twice]}
+
+    assert [row["is"] for row in sweep(trial, seeds=4)] == [[1, 2, n, 8] for n in range(4)]
+    assert Duck.spots == [1, 2]
+
+
 def test_pythons_own_random_numbers_follow_the_seed(mode):
     rows = sweep(lambda seed: {"drawn": [random(), choice(range(999))]}, seeds=8)
     dice = map(Random, range(8))
