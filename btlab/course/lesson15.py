@@ -254,7 +254,7 @@ def _eat_as_the_crow_flies(runner: Runner) -> Status:
         "Go only to cells that you would reach before any ghost, even when none has a pellet.",
     ],
     wrong={
-        "It takes no notice of the ghosts. In the dark, `sees_ghost` is never true.": Action(
+        "It takes no notice of the ghosts. (`sees_ghost` cannot help in the dark.)": Action(
             Runner.eat
         ),
         "It ignores the ghosts, and picks its pellets as the crow flies.": Action(

@@ -118,7 +118,7 @@ def expansion(answer: Expansion, seed: int) -> None:
     for (tree, path), ways in product(places, [_WAYS, _WAYS[:1], []]):
         recipes = {inside: [[_LEAVES[name] for name in way] for way in ways]} if ways else {}
         recipes[_FACTS["awake"]] = [[_DEEDS["sleep"]]]
-        got = Brain(_a_tree(answer(tree, path, recipes)))
+        got = Brain(expanded := _a_tree(answer(tree, path, recipes)))
         wanted = Brain(tree.replace(path, _get_inside(ways)))
         where = f" at {path} in `{_text(tree)}`" if path else ""
         listed = " or ".join(f"`[{', '.join(way)}]`" for way in ways)
@@ -129,6 +129,8 @@ def expansion(answer: Expansion, seed: int) -> None:
             true = ", ".join(f"`{name}`" for name in _FACTS if answers[name] is SUCCESS)
             ours, theirs = _one_tick(wanted, answers), _one_tick(got, answers)
             when = f"On a tick when what holds is {true or 'nothing'}"
+            if ours != theirs and ours == _one_tick(Brain(expanded), answers):
+                theirs += ", because of the tick before. No node should have memory"
             expect(ours == theirs, f"{case} {when}, the tree should {ours}. Yours would {theirs}.")
 
 
@@ -196,7 +198,8 @@ def mutation(answer: Mutation, seed: int) -> None:
         why = "Choose two different children, of a node that has two or more."
         expect(_text(tree) not in drawn, f"{given} sometimes changes nothing. {why}")
         extra, missing = min(set(drawn) - allowed, default=""), min(allowed - {*drawn}, default="")
-        why = "It should exchange two children of one node, and keep all else. A * means memory."
+        why = "It should exchange two children of one node, and keep all else"
+        why += ", such as names and memory. A * means memory."
         expect(not extra, f"{given} returned {extra}. {why}")
         why = "Any two children of any node should have a chance."
         expect(not missing, f"{given} never returned {missing} in {DRAWS} calls. {why}")
@@ -293,3 +296,20 @@ def bloat(answer: Callable[[Node, Score], Node], seed: int) -> None:
         expect(points >= score(tree), f"{case}. The score fell from {score(tree)} to {points}.")
         for how, cut in _cuts(got):
             expect(score(cut) < points, f"{case}. You can still {how}, and score no less.")
+    _expect_gains_to_be_kept(answer)
+
+
+def _expect_gains_to_be_kept(prune: Callable[[Node, Score], Node]) -> None:
+    """Here only one cut is allowed, but a second would still beat the score at the start."""
+    worth = {"slip": -3, "a": 2, "b": 2, "c": 2}
+
+    def score(tree: Node) -> float:
+        return sum(worth.get(node.name, 0) for _, node in tree.walk())
+
+    got = _a_tree(prune(Sequence(*map(Stub, worth)), score))
+    expect(
+        score(got) == 6,
+        "`Sequence(slip, a, b, c)` scores 3, and 6 once `slip` is cut. Yours went on to "
+        f"{_in_brief(got)}, which scores {score(got)}. Compare each cut with the tree as it is "
+        "now, and not as it was at the start.",
+    )

@@ -67,7 +67,7 @@ WRONG = {
             SHOULD,
             None,
         ),
-        "memory": (expansion(USUAL.replace("*way", "*way, memory=True")), SHOULD, None),
+        "memory": (expansion(USUAL.replace("*way", "*way, memory=True")), "tick before", None),
         "only the branch": (expansion(USUAL, result="return new"), SHOULD, None),
         "replace is taken to change the tree": (
             expansion(USUAL, result="tree.replace(path, new); return tree"),
@@ -96,6 +96,13 @@ WRONG = {
         "no removals": (prune("tree.replace(path[:-1], node)"), "You can still remove", None),
         "any cut": (prune(test="True"), "The score fell", None),
         "a cut that gains is refused": (prune(test="score(cut) == score(tree)"), "still", None),
+        "the first score is never updated": (
+            prune(test="score(cut) >= first", result="prune(cut, score, first)").replace(
+                "score):", "score, first=None):\n    first = first or score(tree)"
+            ),
+            "as it is now",
+            None,
+        ),
         "the top is removed": (prune(places="tree.walk()"), "it is the top", None),
         "a tree of its own": ("def prune(tree, score):\n    return by_hand", "no cuts can", None),
     },
