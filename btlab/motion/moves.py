@@ -92,7 +92,7 @@ class MoveTo(Aimed):
         if left < HAIR or caught:
             return SUCCESS
         if sprite.bumped and run.is_recorded and (trouble := _trouble(sprite, target)):
-            run.because("is heading for ({:.0f}, {:.0f}), {}".format(*target, trouble))
+            run.because(f"is heading for {_written(target)}, {trouble}")
         run.state = route[-1]
         corner = next((point for point in route if here.distance_to(point) >= HAIR), route[-1])
         sprite.move((corner - here).limited(stride) / dt)
@@ -107,12 +107,15 @@ class MoveTo(Aimed):
 
 def _no_way(sprite: Sprite, target: Vector) -> str:
     """Say why there is no route."""
-    place = "({:.0f}, {:.0f})".format
     if trouble := _trouble(sprite, target):
-        return f"found no way to {place(*target)}, {trouble}"
+        return f"found no way to {_written(target)}, {trouble}"
     if trouble := _trouble(sprite, sprite.position):
-        return f"found no way from {place(*sprite.position)}, {trouble}"
-    return f"found no way to {place(*target)}"
+        return f"found no way from {_written(sprite.position)}, {trouble}"
+    return f"found no way to {_written(target)}"
+
+
+def _written(point: Vector) -> str:
+    return f"({point.x:.0f}, {point.y:.0f})"
 
 
 def _trouble(sprite: Sprite, point: Vector) -> str:
