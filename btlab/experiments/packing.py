@@ -18,8 +18,8 @@ from typing import Any
 
 import cloudpickle
 
+from btlab.experiments.classes import classes_now
 from btlab.experiments.plan import Plan
-from btlab.motion import Sprite, World
 from btlab.tracing.model.authorship import is_library, is_users_function
 from btlab.trees import TreeError, label
 from btlab.trees.labels import is_built_in
@@ -30,18 +30,20 @@ SHARED_DICE = ("random", "_inst"), ("numpy.random.mtrand", "_rand")
 CLASS_MAKERS = "_make_skeleton_class", "_make_skeleton_enum"
 CACHED = type(lru_cache(print))
 
-Defaults = dict[tuple[type, str], object]
-
 
 def pack(plan: Plan) -> list[bytes]:
-    """Return a parcel for each combination: a pickle of the trial, settings and class defaults."""
-    defaults, parcels = class_defaults(), []
+    """Return a parcel for each combination: a pickle of the trial, settings and btlab's classes."""
+    classes, parcels = classes_now(), []
     with _own_modules_by_value():
         for combination in plan.combinations:
             try:
-                parcels.append(_parcel((plan.trial, combination.values, defaults)))
+                parcels.append(_parcel((plan.trial, combination.values, classes)))
             except Exception as error:
-                fields = {f"{cls.__name__}.{key}": it for (cls, key), it in defaults.items()}
+                fields = {
+                    f"{cls.__name__}.{name}": value
+                    for cls, state in classes.items()
+                    for name, value in state.values.items()
+                }
                 things = {label(plan.trial): plan.trial} | combination.values | fields
                 culprit = _culprit(things, set())
                 raise TreeError(
@@ -50,26 +52,6 @@ def pack(plan: Plan) -> list[bytes]:
                     "trial, or leave it out."
                 ) from None
     return parcels
-
-
-def class_defaults() -> Defaults:
-    """Return the fields of btlab's own classes, which a notebook may set: `Fox.max_speed = 5`."""
-    classes: list[type] = [Sprite, World]
-    for cls in classes:
-        classes += filter(is_built_in, cls.__subclasses__())
-    return {
-        (cls, name): value
-        for cls in classes
-        for name, value in vars(cls).items()
-        if not name.startswith("_")
-        if not hasattr(type(value), "__get__") or _is_users_code(value)
-    }
-
-
-def _is_users_code(value: object) -> bool:
-    """Say whether a method, a property or the like runs a function of the user's."""
-    inner = (getattr(value, key, None) for key in ("fget", "func", "__wrapped__"))
-    return any(isinstance(fn, FunctionType) and is_users_function(fn) for fn in (value, *inner))
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
@@ -85,7 +67,10 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return _ModuleCopy, (self.globals_ref.setdefault(id(vars(thing)), {}),), names
         if isinstance(thing, Arguments):  # These may be lambdas, which plain pickle would drop.
             return Arguments, (tuple(thing),)
-        if type(thing) is CACHED and _is_users_code(thing):  # It would be sent as a mere name.
+        # These two would be sent as mere names, which mean something else in a worker, or nothing.
+        if _is_users(thing) and is_built_in(thing):  # `functools.wraps` gave it a name of btlab's.
+            return self._dynamic_function_reduce(thing)
+        if type(thing) is CACHED and _is_users(thing.__wrapped__):
             return _cached, (thing.__wrapped__, thing.cache_parameters())
         if type(thing) is cached_property:  # It holds a lock.
             return cached_property, (thing.func,), {"attrname": thing.attrname}
@@ -109,6 +94,10 @@ class _ModuleCopy:
 
 def _imported(module: str, name: str) -> object:
     return getattr(import_module(module), name)
+
+
+def _is_users(thing: object) -> bool:
+    return isinstance(thing, FunctionType) and is_users_function(thing)
 
 
 def _cached(fn: FunctionType, options: dict[str, Any]) -> object:
@@ -155,7 +144,7 @@ def _culprit(things: Mapping[str, object], seen: set[int]) -> str | None:
         try:
             _parcel(thing)
         except Exception:
-            if isinstance(thing, FunctionType):
+            if isinstance(thing, FunctionType) and is_users_function(thing):
                 used = inspect.getclosurevars(thing)
                 return _culprit({**used.globals, **used.nonlocals}, seen) or name
             if isinstance(thing, type | ModuleType):

@@ -12,12 +12,11 @@ from numbers import Real
 from threading import RLock
 from typing import Any
 
-from btlab.experiments.packing import Defaults
+from btlab.experiments.classes import Classes, classes_as
 from btlab.experiments.plan import Row
 from btlab.experiments.results import Outcome
 from btlab.tracing.model.authorship import is_library
 from btlab.tracing.model.objects import is_array
-from btlab.tracing.model.transcript import SIMPLE
 from btlab.tracing.model.values import plain
 from btlab.trees import TreeError
 
@@ -30,8 +29,8 @@ def run_trial(number: int, parcel: bytes, heading: Row, folder: str) -> tuple[in
     """Run a trial on a new copy of everything, and return its number and its row or its error."""
     with _one_at_a_time, redirect_stdout(StringIO()) as printed:
         try:
-            trial, settings, defaults = pickle.loads(parcel)
-            with _afresh(heading["seed"], defaults, folder):
+            trial, settings, classes = pickle.loads(parcel)
+            with _afresh(heading["seed"], classes, folder):
                 row = _row(heading, trial(seed=heading["seed"], **settings))
             return number, Outcome(row, printed=printed.getvalue())
         except (Exception, SystemExit) as error:
@@ -41,31 +40,18 @@ def run_trial(number: int, parcel: bytes, heading: Row, folder: str) -> tuple[in
 
 
 @contextmanager
-def _afresh(seed: int, defaults: Defaults, folder: str) -> Iterator[None]:
+def _afresh(seed: int, classes: Classes, folder: str) -> Iterator[None]:
     """Make this process like the notebook's, and afterwards undo what the trial did to it."""
     with suppress(OSError):  # Another machine may not have that folder.
         os.chdir(folder)
-    before = {cls: dict(vars(cls)) for cls in {cls for cls, _ in defaults}}
     dice, token = random.getstate(), IN_TRIAL.set(True)
     try:
         random.seed(seed)
-        _assign(defaults)
-        yield
+        with classes_as(classes):
+            yield
     finally:
         IN_TRIAL.reset(token)
         random.setstate(dice)
-        for cls, fields in before.items():
-            for name in vars(cls).keys() - fields.keys():
-                delattr(cls, name)
-            _assign({(cls, k): v for k, v in fields.items() if vars(cls).get(k, ...) is not v})
-
-
-def _assign(fields: Defaults) -> None:
-    for (cls, name), value in fields.items():
-        old = vars(cls).get(name, ...)
-        is_same = type(value) in SIMPLE and type(old) is type(value) and old == value
-        if not is_same:  # Setting one slows the class for a while.
-            setattr(cls, name, value)
 
 
 def _row(heading: Row, answer: Any) -> Row:

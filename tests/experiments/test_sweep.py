@@ -6,7 +6,7 @@ import random
 import threading
 from enum import Enum
 from fractions import Fraction
-from functools import partial
+from functools import partial, singledispatch
 from itertools import count
 
 import joblib
@@ -122,6 +122,13 @@ def test_a_field_of_a_class_that_cannot_be_copied_is_named(monkeypatch):
     monkeypatch.setattr(Pond, "lock", threading.Lock(), raising=False)
     with pytest.raises(TreeError, match=r"cannot copy `Pond.lock`"):
         sweep(lambda seed: 1)
+
+
+def test_a_librarys_wrapper_that_cannot_be_copied_goes_by_the_users_name_for_it():
+    helper = singledispatch(lambda value: value)
+    helper(1)
+    with pytest.raises(TreeError, match=r"cannot copy `helper`"):
+        sweep(lambda seed: helper(seed))
 
 
 def test_a_backend_that_holds_results_back_is_refused():

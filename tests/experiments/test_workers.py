@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from functools import wraps
 from itertools import islice
 from random import Random, choice, random
 
@@ -113,6 +114,27 @@ def test_any_kind_of_value_on_one_of_btlabs_classes_reaches_each_trial_anew(mode
 
     assert [row["is"] for row in sweep(trial, seeds=4)] == [[1, 2, n, 8] for n in range(4)]
     assert Duck.spots == [1, 2]
+
+
+def test_a_method_that_is_wrapped_moved_or_deleted_is_so_in_the_trials(mode, monkeypatch):
+    is_hungry, init = Duck.is_hungry, Duck.__init__
+    monkeypatch.setattr(Duck, "is_hungry", wraps(is_hungry)(lambda duck: not is_hungry(duck)))
+    monkeypatch.setattr(Duck, "__init__", lambda duck: init(duck, name="donald"), raising=False)
+    monkeypatch.setattr(Duck, "paddle", Duck.sleep)
+    monkeypatch.setattr(Duck, "_secret", 2, raising=False)
+    monkeypatch.delattr(Fox, "max_speed")
+
+    def trial(seed):
+        duck = Duck()
+        return {"is": [duck.is_hungry(), duck.name, Duck.paddle.__name__, duck._secret]} | {
+            "speed": Fox.max_speed
+        }
+
+    expected = {"is": [True, "donald", "sleep", 2], "speed": Sprite.max_speed}
+    assert trial(0) == expected
+    assert sweep(trial, seeds=3) == [{"seed": seed} | expected for seed in range(3)]
+    monkeypatch.undo()
+    assert sweep(lambda seed: Fox.max_speed + Duck().is_hungry(), seeds=3)[2]["result"] == 3
 
 
 def test_pythons_own_random_numbers_follow_the_seed(mode):
