@@ -20,10 +20,11 @@ MAX_CHARTS = 8
 MAX_PLACES = 200
 FEWEST_FOR_A_LINE = 3
 WHISKERS = (
-    f"inline:.ci path {{ stroke: {INK} !important; stroke-width: 1.5px !important; "
-    "stroke-dasharray: none } .bar .rect { fill-opacity: 0.45 !important }"
+    "inline:.ci, .ci path { stroke: inherit !important; stroke-width: 1.5px !important; "
+    f"stroke-dasharray: none }} .bar-graph .ci path {{ stroke: {INK} !important }} "
+    ".bar .rect { fill-opacity: 0.45 !important }"
 )
-"""The bars are pale, so that a whisker shows inside one."""
+"""A line's whiskers have its colour. A bar is pale, so that a dark whisker shows inside it."""
 
 
 def summary_html(summary: Summary, caution: str, shortfall: list[str]) -> str:
