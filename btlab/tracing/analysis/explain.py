@@ -92,7 +92,7 @@ def _why_no_tick(trace: Trace) -> Reason:
     if raised := [entry.path for entry in trace.entries if entry.what == "raised"]:
         return f"an error in {mention(trace, raised[0])} stopped the tick", None
     if trace.status is None:
-        return "the tree has not been ticked", None
+        return "nothing ticked the tree", None
     if trace.status is RUNNING:
         return "the brain is paused", None
     return "the tree has finished, and with loop=False it keeps its answer", None

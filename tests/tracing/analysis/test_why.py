@@ -37,7 +37,7 @@ MACHINE = "StateMachine({'x': A('RS'), 'y': B('R'), 'end': FAILURE}, %s, name='m
 # Each case is a tree, and then for each question: tick, node asked about, node blamed, sentence.
 CASES = {
     "Sequence(Stub('sees_fox', 'F'), Stub('flee'), name='escape')": """
-        0 flee - `flee` did not run: the tree has not been ticked.
+        0 flee - `flee` did not run: nothing ticked the tree.
         1 flee sees_fox `flee` did not run: `escape` stopped when `sees_fox` failed.
         1 sees_fox sees_fox `sees_fox` ran and failed.
         1 escape sees_fox `escape` failed because `sees_fox` failed.""",
