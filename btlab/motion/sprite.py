@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
+from dataclasses import is_dataclass
 from math import hypot, inf
 from operator import attrgetter
 from types import MemberDescriptorType
@@ -133,9 +134,9 @@ class Sprite:
     @position.setter
     def position(self, value: Point) -> None:
         self._position = finite_vector(self, "position", value)
-        if self._world is not None:
-            self._world._grids.clear()
-            self._world._notes.clear()
+        if (world := world_of(self)) is not None:
+            world._grids.clear()
+            world._notes.clear()
 
     @property
     def velocity(self) -> Vector:
@@ -247,9 +248,13 @@ class Sprite:
 
 def world_of(sprite: Sprite) -> World | None:
     """Return the world that a sprite was last added to."""
-    if not hasattr(sprite, "_world"):
-        raise TreeError(f"{type(sprite).__name__}.__init__ must call super().__init__(...).")
-    return sprite._world
+    try:
+        return sprite._world
+    except AttributeError:
+        advice = f"{type(sprite).__name__}.__init__ must call super().__init__(...) first."
+        if is_dataclass(sprite):
+            advice += " @dataclass writes one that does not. Remove it: a sprite takes keywords."
+        raise TreeError(advice) from None
 
 
 def attach(sprite: Sprite, world: World, brain: Brain | None) -> None:

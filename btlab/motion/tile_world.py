@@ -93,12 +93,15 @@ class TileWorld(World):
         super().add(sprite, tree, **brain_options)
         point = sprite.position
         advice = self.tiles.layout.walls.cell_for_point(point)
-        # A sprite with no tree may be a lamp on a wall.
-        if (sprite.brain or advice) and (trouble := bounds_of(self).trouble_at(point)):
-            place = "({:g}, {:g})".format(*point)
-            usual = "Give it a position on the floor, such as world.centre_of((column, row))."
-            words = f"{sprite!r} starts at {place}, which is {trouble}. {advice or usual}"
-            warnings.warn(words, stacklevel=2)
+        # One at (0, 0) has yet to be placed, and one that cannot move may be a lamp or a door.
+        may_be_stuck = advice or (any(point) and sprite.brain and sprite.max_speed)
+        if may_be_stuck and (trouble := bounds_of(self).trouble_at(point)):
+            usual = (
+                "Give it a position on the floor, such as world.centre_of((column, row)), "
+                "or max_speed=0 if it is meant to stay there."
+            )
+            words = f"{sprite!r} starts at ({point.x:g}, {point.y:g}), which is {trouble}."
+            warnings.warn(f"{words} {advice or usual}", stacklevel=2)
         return sprite
 
     def cell_at(self, point: Point | Sprite | str) -> Cell:

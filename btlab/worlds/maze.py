@@ -223,8 +223,9 @@ class Maze(TileWorld):
             twin = deepcopy(ghost)
             twin.position, twin.color = self.centre_of(cell), ghost.color or color
             self.add(twin, HAUNT if ghost_tree is None else ghost_tree)
-        self.duration = 10 * sum(not self.tiles.is_solid(cell) for cell in self.tiles)
-        """How many ticks the runner has: ten for each cell that is not a wall."""
+        floor = sum(not self.tiles.is_solid(cell) for cell in self.tiles)
+        self.duration = round(floor * self.cell / 3)
+        """How many ticks the runner has: ten for each open cell of the usual size."""
         self.outcome: str | None = None
         """None during the game, and then "won", "caught" or "out of time"."""
         self._walls, self._steps = "", dict[Cell, dict[Cell, int]]()
@@ -265,11 +266,11 @@ class Maze(TileWorld):
             self.ticks += 1
             return
         super().step(event)
-        runner = self.runner
+        runner, reach = self.runner, min(20, self.cell * 2 / 3)
         if self.tiles[runner.cell] == ".":
             self.tiles[runner.cell] = " "
             runner.eaten += 1
-        if any(runner.position.distance_to(ghost.position) < 20 for ghost in self.ghosts):
+        if any(runner.position.distance_to(ghost.position) < reach for ghost in self.ghosts):
             self.outcome = "caught"
         elif "." not in str(self.tiles):
             self.outcome = "won"

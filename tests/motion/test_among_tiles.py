@@ -120,7 +120,9 @@ def test_a_sprite_walks_out_of_a_wall_that_is_built_on_it(leaf, goal):
 @pytest.mark.parametrize("leaf", [MoveTo, Navigate])
 def test_a_sprite_walks_out_from_deep_in_a_wall(leaf):
     world = TileWorld(["###### "] * 5)
-    assert finish(world.add(Sprite((45, 75)), leaf((195, 75))))[0] is SUCCESS
+    with pytest.warns(UserWarning, match="inside a wall"):
+        sprite = world.add(Sprite((45, 75)), leaf((195, 75)))
+    assert finish(sprite)[0] is SUCCESS
 
 
 def test_a_wall_that_is_built_on_a_sprite_does_not_let_it_through_others():

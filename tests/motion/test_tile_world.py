@@ -164,6 +164,8 @@ def test_a_sprite_that_is_given_a_cell_for_a_point_is_warned_of(recwarn):
     world = TileWorld(["###", "# #", "###"])
     for position in (0, 0), (45, 45), (2, 2):
         world.add(Sprite(position))
+    world.add(Sprite(), Navigate((45, 45))).position = 45, 45
+    world.add(Sprite((15, 45), name="door", max_speed=0), Navigate((45, 45)))
     assert list(recwarn) == []
     with pytest.warns(UserWarning, match=r"inside a wall.*centre_of\(\(1, 1\)\)"):
         world.add(Sprite((1, 1)))
@@ -188,7 +190,7 @@ def test_navigate_says_why_it_has_no_way(target, ending):
 
 @pytest.mark.parametrize(
     ("start", "where"),
-    [((0, 0), "inside a wall"), ((45, 15), "inside a wall"), ((900, 45), "outside the world")],
+    [((0, 5), "inside a wall"), ((45, 15), "inside a wall"), ((900, 45), "outside the world")],
 )
 def test_a_sprite_with_a_tree_that_starts_off_the_floor_is_warned_of(start, where):
     with pytest.warns(

@@ -6,6 +6,7 @@ import re
 import runpy
 import shutil
 import sys
+from dataclasses import make_dataclass
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from btlab import (
     Action,
     Navigate,
     Recording,
+    Sequence,
     Sprite,
     Tile,
     TreeError,
@@ -143,6 +145,12 @@ def test_a_subclass_gives_its_map_and_tiles_as_any_tile_world_does():
     assert game.tiles.layout.kinds["#"] == Tile("red", solid=True)
 
 
+@pytest.mark.parametrize(("cell", "rows"), [(8, "G#R. "), (150, "R...")])
+def test_the_rules_hold_for_cells_of_any_size(cell, rows):
+    sized = type("Sized", (Maze,), {"cell": cell})
+    assert sized(Sequence(Wait(3), EAT, memory=True), map=rows).play() == "won"
+
+
 def test_each_ghost_is_a_copy_of_the_one_that_is_given():
     class Fierce(Ghost):
         sight = 999
@@ -157,6 +165,11 @@ def test_each_ghost_is_a_copy_of_the_one_that_is_given():
 def test_a_sprite_of_the_wrong_class_is_refused(options):
     with pytest.raises(TreeError, match=r"Pass a Runner\(\) and a Ghost\(\)"):
         Maze(**options)
+
+
+def test_a_runner_that_is_a_dataclass_is_refused_with_the_fix():
+    with pytest.raises(TreeError, match=r"Hero.__init__ must call .*@dataclass"):
+        Maze(runner=make_dataclass("Hero", [], bases=(Runner,))())
 
 
 def test_a_game_is_saved_and_forked(tmp_path):
