@@ -130,7 +130,7 @@ def expansion(answer: Expansion, seed: int) -> None:
             ours, theirs = _one_tick(wanted, answers), _one_tick(got, answers)
             when = f"On a tick when what holds is {true or 'nothing'}"
             if ours != theirs and ours == _one_tick(Brain(expanded), answers):
-                theirs += ", because of the tick before. No node should have memory"
+                theirs = "carry on from the tick before. No node should have memory"
             expect(ours == theirs, f"{case} {when}, the tree should {ours}. Yours would {theirs}.")
 
 
