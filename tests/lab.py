@@ -162,6 +162,8 @@ class Lab:
         self.execute(f"__import__('os').chdir({str((self.folder / path).parent)!r})")
         if run:
             self.command("notebook:run-all-cells")
+            # It scrolls to the last cell a little later, which could be in the middle of a click.
+            self.page.wait_for_function(f"!{NOTEBOOK}._isScrolling")
         assert self.trouble() == []
 
     def trouble(self):
