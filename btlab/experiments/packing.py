@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from importlib import import_module
 from io import BytesIO
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 import cloudpickle
 
@@ -96,7 +96,7 @@ def _imported(module: str, name: str) -> object:
     return getattr(import_module(module), name)
 
 
-def _is_users(thing: object) -> bool:
+def _is_users(thing: object) -> TypeGuard[FunctionType]:
     return isinstance(thing, FunctionType) and is_users_function(thing)
 
 
@@ -144,7 +144,7 @@ def _culprit(things: Mapping[str, object], seen: set[int]) -> str | None:
         try:
             _parcel(thing)
         except Exception:
-            if isinstance(thing, FunctionType) and is_users_function(thing):
+            if _is_users(thing):
                 used = inspect.getclosurevars(thing)
                 return _culprit({**used.globals, **used.nonlocals}, seen) or name
             if isinstance(thing, type | ModuleType):

@@ -126,9 +126,8 @@ def test_a_method_that_is_wrapped_moved_or_deleted_is_so_in_the_trials(mode, mon
 
     def trial(seed):
         duck = Duck()
-        return {"is": [duck.is_hungry(), duck.name, Duck.paddle.__name__, duck._secret]} | {
-            "speed": Fox.max_speed
-        }
+        facts = [duck.is_hungry(), duck.name, Duck.paddle.__name__, duck._secret]
+        return {"is": facts, "speed": Fox.max_speed}
 
     expected = {"is": [True, "donald", "sleep", 2], "speed": Sprite.max_speed}
     assert trial(0) == expected
