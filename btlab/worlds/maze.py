@@ -221,8 +221,10 @@ class Maze(TileWorld):
         """The main sprite."""
         for cell, color in zip(self.tiles.find("G"), cycle(GHOST_COLORS)):
             twin = deepcopy(ghost)
-            twin.position, twin.color = self.centre_of(cell), ghost.color or color
+            twin.position = self.centre_of(cell)
             self.add(twin, HAUNT if ghost_tree is None else ghost_tree)
+            if not twin.color:
+                twin.color = color
         floor = sum(not self.tiles.is_solid(cell) for cell in self.tiles)
         self.duration = round(floor * self.cell / 3)
         """How many ticks the runner has: ten for each open cell of the usual size."""

@@ -161,6 +161,15 @@ def test_each_ghost_is_a_copy_of_the_one_that_is_given():
     assert first.seen is not second.seen
 
 
+def test_a_ghost_may_work_out_its_own_colour():
+    class Moody(Ghost):
+        @property
+        def color(self):
+            return "red" if self.sees_runner() else "blue"
+
+    assert [ghost.color for ghost in Maze(map="G RG", ghost=Moody()).ghosts] == ["red", "blue"]
+
+
 @pytest.mark.parametrize("options", [{"ghost": Ghost}, {"ghost": Runner()}, {"runner": Sprite()}])
 def test_a_sprite_of_the_wrong_class_is_refused(options):
     with pytest.raises(TreeError, match=r"Pass a Runner\(\) and a Ghost\(\)"):
