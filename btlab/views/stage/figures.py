@@ -46,9 +46,9 @@ def figures(
     for _, members in sorted(groups.items(), key=lambda group: group[0][0]):
         owner, fields = repr(first := next(iter(members))), agents[first].fields
         look, few = fields.kept["look"], len(members) <= CROWD
-        if isinstance(fields["color"], list | tuple):
-            raise _no_such_color(owner, tuple(fields["color"]))
-        own = _sprite_ink(owner, str(fields["color"])) if fields["color"] else None
+        if (color := fields["color"]) and isinstance(color, list | tuple):
+            raise _no_such_color(owner, tuple(color))
+        own = _sprite_ink(owner, str(color)) if color else None
         if isinstance(look, str) and look in NAMED:
             patches = _named_patches(look, own, few)
             yield Figures(patches, _placings(members.values(), NAMED[look].stance, scale))
