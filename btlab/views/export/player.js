@@ -61,6 +61,7 @@ export class Player extends HTMLElement {
     this.control("speed").onchange = () => this.setPlaying(this.timer !== null);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.show(this.at));
     this.show(data.opensAt);
+    this.querySelector(".btlab-controls").disabled = false;
     this.dispatchEvent(new Event("ready"));
   }
 

@@ -31,6 +31,11 @@ COLOR_AT = """(canvas, [x, y]) => {
   return "#" + bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }"""
 CORNER_IS = f"(color) => color === ({COLOR_AT})(document.querySelector('canvas'), [1, 1])"
+SLOW_UNPACKING = """{
+  const { json } = Response.prototype;
+  const finished = new Promise((finish) => (window.finishUnpacking = finish));
+  Response.prototype.json = function () { return finished.then(() => json.call(this)) };
+}"""
 MARKUP = "<img src=x onerror=window.hacked=1></script><b>"
 
 
@@ -76,6 +81,19 @@ def test_the_exported_page_plays_scrubs_and_explains(exported):
     expect(page.locator("output")).to_have_text("50")
     duck = page.locator("canvas").evaluate(FIND, [0xFF, 0xD8, 0x3D])
     assert duck == pytest.approx(rec[50].values["position"], abs=10)
+
+
+def test_the_controls_are_off_until_the_frames_are_unpacked(browser, tmp_path):
+    export(record(Stub("walk", "RRS"), ticks=3), tmp_path / "run.html")
+    with browser.new_page() as page:
+        page.add_init_script(SLOW_UNPACKING)
+        page.goto((tmp_path / "run.html").as_uri())
+        controls = page.locator(".btlab-controls :is(button, input, select)")
+        assert {control.is_enabled() for control in controls.all()} == {False}
+        page.evaluate("finishUnpacking()")
+        page.get_by_label("Tick").fill("2")
+        expect(page.locator("output")).to_have_text("2")
+        assert {control.is_enabled() for control in controls.all()} == {True}
 
 
 def test_the_stealth_games_fork_plays_to_its_end_in_the_exported_page(exported):

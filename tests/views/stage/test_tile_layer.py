@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from ipycanvas.canvas import COMMANDS, _CanvasManager
 from PIL import Image, ImageColor
+from playwright.sync_api import expect
 
 from btlab import Look, Navigate, Sprite, Tile, TileWorld, debug, export, record
 from btlab.views.export.exporting import page as page_of
@@ -219,7 +220,7 @@ def test_a_page_that_is_mended_looks_like_one_that_is_painted_afresh(browser, tm
     for name, ticks in ("mended", [3, 20, 12]), ("fresh", [12]):
         with browser.new_page() as page:
             page.goto((tmp_path / f"{name}.html").as_uri())
-            page.wait_for_function("document.querySelector('btlab-player').at !== undefined")
+            expect(page.get_by_label("Tick")).to_be_enabled()
             for tick in ticks:
                 page.locator("btlab-player").evaluate("(player, tick) => player.go(tick)", tick)
                 pictures.append(pixels(page.locator("canvas"))[300:])
