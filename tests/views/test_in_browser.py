@@ -37,6 +37,7 @@ def test_a_reload_during_play_draws_again_and_the_controls_work(lab):
     view.wait_for(DUCK)
     view.press("Reset")
     view.wait_for(DUCK, near=(200, 250))
+    expect(view.readout).to_have_value("0")
     view.step()
     expect(view.node("2")).to_have_attribute("data-state", "running")
 
