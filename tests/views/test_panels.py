@@ -138,3 +138,12 @@ def test_the_menu_of_forks_lists_them_all_and_shows_the_one_that_is_chosen():
     assert ([label for label, _ in menu.options], menu.value) == (labels, "fork 9")
     menu.value = "run 1"
     assert view.recording is first
+
+
+def test_a_menu_that_gains_an_option_never_shows_the_wrong_one(monkeypatch):
+    view = debug(Stub("a", "R"), ticks=2, panels="what if")
+    menu, sent = control(view, "Recording"), []
+    view.fork()
+    monkeypatch.setattr(menu, "_send", lambda message, buffers: sent.append(message["state"]))
+    view.fork()
+    assert [state["index"] for state in sent if "index" in state] == [2]

@@ -143,7 +143,8 @@ class WidgetGroup:
             offered, value = tuple(options()), chosen() if chosen else widget.value
             if (offered, value) != (widget.options, widget.value):  # Setting them is slow.
                 values = [each for _, each in offered] or [None]
-                widget.options, widget.value = offered, value if value in values else values[0]
+                with widget.hold_sync():  # New options choose the first, which must not show.
+                    widget.options, widget.value = offered, value if value in values else values[0]
 
         self.follow(update)
         return self.bind(widget, action) if action else widget
