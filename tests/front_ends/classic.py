@@ -23,6 +23,10 @@ class Classic(Lab):
     def wait_for_app(self):
         self.page.wait_for_function(READY, timeout=120_000)
         self.page.evaluate("Jupyter.notebook.set_autosave_interval(0)")
+        # ipywidgets 7 now asks the kernel for old widgets, in one way and then in another. Widgets
+        # that are made between the two questions can be lost, so wait behind each of them.
+        for _ in range(2):
+            self.execute("")
 
     def open(self, path, run=True):
         self.page.goto(urljoin(self.page.url, f"/notebooks/{path}"))
