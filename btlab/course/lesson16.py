@@ -222,7 +222,9 @@ def dithering(answer: Node, seed: int) -> None:
         need, ticks = next(iter(visits(rec)), ("", 0))
         expect(need == first, f"{start} {its} first, and it does not.", replay=rec, tick=1)
         message = f"{start} {its} for at least 5 ticks in a row, and it stops after {ticks}."
-        expect(need != first or ticks >= 5, message, replay=rec)
+        if need == first:
+            begins = next(b.tick for a, b in pairwise(rec) if b.values[need] < a.values[need])
+            expect(ticks >= 5, message, replay=rec, tick=begins + ticks)
 
         def emergency(paddock: Paddock, first: str = first, second: str = second) -> None:
             setattr(paddock.pony, second, getattr(paddock.pony, first) + 0.61)

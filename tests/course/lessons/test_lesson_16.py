@@ -5,8 +5,8 @@ from statistics import fmean, stdev
 import joblib
 import pytest
 
-from btlab import sweep
-from btlab.course import lesson16
+from btlab import Utility, sweep
+from btlab.course import check, lesson16
 from tests.course.lesson_cells import run_lesson
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("lesson 16")]
@@ -29,6 +29,13 @@ def test_stickiness_lengthens_the_visits(lesson):
     without, sticky = lesson.cell("ticks at each visit").printed.splitlines()
     assert without.endswith("[1, 1, 1]")
     assert sticky.endswith("[4, 8]")
+
+
+@pytest.mark.parametrize("stickiness", [0, 0.1, 0.2])
+def test_the_replay_of_a_short_visit_opens_where_it_is_cut_short(lesson, stickiness):
+    result = check(lesson16.dithering, Utility(*lesson.names["needs"], stickiness=stickiness))
+    assert "the pony should drink for at least 5 ticks" in result.message
+    assert result.tick == result.replay.first(lambda frame: frame.state_of("drink") == "halted")
 
 
 def test_one_seed_favours_the_scores_by_a_third(lesson):
