@@ -9,6 +9,7 @@ from btlab.experiments.plan import Label, Row
 from btlab.tracing.table import Table, aligned
 
 MAX_LINES = 40
+COUNTING_TEXT = 'To count a word, compare it, as in `{"won": outcome == "won"}`.'
 
 Group = tuple[Label, ...]
 """The labels of the settings that vary."""
@@ -32,6 +33,7 @@ class Summary:
         given = {key: [row[key] for row in rows if row.get(key) is not None] for key in keys}
         self.measures = [key for key in keys if _are_all(given[key], Real)]
         self.others = [key for key in keys if key not in self.measures]
+        self.has_text = any(_are_all(given[key], str) for key in keys)
         self.shares = [key for key in self.measures if _are_all(given[key], bool)]
         self.estimates: dict[str, dict[Group, Estimate]] = {key: {} for key in self.measures}
         for measure, estimates in self.estimates.items():
@@ -69,6 +71,7 @@ class Summary:
         if self.others:
             names = ", ".join(f"`{name}`" for name in self.others)
             notes.append(f"Only numbers and True or False have a mean, so this leaves out {names}.")
+            notes += [COUNTING_TEXT] * self.has_text
         if (more := len(self.measures) * len(self.groups) - MAX_LINES) > 0:
             notes.append(f"The table leaves out {more} more lines. The list has every row.")
         if self._ignores_seed():

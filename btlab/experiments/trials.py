@@ -15,6 +15,7 @@ from typing import Any
 from btlab.experiments.classes import Classes, classes_as
 from btlab.experiments.plan import Row
 from btlab.experiments.results import Outcome
+from btlab.experiments.summary import COUNTING_TEXT
 from btlab.tracing.model.authorship import is_library
 from btlab.tracing.model.objects import is_array
 from btlab.tracing.model.values import plain
@@ -63,9 +64,11 @@ def _row(heading: Row, answer: Any) -> Row:
     if not isinstance(answer, Mapping) or not answer:
         is_empty = isinstance(answer, Mapping | None)
         what = repr(answer) if is_empty else f"a {type(answer).__name__}"
+        example = (
+            COUNTING_TEXT if isinstance(answer, str) else 'For example, `return {"meals": 3}`.'
+        )
         raise TreeError(
-            f"The trial returned {what}. End it with a number or a dict of measures, as in "
-            '`return {"meals": 3}`.'
+            f"The trial returned {what}. End it with a number or a dict of measures. {example}"
         )
     measures = {str(name): _measure(value) for name, value in answer.items()}
     for name in heading:

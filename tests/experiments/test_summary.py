@@ -38,6 +38,7 @@ def test_the_text_has_n_the_mean_and_the_interval():
         "at       1  7     needs 2 seeds",
         "`at` is None or not finite in 2 of 3 trials, which its means leave out.",
         "Only numbers and True or False have a mean, so this leaves out `end`.",
+        'To count a word, compare it, as in `{"won": outcome == "won"}`.',
     ]
 
 

@@ -161,6 +161,7 @@ def test_what_a_trial_returns_becomes_plain_data(answer, measures):
         (None, "returned None"),
         ({}, "returned {}"),
         ((1, 2), "returned a tuple"),
+        ("won", "To count a word, compare it"),
         ({"value": 6}, "such as 'final_value'"),
     ],
 )
