@@ -12,7 +12,8 @@ from io import BytesIO
 from os.path import expanduser
 from pathlib import Path
 
-from btlab.trees import TreeError, suggest
+from btlab.motion.missing_files import advice_for_missing
+from btlab.trees import TreeError
 from btlab.trees.browser import IN_BROWSER
 
 MAX_BYTES, MAX_PIXELS = 20_000_000, 64_000_000
@@ -78,10 +79,9 @@ def _content(path: Path) -> bytes:
         if path.is_file():
             with path.open("rb") as file:
                 return file.read(MAX_BYTES + 1)
-        others = sorted(it.name for it in path.parent.glob("*") if it.suffix.lower() in ENDINGS)
+        advice = advice_for_missing(path, ENDINGS)
     except OSError as error:
         raise ValueError(f"it cannot be read: {error.strerror}. Check the file's name.") from None
-    advice = suggest(path.name, others) if others else "Put it there, or give its whole path."
     raise ValueError(f"there is no file {path}. {advice}")
 
 

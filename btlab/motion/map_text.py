@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from reprlib import repr as brief
 
+from btlab.motion.missing_files import advice_for_missing
 from btlab.trees import TreeError
 
 MapSource = str | PathLike[str] | Sequence[str]
@@ -49,7 +50,7 @@ def read_map(source: object, known: Collection[str]) -> tuple[str, ...]:
     width = max(map(len, rows))
     if max(width, len(rows)) > MAX_SIDE or width * len(rows) > MAX_CELLS:
         raise TreeError(f"{name} has {width:,} columns and {len(rows):,} rows. {TOO_LARGE}")
-    _check_characters(rows, known, name)
+    _check_characters(rows, known, name, could_be_a_name=rows == [source])
     _check_rectangle(rows, name)
     return tuple(rows)
 
@@ -73,11 +74,12 @@ def unknown_tile(character: str, known: Collection[str]) -> str:
 
 
 def _names_a_file(text: str, known: Collection[str]) -> bool:
-    """Tell a file's name from a map of one row, which has only tiles in it."""
-    if len(text) > MAX_SIDE or "\n" in text or set(text) <= set(known):
+    """Tell a file's name from a map, which has only tiles and line ends in it."""
+    if len(text) > MAX_SIDE or set(text) <= {*known, *BLANK, *"\r\n"}:
         return False
+    ending = "txt|map" if "\n" in text else "[A-Za-z]{2,5}"  # "maps\new.txt" has two lines.
     with suppress(OSError):  # A row may be longer than any file's name.
-        return bool(re.search(r"\w\.[A-Za-z]{2,5}$", text)) or Path(text).is_file()
+        return bool(re.search(rf"\w\.({ending})\Z", text)) or Path(text).is_file()
     return False
 
 
@@ -87,6 +89,10 @@ def _read_file(path: Path) -> str:
             content = file.read(MAX_TEXT + 1)
         _check_length(len(content), f"The map in {path}")
         return content.decode("utf-8-sig")
+    except FileNotFoundError:
+        path = path.expanduser().absolute()
+        advice = advice_for_missing(path, [".txt", ".map", ""])
+        raise TreeError(f"There is no map {path}. {advice}") from None
     except OSError as error:
         raise TreeError(
             f"The map {path.absolute()} cannot be read: {error.strerror}. Check its name."
@@ -153,13 +159,20 @@ def _width(rows: list[str]) -> int:
     return Counter(len(row.rstrip("\t")) for row in rows if row.strip("\t")).most_common(1)[0][0]
 
 
-def _check_characters(rows: list[str], known: Collection[str], name: str) -> None:
+def _check_characters(
+    rows: list[str], known: Collection[str], name: str, could_be_a_name: bool
+) -> None:
     for row, text in enumerate(rows):
         if unknown := set(text).difference(known):
             column = min(map(text.index, unknown))
+            advice = unknown_tile(text[column], known)
+            if could_be_a_name:
+                advice += " If it is a file's name, there is no such file. Check its ending."
+            elif others := sorted(set().union(*rows).difference(known, text[column])):
+                advice += f" Also unknown: {brief(others)[1:-1]}."
             raise TreeError(
                 f"{name} has {text[column]!r} at {_place(column, row)}. "
-                f"{unknown_tile(text[column], known)}{_excerpt(text, column)}"
+                f"{advice}{_excerpt(text, column)}"
             )
 
 

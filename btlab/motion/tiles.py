@@ -36,7 +36,7 @@ class Tile:
         if self.color is not None and not is_color(self.color):
             raise TreeError(
                 f"A Tile has color={brief(self.color)}. Use a CSS colour, such as 'navy'. "
-                "If you meant a picture, write Tile(look='🔑')."
+                f"If you meant a picture, write Tile(look={brief(self.color)})."
             )
         if self.solid not in (True, False, None):
             raise TreeError(f"A Tile has solid={brief(self.solid)}. Use True or False.")

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import re
 import struct
 import zlib
 from io import BytesIO
@@ -155,15 +156,18 @@ def test_a_large_image_is_kept_small(tmp_path):
     [
         *(
             (name, "Did you mean 'ghost.png'\\?$")
-            for name in ("gohst.png", "ghost.jpg", "~ghost.png")
+            for name in ("gohst.png", "ghost.jpg", "~ghost.png", "GHOST.PNG.png")
         ),
+        ("nope.png", "Put it there"),
+        ("art\tree.png", "Write / instead"),
         ("art/ghost.png", "Put it there"),
     ],
 )
 def test_a_missing_image_is_named_when_the_sprite_is_made(tmp_path, monkeypatch, name, advice):
     monkeypatch.chdir(tmp_path)
     halves().save("ghost.png")
-    with pytest.raises(TreeError, match=f"'sprite' has look='{name}', but there is no .*{advice}"):
+    shown = re.escape(repr(name))
+    with pytest.raises(TreeError, match=f"'sprite' has look={shown}, but there is no .*{advice}"):
         Sprite(look=name)
 
 

@@ -87,7 +87,7 @@ def test_a_map_as_it_is_saved(tmp_path, monkeypatch, name, content, rows):
         ([], "is empty"),
         (None, "Give it as text"),
         ([[0, 1]], "list of strings"),
-        ("levels/none.txt", "none.txt cannot be read: No such file"),
+        ("levels/none.txt", "There is no map .*none.txt. Put it there"),
         pytest.param("#" * 1001, "1,001 columns.*1,000 on a side", id="wide"),
         pytest.param(["#" * 400] * 400, "400 rows.*100,000 cells", id="large"),
         pytest.param("#\n" * 3_000_000, "too large", id="huge"),
@@ -110,3 +110,21 @@ def test_a_bad_file_is_named(tmp_path, content, message):
     (tmp_path / "level.txt").write_bytes(content)
     with pytest.raises(TreeError, match=message):
         rows_of(tmp_path / "level.txt")
+
+
+@pytest.mark.parametrize(
+    ("source", "advice"),
+    [
+        ("level.txt", "Did you mean 'level.txt.txt'"),
+        ("level", "If it is a file's name, there is no such file"),
+        ("maps\new.txt", "Write / instead"),
+        ("maps\two.txt", "Write / instead"),
+        ("####\n#x #\n#zy#", "'x' at row 1, column 1.*Also unknown: 'y', 'z'.\n"),
+        ("######\nG..G.GG\nG.Gx", "'x' at row 2, column 3"),
+    ],
+)
+def test_the_advice_fits_the_mistake(tmp_path, monkeypatch, source, advice):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "level.txt.txt").write_text("##")
+    with pytest.raises(TreeError, match=advice):
+        rows_of(source)
