@@ -132,6 +132,7 @@ export class Player extends HTMLElement {
   summary() {
     const { shared, difference } = this.data;
     if (difference) return difference[this.at < difference[0] ? 2 : 1];
+    if (this.at === 0) return "No tick has run yet. Press Step or Play.";
     const { tree } = this.frameOf(this.columns[0]);
     return tree === null ? "" : `${shared[shared[tree].why[""][0]]} Click any node to ask why.`;
   }

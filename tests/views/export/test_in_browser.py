@@ -70,6 +70,7 @@ def test_the_exported_page_plays_scrubs_and_explains(exported):
         Pond(), script={10: lambda p: setattr(p.fox, "position", p.duck.position + (60, 0))}
     )
     page = exported(rec)
+    expect(page.locator(".btlab-caption")).to_have_text("No tick has run yet. Press Step or Play.")
     page.get_by_label("Tick").fill("11")
     page.locator('[data-path="2"]').click()
     expect(page.locator(".btlab-caption")).to_have_text(rec.why("paddle", 11).replace("`", ""))
