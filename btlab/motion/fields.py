@@ -1,4 +1,4 @@
-"""Setting a field of a sprite or a world, which a subclass may have made a property."""
+"""The fields of a sprite or a world, which a subclass may make properties or give defaults."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -47,3 +47,8 @@ def looking_like(sprite: Any, look: LookLike) -> Iterator[None]:
         yield
     finally:
         offer(sprite, "look", before)
+
+
+def is_class_data(key: str, value: object) -> bool:
+    """Say whether a member of a class is a default for a public field, as in `hunger = 0`."""
+    return not (key.startswith("_") or callable(value) or hasattr(value, "__get__"))

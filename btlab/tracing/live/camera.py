@@ -11,7 +11,7 @@ from btlab.tracing.live.sprite_reader import SpriteReader, read_drawn
 from btlab.tracing.live.tile_reader import TileReader
 from btlab.tracing.model import Trace, Values, plain
 from btlab.tracing.model.fields import NO_FIELDS, Seen
-from btlab.tracing.model.objects import is_single
+from btlab.tracing.model.objects import class_data, is_single
 from btlab.tracing.model.outline import outline
 from btlab.tracing.model.stored import SOLE_AGENT, AgentState, StoredFrame, Terrain
 from btlab.tracing.model.values import live_fields
@@ -20,6 +20,8 @@ from btlab.trees.trace import Report
 
 T = TypeVar("T")
 SLOWEST_PACE = 0.001
+IN_TERRAIN = "ground", "map", "pace"
+"""What a world's class gives under these names has its own place in a frame."""
 
 
 class Follower:
@@ -150,7 +152,8 @@ def glimpse(world: World) -> StoredFrame:
 
 
 def _world_fields(world: World) -> Values:
-    simple = {k: v for k, v in vars(world).items() if k[0] != "_" and is_single(v)}
+    fields = {k: v for k, v in class_data(world).items() if k not in IN_TERRAIN} | vars(world)
+    simple = {k: v for k, v in fields.items() if k[0] != "_" and (v is None or is_single(v))}
     for key in released_fields.OF_A_WORLD:
         if hasattr(type(world), key) and (value := read_drawn(world, key)) is not None:
             simple[key] = value

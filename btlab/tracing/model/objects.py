@@ -14,6 +14,7 @@ from types import FunctionType, GeneratorType, MemberDescriptorType, ModuleType,
 from typing import Any
 
 from btlab.motion import Look, Sprite, World
+from btlab.motion.fields import is_class_data
 from btlab.tracing.model.authorship import is_users
 from btlab.trees import Brain, Node, Run
 from btlab.trees.blackboard import Blackboard
@@ -37,6 +38,18 @@ def public_fields(thing: object) -> dict[str, Any]:
     if slots := public_slots(cls):
         fields = {key: getattr(thing, key) for key in slots if hasattr(thing, key)} | fields
     return {key: value for key, value in fields.items() if type(key) is str and key[:1] != "_"}
+
+
+def class_data(thing: object) -> dict[str, Any]:
+    """Return the public data that an object gets from the user's classes, such as `score = 0`."""
+    cls: type = type(thing)
+    members = {key: value for base in _users_bases(cls) for key, value in vars(base).items()}
+    return {key: value for key, value in members.items() if is_class_data(key, value)}
+
+
+@lru_cache(maxsize=256)
+def _users_bases(cls: type) -> list[type]:
+    return list(filter(is_users, reversed(cls.__mro__)))
 
 
 @lru_cache(maxsize=256)

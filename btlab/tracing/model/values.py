@@ -7,7 +7,8 @@ from itertools import islice
 from numbers import Real
 from typing import Any
 
-from btlab.tracing.model.objects import is_array, public_fields
+from btlab.motion import Sprite
+from btlab.tracing.model.objects import class_data, is_array, public_fields
 from btlab.tracing.model.transcript import AS_THEY_ARE, CUT, LARGEST, NUMBERS, Transcript, rest_of
 
 Values = dict[str, Any]
@@ -20,8 +21,10 @@ def fields_of(agent: object) -> Values:
 
 def live_fields(agent: Any) -> dict[str, Any]:
     """Return the public fields of any object by name, without copying them."""
-    if not _is_data(agent.__class__):
+    if isinstance(agent, Sprite):  # It took its class's data as fields when it was made.
         return public_fields(agent)
+    if not _is_data(agent.__class__):
+        return class_data(agent) | public_fields(agent)
     agent = agent._asdict() if hasattr(type(agent), "_asdict") else agent
     if isinstance(agent, Mapping):
         fields = dict(zip(Transcript().keys(list(agent)), agent.values(), strict=False))
