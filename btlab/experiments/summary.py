@@ -71,7 +71,8 @@ class Summary:
         if self.others:
             names = ", ".join(f"`{name}`" for name in self.others)
             notes.append(f"Only numbers and True or False have a mean, so this leaves out {names}.")
-            notes += [COUNTING_TEXT] * self.has_text
+        if self.has_text:
+            notes.append(COUNTING_TEXT)
         if (more := len(self.measures) * len(self.groups) - MAX_LINES) > 0:
             notes.append(f"The table leaves out {more} more lines. The list has every row.")
         if self._ignores_seed():
