@@ -49,6 +49,7 @@ def looking_like(sprite: Any, look: LookLike) -> Iterator[None]:
         offer(sprite, "look", before)
 
 
-def is_class_data(key: str, value: object) -> bool:
-    """Say whether a member of a class is a default for a public field, as in `hunger = 0`."""
-    return not (key.startswith("_") or callable(value) or hasattr(value, "__get__"))
+def is_code(member: object) -> bool:
+    """Tell a class's method or property from its data, such as `hunger = 0`."""
+    # Asking the member itself would run its `__getattr__`, which may raise anything.
+    return callable(member) or hasattr(type(member), "__get__")

@@ -11,7 +11,7 @@ from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from btlab.motion.bounds import Bounds
-from btlab.motion.fields import assign, is_class_data, offer
+from btlab.motion.fields import assign, is_code, offer
 from btlab.motion.look_image import Image
 from btlab.motion.look_kinds import LookLike, image_named, names_a_file
 from btlab.motion.navmesh import Kept, find_route
@@ -394,5 +394,5 @@ def _defaults(sprite: Sprite) -> dict[str, object]:
     return {
         key: copy(value) if isinstance(value, list | dict | set) else value
         for key, value in values.items()
-        if is_class_data(key, value)
+        if not (key.startswith("_") or is_code(value))
     }

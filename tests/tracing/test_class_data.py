@@ -26,6 +26,16 @@ def test_an_agents_class_data_is_recorded_however_it_changes():
     assert (Walker.trail, Walker.total) == ([], 0)
 
 
+def test_class_data_with_its_own_getattr_is_recorded():
+    class Settings(dict):
+        __getattr__ = dict.__getitem__
+
+    class Walker:
+        settings = Settings(speed=2)
+
+    assert record(Stub("wait"), Walker(), ticks=1)[1].values == {"settings": {"speed": 2}}
+
+
 def test_a_worlds_class_data_is_recorded_but_not_its_map():
     class Game(TileWorld):
         map, pace, score, winner = "   ", 5, 0, None

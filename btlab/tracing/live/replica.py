@@ -16,6 +16,7 @@ from types import FunctionType
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+from btlab.motion.fields import is_code
 from btlab.motion.sprite import Sprite, world_of
 from btlab.motion.world import World
 from btlab.tracing.live.copying import CannotCopy, Memo, copied, is_fixed, originals
@@ -166,8 +167,8 @@ class Replica:
             each for cls in filter(is_users, classes) for each in class_variables(cls)
         ]:
             value = variable.get()
-            is_code = callable(value) or hasattr(type(value), "__get__")
-            if not (is_code or variable.key.startswith(("__", "_abc_")) or variable in self.values):
+            is_pythons = variable.key.startswith(("__", "_abc_"))
+            if not (is_code(value) or is_pythons or variable in self.values):
                 with suppress(CannotCopy):
                     self.values[variable] = copied(value, memo)
 

@@ -14,7 +14,7 @@ from types import FunctionType, GeneratorType, MemberDescriptorType, ModuleType,
 from typing import Any
 
 from btlab.motion import Look, Sprite, World
-from btlab.motion.fields import is_class_data
+from btlab.motion.fields import is_code
 from btlab.tracing.model.authorship import is_users
 from btlab.trees import Brain, Node, Run
 from btlab.trees.blackboard import Blackboard
@@ -43,8 +43,15 @@ def public_fields(thing: object) -> dict[str, Any]:
 def class_data(thing: object) -> dict[str, Any]:
     """Return the public data that an object gets from the user's classes, such as `score = 0`."""
     cls: type = type(thing)
-    members = {key: value for base in _users_bases(cls) for key, value in vars(base).items()}
-    return {key: value for key, value in members.items() if is_class_data(key, value)}
+    members: dict[str, Any] = {}
+    for base in _users_bases(cls):
+        members |= vars(base).copy()
+    return {
+        key: value
+        for key, value in members.items()
+        # This runs on every tick, and most members are methods.
+        if type(value) is not FunctionType and key[0] != "_" and not is_code(value)
+    }
 
 
 @lru_cache(maxsize=256)
