@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import is_dataclass
-from math import hypot, inf
+from math import inf
 from operator import attrgetter
 from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from btlab.motion.bounds import Bounds
 from btlab.motion.fields import assign, is_code, offer
 from btlab.motion.look_image import Image
 from btlab.motion.look_kinds import LookLike, image_named, names_a_file
-from btlab.motion.navmesh import Kept, find_route
+from btlab.motion.navmesh import Kept
 from btlab.motion.pen import Pen
-from btlab.motion.tile_routes import find_plan
-from btlab.motion.vector import ZERO, Point, Vector, finite_vector
+from btlab.motion.vector import Point, Vector, finite_vector
 from btlab.trees import TreeError, finite, positive
 
 if TYPE_CHECKING:
@@ -124,7 +122,7 @@ class Sprite:
         self._last_step: LastStep = velocity, NO_REQUESTS, ()
         # A property may need fields that a subclass has yet to set, so it waits for the first step.
         if fields.keys() >= {"radius", "max_speed", "max_force", "mass"}:
-            _check_limits(self)
+            check_limits(self)
 
     @property
     def position(self) -> Vector:
@@ -298,72 +296,13 @@ def last_step_of(sprite: Sprite) -> LastStep:
     return sprite._last_step
 
 
-def plan_route(sprite: Sprite, target: Vector, bounds: Bounds) -> list[Vector] | None:
-    """Return the corners from a sprite to its target, and keep them for the stage to draw."""
-    _check_limits(sprite)
-    start, kept = sprite.position, sprite._corridor
-    if bounds.walls is None:
-        route, sprite._corridor = find_route(bounds, sprite.radius, start, target, kept)
-    else:
-        plan = find_plan(bounds, sprite.radius, start, target, kept[0])
-        route, sprite._corridor = list(plan.route) if plan else None, (plan, ())
-    sprite._route = tuple(route or ())
-    return route
-
-
-def requested_velocity(sprite: Sprite, dt: float) -> Vector:
-    """Return the velocity that this step's requests come to."""
-    _check_limits(sprite)
-    labels, numbers = sprite._requests
-    if not labels:
-        return ZERO
-    x, y, at = 0.0, 0.0, 0
-    for kind, _ in labels:
-        if kind == "velocity":
-            return _new(Vector, numbers[at : at + 2])
-        x, y, at = x + numbers[at], y + numbers[at + 1], at + 2
-    # Every sprite comes here on every step, so this is in plain floats.
-    if (size := hypot(x, y)) > (most := sprite.max_force):
-        x, y = x / size * most, y / size * most
-    now, share = sprite.velocity, dt / sprite.mass
-    x, y = now[0] + x * share, now[1] + y * share
-    if (size := hypot(x, y)) > (most := sprite.max_speed):
-        x, y = x / size * most, y / size * most
-    return _new(Vector, (x, y))
-
-
-def active(sprites: Iterable[Sprite]) -> list[Sprite]:
-    return [sprite for sprite in sprites if sprite._requests[0] or sprite._brain]
-
-
-def advance(sprite: Sprite, dt: float, bounds: Bounds) -> None:
-    """Move a sprite as its requests say, as far as the edges and the obstacles let it."""
-    before, velocity = sprite.velocity, requested_velocity(sprite, dt)
-    sprite._last_step, sprite._bumped = (before, sprite._requests, sprite._route), False
-    x, y = velocity
-    if speed := hypot(x, y):
-        if not sprite._turned:
-            sprite._heading = _new(Vector, (x / speed, y / speed))
-        step = velocity if dt == 1 else velocity * dt
-        sprite.position, allowed = bounds.confine(sprite.position, step)
-        if allowed is not step:
-            velocity, sprite._bumped = allowed.limited(step.length) / dt, True
-    if velocity is not before:
-        sprite.velocity = velocity
-
-
-def forget_requests(sprites: Iterable[Sprite]) -> None:
-    for sprite in sprites:
-        sprite._requests, sprite._route, sprite._turned = NO_REQUESTS, (), False
-
-
 def checked_name(name: object) -> str:
     if not isinstance(name, str):
         raise TreeError(f"A sprite has name={name!r}. Use a string.")
     return name
 
 
-def _check_limits(sprite: Sprite) -> None:
+def check_limits(sprite: Sprite) -> None:
     radius, speed, force, mass = sprite.radius, sprite.max_speed, sprite.max_force, sprite.mass
     try:
         if 0 <= radius < inf and 0 <= speed < inf and 0 <= force < inf and 0 < mass < inf:

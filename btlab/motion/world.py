@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, Literal, TypeVar
 
 from btlab.motion import sprite as sprites
+from btlab.motion import stepping
 from btlab.motion.bounds import Bounds
 from btlab.motion.fields import assign, is_read_only
 from btlab.motion.garbage import collecting_later
@@ -172,7 +173,7 @@ class World:
         """
         if not isinstance(sprite, Sprite) or sprites.world_of(sprite) is not self:
             raise TreeError(f"world.route was given {sprite!r}. Pass one of this world's sprites.")
-        return sprites.plan_route(sprite, position_of(self, target, sprite), bounds_of(self))
+        return stepping.plan_route(sprite, position_of(self, target, sprite), bounds_of(self))
 
     def _is_seen_by(self, sprite: Sprite, target: Point | Sprite | str) -> bool:
         cone = sprite.position, sprite.heading, *sight_of(sprite)
@@ -223,10 +224,10 @@ def take_step(world: World, event: object, *, skip_idle: bool = False) -> None:
         for sprite in world.sprites:
             sprite.update()
         bounds = bounds_of(world)
-        for sprite in sprites.active(world.sprites) if skip_idle else world.sprites:
-            sprites.advance(sprite, dt, bounds)
+        for sprite in stepping.active(world.sprites) if skip_idle else world.sprites:
+            stepping.advance(sprite, dt, bounds)
     finally:
-        sprites.forget_requests(named.values())
+        stepping.forget_requests(named.values())
 
 
 def bounds_of(world: World) -> Bounds:

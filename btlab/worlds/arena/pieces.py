@@ -7,7 +7,8 @@ from random import Random
 
 from btlab.motion import Vector, World, steering
 from btlab.motion.pen import Pen, stands_for
-from btlab.motion.sprite import Sprite, each_request, motion_of, requested_velocity
+from btlab.motion.sprite import Sprite, each_request, motion_of
+from btlab.motion.stepping import requested_velocity
 from btlab.trees import RUNNING, SUCCESS, Status
 from btlab.worlds import drawings
 

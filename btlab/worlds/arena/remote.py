@@ -8,15 +8,8 @@ from collections.abc import Sequence
 from typing import cast
 
 from btlab.motion import Sprite
-from btlab.motion.sprite import (
-    attach,
-    body_of,
-    each_request,
-    forget_requests,
-    motion_of,
-    requested_velocity,
-    set_body,
-)
+from btlab.motion.sprite import attach, body_of, each_request, motion_of, set_body
+from btlab.motion.stepping import forget_requests, requested_velocity
 from btlab.motion.vector import finite_vector
 from btlab.trees import Brain, Trees
 from btlab.trees.leaves import Effect
