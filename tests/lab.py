@@ -16,6 +16,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import nbformat
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[1]
@@ -44,6 +45,10 @@ HAS_KERNEL = f"""() => {{
     if (kernel?.connectionStatus !== "connected") return false;
     kernel.requestExecute({{ code: "", silent: true }});
 }}"""
+# A notebook stops being dirty before its save has ended. To close it then opens a dialog.
+WATCH_SAVE = """jupyterapp.commands.commandExecuted.connect((_, { id, result }) => {
+    if (id === "docmanager:save") result.then(() => { window.saveEnded = true; });
+})"""
 # Leaves the kernel with what it has imported, but with no playing view, widget or variable.
 FORGET = """
 import asyncio, ipywidgets
@@ -113,6 +118,7 @@ class Lab:
     """One page of JupyterLab, with one notebook open at a time. The notebooks share a kernel."""
 
     numbers = count()
+    watch_save = WATCH_SAVE
 
     def __init__(self, page, folder, address):
         self.page, self.folder, self.errors = page, folder, []
@@ -182,6 +188,17 @@ class Lab:
     def is_saved(self):
         return not self.page.evaluate(f"{NOTEBOOK}.model.dirty")
 
+    def save(self):
+        """Save with real keys, and again if a view changed the notebook in the meantime."""
+
+        def save_once():
+            self.page.evaluate(f"() => {{ window.saveEnded = false; {self.watch_save}; }}")
+            self.page.keyboard.press("Control+s")
+            self.page.wait_for_function("window.saveEnded")
+            return self.is_saved
+
+        wait_until(save_once, "the notebook is saved")
+
     def cell(self, index):
         return self.page.locator(".jp-Notebook:visible .jp-Cell").nth(index)
 
@@ -203,7 +220,11 @@ class Lab:
         wait_until(lambda: part.evaluate(STAYS_ON_SCREEN), f"{part} stays on the screen")
 
     def wait_for_kernel(self):
-        self.page.wait_for_function(HAS_KERNEL, polling=200, timeout=120_000)
+        try:
+            self.page.wait_for_function(HAS_KERNEL, polling=200, timeout=120_000)
+        except PlaywrightTimeout as error:
+            dialogs = self.page.get_by_role("dialog").all_inner_texts()
+            raise AssertionError(f"No kernel came. These dialogs are open: {dialogs}") from error
 
     def run_cell(self, index):
         select = "(index) => { jupyterapp.shell.currentWidget.content.activeCellIndex = index }"

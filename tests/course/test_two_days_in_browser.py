@@ -70,7 +70,7 @@ def answer(lab, function, body):
 
 def save_from(lab, view):
     view.locator(".btlab-caption, .btlab-message, [role=status]").first.click()
-    wait_until(lambda: lab.page.keyboard.press("Control+s") or lab.is_saved, "it is saved")
+    lab.save()
 
 
 @pytest.mark.parametrize("window", [(1366, 768), (1920, 970)], ids=str)

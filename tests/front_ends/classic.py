@@ -9,6 +9,8 @@ READY = """() => window.Jupyter?.notebook?._fully_loaded
     && Jupyter.notebook.kernel.widget_manager"""
 EXECUTE = """([code, user_expressions]) => new Promise((answer) => Jupyter.notebook.kernel.execute(
     code, { shell: { reply: ({ content }) => answer(content) } }, { user_expressions }))"""
+WATCH_SAVE = """Jupyter.notebook.events.one(
+    "notebook_saved.Notebook", () => { window.saveEnded = true; })"""
 REPLACE_CELLS = """(sources) => {
     const { notebook } = Jupyter;
     const old = notebook.get_cells().map((_, index) => index);
@@ -19,6 +21,8 @@ REPLACE_CELLS = """(sources) => {
 
 class Classic(Lab):
     """One page of Notebook 6. It stays on its notebook, whose cells `run` replaces."""
+
+    watch_save = WATCH_SAVE
 
     def wait_for_app(self):
         self.page.wait_for_function(READY, timeout=120_000)

@@ -27,7 +27,7 @@ from tests.course.test_in_browser import (  # noqa: F401
     test_a_prediction_is_marked_and_then_revealed_with_its_differences,
 )
 from tests.front_ends.classic import Classic
-from tests.lab import ROOT, serve, wait_until
+from tests.lab import ROOT, serve
 from tests.views.debugger.test_in_browser import (  # noqa: F401
     test_a_click_on_the_timeline_moves_tree_stage_and_inspector,
     test_changing_the_past_forks_and_keeps_the_first_run,
@@ -135,7 +135,7 @@ def test_keys_inside_a_view_step_it_or_go_to_jupyter_and_never_change_the_cell(l
     expect(lab.cell(1)).to_be_focused()
     assert [cell["source"] for cell in lab.cells()] == cells
     assert not lab.is_saved
-    wait_until(lambda: keys.press("Control+s") or lab.is_saved, "the notebook is saved")
+    lab.save()
 
 
 def test_a_view_is_seen_live_or_as_its_still_and_never_both(lab):
