@@ -132,7 +132,8 @@ def is_listening(port):
 def kill(process):
     with suppress(psutil.NoSuchProcess):
         for member in [*process.children(recursive=True), process]:
-            member.kill()
+            with suppress(psutil.NoSuchProcess):  # One that has ended must not spare the rest.
+                member.kill()
 
 
 def fetch(url, body=None):

@@ -112,6 +112,13 @@ def test_the_progress_bar_is_one_output_that_ends_empty(kernel):
     assert shown[0]["data"] == shown[-1]["data"] == {}
 
 
+def is_busy(process):
+    try:
+        return process.status() == psutil.STATUS_RUNNING
+    except psutil.NoSuchProcess:  # An interrupt also ends the idle workers of earlier sweeps.
+        return False
+
+
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_an_interrupt_keeps_the_rows_and_leaves_no_worker_running(kernel, folder, n_jobs):
     manager, client = kernel
@@ -126,5 +133,5 @@ def test_an_interrupt_keeps_the_rows_and_leaves_no_worker_running(kernel, folder
     assert seeds and seeds == ["0", "1", "2"][: len(seeds)]
     assert "The sweep was interrupted." in printed(client, "print(kept)")
     family = psutil.Process(manager.provisioner.pid).children(recursive=True)
-    wait_until(lambda: all(it.status() != psutil.STATUS_RUNNING for it in family), "all rest")
+    wait_until(lambda: not any(map(is_busy, family)), "all rest")
     assert printed(client, "print(len(sweep(endless, 3)))") == "3\n"

@@ -156,7 +156,8 @@ def test_the_number_of_jobs_changes_no_byte(tmp_path, no_replays, monkeypatch):
     match = read(tmp_path / "out", "matches")[0]
     stars = int(match["left_stars"]), int(match["right_stars"])
     assert stars == Arena("hasty", opponent="wary", seed=4).play()
-    assert (psutil.Process().children(), list(scratch.iterdir())) == (before, [])
+    left_behind = [it for it in psutil.Process().children() if it not in before]
+    assert (left_behind, list(scratch.iterdir())) == ([], [])
 
 
 @pytest.mark.parametrize(
