@@ -27,10 +27,15 @@ def trial(seed, tree):
     return record(world, ticks=30)[-1].values["position"][0]
 """
 ENDLESS = """
+from unittest.mock import patch
+
 def endless(seed):
     while seed >= 3:
-        pathlib.Path(f"stuck-{seed}").touch()
+        pathlib.Path(f"stuck-{{seed}}").touch()
     return seed
+
+with joblib.parallel_config(n_jobs={n_jobs}), patch("btlab.experiments.progress.INTERVAL", 0):
+    kept = sweep(endless, 40)
 """
 
 
@@ -124,13 +129,14 @@ def test_an_interrupt_keeps_the_rows_and_leaves_no_worker_running(kernel, folder
     manager, client = kernel
     for mark in folder.glob("stuck-*"):
         mark.unlink()
-    run(client, ENDLESS)
-    client.execute(f"with joblib.parallel_config(n_jobs={n_jobs}): kept = sweep(endless, 40)")
-    wait_until(lambda: len(list(folder.glob("stuck-*"))) == n_jobs, "every worker is stuck", 60)
-    manager.interrupt_kernel()
-    client.get_shell_msg(timeout=60)
-    seeds = printed(client, "print(*(row['seed'] for row in kept))").split()
-    assert seeds and seeds == ["0", "1", "2"][: len(seeds)]
+
+    def interrupt_after_three(message):
+        if message.get("data", {}).get("text/plain") == "3 of 40 trials":
+            wait_until(lambda: len(list(folder.glob("stuck-*"))) == n_jobs, "all are stuck", 60)
+            manager.interrupt_kernel()
+
+    run(client, ENDLESS.format(n_jobs=n_jobs), interrupt_after_three)
+    assert printed(client, "print([row['seed'] for row in kept])") == "[0, 1, 2]\n"
     assert "The sweep was interrupted." in printed(client, "print(kept)")
     family = psutil.Process(manager.provisioner.pid).children(recursive=True)
     wait_until(lambda: not any(map(is_busy, family)), "all rest")
