@@ -28,7 +28,7 @@ from tests.course.test_two_days_in_browser import (
     index_of,
     save_from,
 )
-from tests.lab import NOTEBOOK, ROOT, Lab, serve
+from tests.lab import FORGET, NOTEBOOK, ROOT, Lab, serve
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("Notebook 7")]
 
@@ -52,7 +52,8 @@ class Notebook7(Lab):
         assert self.trouble() == []
 
     def close(self, keep_kernel=False):
-        """Leave the page as it is, for the next test."""
+        """Keep the page but no widget. A reload can lose views that take 2 s to fetch."""
+        self.execute(FORGET)
 
 
 @pytest.fixture(scope="module")
