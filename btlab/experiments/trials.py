@@ -24,6 +24,7 @@ from btlab.trees import TreeError
 IN_TRIAL = ContextVar("in_trial", default=False)
 _one_at_a_time = RLock()
 """The threads of a Dask worker share `random`, `sys.stdout` and btlab's classes."""
+_SPARE_DICE = random.Random()
 
 
 def run_trial(number: int, parcel: bytes, heading: Row, folder: str) -> tuple[int, Outcome]:
@@ -45,14 +46,36 @@ def _afresh(seed: int, classes: Classes, folder: str) -> Iterator[None]:
     """Make this process like the notebook's, and afterwards undo what the trial did to it."""
     with suppress(OSError):  # Another machine may not have that folder.
         os.chdir(folder)
-    dice, token = random.getstate(), IN_TRIAL.set(True)
+    token = IN_TRIAL.set(True)
     try:
-        random.seed(seed)
-        with classes_as(classes):
+        with _seeded(seed), classes_as(classes):
             yield
     finally:
         IN_TRIAL.reset(token)
-        random.setstate(dice)
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Seed the generator behind the functions of `random`, and keep it for the trial."""
+    dice: random.Random = vars(random)["_inst"]
+    kind, state = type(dice), dice.getstate()
+    try:
+        dice.__class__ = _TrialsDice
+        dice.seed(seed)
+        yield
+    finally:
+        dice.__class__ = kind
+        dice.setstate(state)
+
+
+class _TrialsDice(random.Random):
+    """Other threads get spare numbers. Dask calls `random.sample` to guess the size of a list."""
+
+    def random(self) -> float:
+        return super().random() if IN_TRIAL.get() else _SPARE_DICE.random()
+
+    def getrandbits(self, bits: int, /) -> int:
+        return super().getrandbits(bits) if IN_TRIAL.get() else _SPARE_DICE.getrandbits(bits)
 
 
 def _row(heading: Row, answer: Any) -> Row:

@@ -3,12 +3,14 @@
 import importlib
 import os
 import sys
-from functools import wraps
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial, wraps
 from itertools import islice
-from random import Random, choice, random
+from random import Random, choice, random, uniform
 
 import joblib
 import pytest
+from dask.sizeof import sizeof
 
 from btlab import Action, Condition, Selector, Sequence, Sprite, record, sweep
 from btlab.worlds import Duck, Pond
@@ -140,6 +142,20 @@ def test_pythons_own_random_numbers_follow_the_seed(mode):
     rows = sweep(lambda seed: {"drawn": [random(), choice(range(999))]}, seeds=8)
     dice = map(Random, range(8))
     assert [row["drawn"] for row in rows] == [[it.random(), it.choice(range(999))] for it in dice]
+
+
+def test_another_thread_does_not_use_up_a_trials_random_numbers(mode):
+    def trial(seed):
+        first = random()
+        for work in partial(sizeof, list(range(99))), partial(uniform, 0, 1):
+            with ThreadPoolExecutor() as elsewhere:
+                elsewhere.submit(work).result()
+        return {"drawn": [first, choice(range(999)), uniform(0, 1)]}
+
+    dice = map(Random, range(4))
+    expected = [[it.random(), it.choice(range(999)), it.uniform(0, 1)] for it in dice]
+    assert [row["drawn"] for row in sweep(trial, seeds=4)] == expected
+    assert type(choice.__self__) is Random
 
 
 def test_lambdas_keep_their_names_and_printed_text_its_order(mode, capsys):
