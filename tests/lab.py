@@ -32,6 +32,7 @@ TROUBLE = """() => jupyterapp.shell.currentWidget.content.model.toJSON().cells
     .filter((output) => output.output_type === "error" || output.name === "stderr")"""
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
+LOADED_WIDTH = "(image) => image.decode().then(() => image.naturalWidth)"
 EXECUTE = f"""async (request) =>
     (await {KERNEL}.requestExecute({{ silent: true, ...request }}).done).content"""
 # The Launcher that follows a closed notebook can come up in front of the next one. And a page that
@@ -301,6 +302,7 @@ class View:
 
     @property
     def tick(self):
+        """The tick in the box just now. It can trail the tree and the stage by a message."""
         return int(self.readout.input_value())
 
     def node(self, path):

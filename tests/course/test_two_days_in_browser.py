@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from btlab.course.start import copy_course
-from tests.lab import NOTEBOOK, Lab, serve, wait_until
+from tests.lab import LOADED_WIDTH, NOTEBOOK, Lab, serve, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -107,7 +107,7 @@ def expect_pictures(lab, views):
         picture = cell.locator(".jp-OutputArea img:visible")
         expect(picture).to_have_count(1)
         assert alt in picture.get_attribute("alt")
-        assert picture.evaluate("(image) => image.naturalWidth") > 100
+        assert picture.evaluate(LOADED_WIDTH) > 100
         expect(cell.get_by_text("To bring it to life")).to_be_visible()
         expect(cell.locator(".jp-OutputArea-child:visible")).to_have_count(1)
     expect(notebook.get_by_text("Error displaying widget").filter(visible=True)).to_have_count(0)

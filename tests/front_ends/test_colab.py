@@ -27,7 +27,7 @@ from tests.course.test_in_browser import (  # noqa: F401
     test_a_prediction_is_marked_and_then_revealed_with_its_differences,
 )
 from tests.front_ends.classic import Classic
-from tests.lab import ROOT, serve
+from tests.lab import LOADED_WIDTH, ROOT, serve
 from tests.views.debugger.test_in_browser import (  # noqa: F401
     test_a_click_on_the_timeline_moves_tree_stage_and_inspector,
     test_changing_the_past_forks_and_keeps_the_first_run,
@@ -149,7 +149,7 @@ def test_a_view_is_seen_live_or_as_its_still_and_never_both(lab):
     expect(view.root).to_be_hidden()
     lab.reload()
     expect(still).to_be_visible()
-    assert still.evaluate("(image) => image.naturalWidth") > 100
+    assert still.evaluate(LOADED_WIDTH) > 100
     complaint = lab.page.get_by_text("widget could not be displayed")
     expect(complaint).to_have_count(1)
     expect(complaint).to_be_hidden()

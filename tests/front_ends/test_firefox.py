@@ -75,7 +75,7 @@ def test_lesson_01_steps_plays_drags_and_checks(tab, tmp_path):
 
         tab.click(".btlab-step")
         expect_state(tab, "2", "running")
-        assert tick() == 1
+        wait_until(lambda: tick() == 1, "the box says tick 1")
         tab.click(".btlab-play")
         wait_until(lambda: tick() > 20, "it plays on, which takes the page's echo")
         tab.click(".btlab-play")

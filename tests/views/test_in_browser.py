@@ -137,7 +137,7 @@ def test_the_slider_goes_to_a_tick(lab):
     view = lab.run(IMPORTS, "debug(Stub('walk', 'RFS'), ticks=3)")
     view.root.get_by_role("slider", name="Tick").press("ArrowLeft")
     view.expect_states({"": "failure"})
-    assert view.tick == 2
+    expect(view.readout).to_have_value("2")
 
 
 @pytest.mark.parametrize("name", ['a:b\n<script>"é中', 'a:b\\n<script>"é中'])

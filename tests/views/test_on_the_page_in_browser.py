@@ -137,6 +137,7 @@ def test_four_worlds_are_big_enough_to_read_and_fit_the_window_with_their_trees(
     robots = "{str(n): Warehouse(Selector(tree, Stub('work')), seed=n) for n in range(4)}"
     view = lab.run(IMPORTS, f"compare({robots}, ticks=400, plot='robot.battery')")
     expect(view.root.locator(".btlab-scroller > svg")).to_have_count(4)
+    expect(view.root.locator(".btlab-stage canvas")).to_have_count(4)
     window = lab.page.locator(".jp-WindowedPanel-outer").bounding_box()
     assert view.root.locator(".btlab-recordings").bounding_box()["height"] < window["height"] - 50
     for canvas in view.root.locator("canvas").all():

@@ -33,7 +33,7 @@ def test_stepping_by_node_narrates_while_the_world_stands_still(lab):
     view.expect_states({"0.0": "success"})
     expect(view.node("0.0").locator(".number")).to_have_text("3")
     view.wait_for(DUCK, near=place, within=5)
-    assert view.tick == 11
+    expect(view.readout).to_have_value("11")
     lab.page.keyboard.press("ArrowUp")
     expect(view.caption).to_contain_text("escape starts")
     view.expect_states({})

@@ -167,7 +167,7 @@ def test_a_click_builds_a_wall_that_the_sprite_goes_round_and_that_rewinds(lab, 
     assert tile_at(lab, (3, 1)) == "."
     before = stage.wait_for(WALL, near=(100, 350), within=2)
     lab.page.mouse.click(*stage.on_screen((350, 150)))
-    wait_until(lambda: stage.find(WALL)[1] < 310, "the new wall is drawn")
+    wait_until(lambda: stage.wait_for(WALL)[1] < 310, "the new wall is drawn")
     stage.press("Play")
     stage.wait_for(ANT, near=(550, 150))
     stage.press("Pause")

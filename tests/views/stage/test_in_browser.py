@@ -33,13 +33,13 @@ def view(lab):
 
 def test_the_sprite_and_its_arrows_follow_a_dragged_target(lab, view):
     view.step()
-    wait_until(lambda: (view.find(FORCE) or [0])[0] > 330, "the force points right")
+    wait_until(lambda: view.wait_for(FORCE)[0] > 330, "the force points right")
     view.drag((500, 200), (100, 100))
     view.wait_for(FLOWER, near=(100, 100), within=3)
     view.step()
-    wait_until(lambda: max(view.find(FORCE)[0] - 70, view.find(FORCE)[1]) < 190, "it points back")
+    wait_until(lambda: (at := view.wait_for(FORCE))[0] < 260 and at[1] < 190, "it points back")
     # Once the bee is on the flower, a press could take hold of either.
-    view.drag(view.find(BEE), (200, 300), release=False)
+    view.drag(view.wait_for(BEE), (200, 300), release=False)
     view.wait_for(BEE, near=(200, 300))
     lab.execute("view.play()")
     wait_until(lambda: view.tick > 40, "it plays on")
@@ -108,7 +108,7 @@ def test_a_playground_follows_its_points_and_its_axis(lab):
     expect(table).to_contain_text("33.69")
     before = view.wait_for(FORCE)
     view.press("y up")
-    wait_until(lambda: view.find(FORCE) != before, "the arrow is mirrored")
+    wait_until(lambda: view.wait_for(FORCE) != before, "the arrow is mirrored")
     start, end = lab.evaluate("[tuple(view.state.window.to_stage(p)) for p in [(3, 2), (0, 2)]]")
     assert start[1] < 200
     view.drag(start, end)
