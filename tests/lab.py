@@ -280,8 +280,7 @@ class View:
         self.bring_into_view()
 
     def bring_into_view(self):
-        scroll = "(root) => (root.scrollIntoView({ block: 'center' }), root.tabIndex === 0)"
-        wait_until(lambda: self.root.evaluate(scroll), "the view is on the screen")
+        wait_until(lambda: self.root.evaluate(SHOWS_AND_LISTENS), "the view is on the screen")
         self.root.dispatch_event("wheel")  # A new view holds the page still until someone scrolls.
 
     def button(self, name):
@@ -348,6 +347,12 @@ class View:
             self.page.mouse.up()
 
 
+# A view and each of its stages have a script, which sets the tab index when it starts to listen.
+SHOWS_AND_LISTENS = """(root) => {
+    root.scrollIntoView({ block: "center" });
+    const stages = [...root.querySelectorAll(".btlab-stage")].filter((it) => it.checkVisibility());
+    return [root, ...stages].every((it) => it.tabIndex === 0);
+}"""
 # JupyterLab keeps scrolling back to the selected cell for 750 ms after it is chosen.
 STAYS_ON_SCREEN = """async (part) => {
     const frame = part.closest(".jp-WindowedPanel-outer").getBoundingClientRect();

@@ -10,7 +10,7 @@ from btlab import export, record
 from btlab.course.start import copy_course
 from btlab.worlds import Pond
 from tests.front_ends.firefox import CONTROL, ENTER, SHIFT, launch
-from tests.lab import FIND, HAS_KERNEL, NOTEBOOK, TROUBLE, serve, wait_until
+from tests.lab import FIND, HAS_KERNEL, NOTEBOOK, SHOWS_AND_LISTENS, TROUBLE, serve, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -71,6 +71,7 @@ def test_lesson_01_steps_plays_drags_and_checks(tab, tmp_path):
         wait_until(lambda: not tab.on("#jupyterlab-splash", "() => true"), "the page is shown")
         run_cell(tab, "from btlab import Action")
         run_cell(tab, "debug(Pond(tree)")
+        wait_until(lambda: tab.on(".btlab", SHOWS_AND_LISTENS), "the view listens")
         expect_sprite(tab, STAGE, DUCK, near=(200, 250))
 
         tab.click(".btlab-step")

@@ -81,7 +81,7 @@ def test_once_the_user_scrolls_the_page_stays_where_they_put_it(lab):
     expect(lab.cell(1).locator(".btlab-controls")).not_to_be_in_viewport()
 
 
-def swipe_up(view, start):
+def swipe_up(lab, view, start):
     finger, (x, y) = view.page.context.new_cdp_session(view.page), view.on_screen(start)
     for step in range(11):
         touch = {"type": "touchMove" if step else "touchStart"}
@@ -89,6 +89,8 @@ def swipe_up(view, start):
             "Input.dispatchTouchEvent", touch | {"touchPoints": [{"x": x, "y": y - 10 * step}]}
         )
         view.page.evaluate("new Promise(requestAnimationFrame)")
+        if step == 2:
+            lab.execute("")  # A busy kernel could say what was touched only after the swipe.
     finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
@@ -97,14 +99,14 @@ def test_a_swipe_on_empty_ground_scrolls_the_page(lab, code):
     view = lab.run(IMPORTS, code, TALL)
     view.wait_for(DUCK)
     top = view.canvas.bounding_box()["y"]
-    swipe_up(view, (300, 380))
+    swipe_up(lab, view, (300, 380))
     wait_until(lambda: view.canvas.bounding_box()["y"] < top - 10, "the page scrolls")
 
 
 def test_a_swipe_on_a_sprite_moves_it_and_not_the_page(lab):
     view = lab.run(IMPORTS, "debug(Pond())", TALL)
     duck, top = view.wait_for(DUCK), view.canvas.bounding_box()["y"]
-    swipe_up(view, duck)
+    swipe_up(lab, view, duck)
     wait_until(lambda: view.wait_for(DUCK)[1] < 180, "the duck has moved up")
     assert view.canvas.bounding_box()["y"] == top
 
