@@ -1,15 +1,22 @@
 """The trees and node models of a file, together with those of the files that it includes."""
 
 import os
+from collections.abc import Container
+from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from btlab.formats.origin import Origin
 from btlab.formats.xml.caveats import Caveats
+from btlab.formats.xml.dating import shows_format_3
 from btlab.formats.xml.document import MAX_BYTES, parse, read
+from btlab.formats.xml.format3 import upgraded
+from btlab.formats.xml.tags import BUILT_IN, CHILDREN
 from btlab.trees import MAX_DEPTH, TreeError, suggest
 
 DRAFT = "btlab_draft"
 """The element in which the editor keeps what BehaviorTree.CPP's own cannot say."""
+SPELLINGS = {tag.lower(): tag for tag in CHILDREN}
 
 
 class Library:
@@ -18,7 +25,10 @@ class Library:
         self.caveats = caveats
         self.trees: dict[str, Element] = {}
         self.models: dict[str, Element] = {}
-        self.in_format_3: set[str] = set()
+        """The entries of <TreeNodesModel> for nodes, by ID."""
+        self.subtree_models: dict[str, Element] = {}
+        """Those for trees, which may have the same IDs as nodes."""
+        self._formats: dict[str, str] = {}
         self.places: dict[Element, str] = {}
         self._seen: set[Path] = set()
         self._bytes = 0
@@ -31,6 +41,31 @@ class Library:
             raise TreeError(f"load_xml was given a {type(source).__name__}. Pass a path, or XML.")
         self.root = parse(content, self.title, self.places)
         self.own = self._add(self.root, (path.resolve(),) if path else ())
+        self.in_format_3 = self._old_trees()
+
+    def origin(self, element: Element, tree: str, leaves: Container[str] = ()) -> Origin:
+        """Return an element of the tree with the ID `tree`, as format 4 writes it."""
+        tag, is_format_3 = element.tag, tree in self.in_format_3
+        if is_format_3 and tag != tree and tag not in leaves and self._is_only_a_tree(tag):
+            if len(element) == 0:  # Format 3 lets a tree's ID stand as a tag.
+                element = Element("SubTree", element.attrib, ID=tag)
+        elif len(element) and (right := SPELLINGS.get(tag.lower(), tag)) != tag:
+            self.caveats.add("Tags whose capitals were corrected", f"<{tag}> runs as <{right}>")
+            element = Element(right, element.attrib)
+        origin = upgraded(element, is_format_3)
+        models = self.subtree_models if origin.kind == "SubTree" else self.models
+        return replace(origin, model=models.get(origin.id))
+
+    def _is_only_a_tree(self, tag: str) -> bool:
+        return tag in self.trees and tag not in BUILT_IN and tag not in self.models
+
+    def _old_trees(self) -> set[str]:
+        """Return the trees in format 3. Files that declare no format are judged together."""
+        silent = [self.trees[key] for key, declared in self._formats.items() if not declared]
+        subtrees = {*filter(self._is_only_a_tree, self.trees)}
+        is_old = "3" in self._formats.values() or shows_format_3(silent, subtrees)
+        old = ("3", "") if is_old else ()
+        return {key for key, declared in self._formats.items() if declared in old}
 
     def error(self, element: Element, problem: str) -> TreeError:
         return TreeError(f"{self.places[element]}: {problem}")
@@ -42,7 +77,9 @@ class Library:
             if part.tag == "include":
                 self._include(part, chain)
             elif part.tag == "TreeNodesModel":
-                self.models |= {m.get("ID", m.tag): m for m in part}
+                for model in part:
+                    models = self.subtree_models if model.tag == "SubTree" else self.models
+                    models[model.get("ID", model.tag)] = model
         own = []
         for tree in (part for part in parts if part.tag == "BehaviorTree"):
             key = tree.get("ID") or f"BehaviorTree_{len(self.trees)}"
@@ -50,8 +87,7 @@ class Library:
                 self.caveats.add("Trees defined twice, of which the last is used", key)
             self.trees[key] = tree
             own.append(key)
-            if root.get("BTCPP_format", "3").strip() == "3":
-                self.in_format_3.add(key)
+            self._formats[key] = root.get("BTCPP_format", "").strip()
         return own
 
     def _include(self, include: Element, chain: tuple[Path, ...]) -> None:
@@ -86,10 +122,12 @@ class Library:
         declared = self.root.get("main_tree_to_execute")
         if declared in self.trees:
             return declared
-        below = (part for tree in self.trees.values() for part in tree.iterfind(".//*"))
-        used, candidates = {part.get("ID", part.tag) for part in below}, self.own or self.trees
+        below = ((part, key) for key, tree in self.trees.items() for part in tree.iterfind(".//*"))
+        ends = (self.origin(e, key) for e, key in below if not len(e) or e.tag == "SubTree")
+        used = {origin.id for origin in ends if origin.kind == "SubTree"}
+        candidates = self.own or self.trees
         guess = min(candidates, key=lambda key: (key in used, "main" not in key.lower()))
-        if declared or len(self.trees) > 1:
+        if declared or len({*candidates} - used) > 1:
             missing = f"The main tree {declared!r} is missing"
             problem = missing if declared else "No main tree is named"
             project = "" if self.own else " in this project, which only includes other files"
@@ -106,9 +144,9 @@ class Library:
                 "it is the editor's draft, which is unfinished or has nodes that XML has not. "
                 "Open it with edit(file=...)."
             )
-        if self.models:
+        if size := len(self.models) + len(self.subtree_models):
             return (
-                f"it is a palette, which describes {len(self.models)} kinds of node for an editor. "
+                f"it is a palette, which describes {size} kinds of node for an editor. "
                 "Load a file that has a <BehaviorTree>."
             )
         return (

@@ -1,7 +1,6 @@
 """`load_xml`: from BehaviorTree.CPP's elements to parts, and so to nodes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from os import PathLike
 from xml.etree.ElementTree import Element
 
@@ -10,12 +9,8 @@ from btlab.formats.parts import Part
 from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.document import TOO_DEEP
 from btlab.formats.xml.elements import ElementReader, Leaves
-from btlab.formats.xml.format3 import upgraded
 from btlab.formats.xml.library import Library
-from btlab.formats.xml.tags import BUILT_IN, CHILDREN
 from btlab.trees import MAX_DEPTH, Node, TreeError, suggest
-
-SPELLINGS = {tag.lower(): tag for tag in CHILDREN}
 
 
 def load_xml(
@@ -87,19 +82,10 @@ class Builder:
             raise self.library.error(element, str(error)) from None
 
     def _origin(self, element: Element) -> Origin:
-        library, is_format_3 = self.library, self._open[-1] in self.library.in_format_3
-        tag, model = element.tag, library.models.get(element.tag)
-        if tag in (*CATEGORIES, "SubTree") and not element.get("ID"):
-            raise library.error(element, f'<{tag}> does not say which one it is. Add ID="...".')
-        is_declared = model is not None and model.tag != "SubTree"
-        is_leaf = tag in BUILT_IN or tag in self.leaves or is_declared
-        if is_format_3 and tag in library.trees and not (is_leaf or tag in self._open):
-            if len(element) == 0:  # Format 3 lets a tree's ID stand as a tag.
-                element = Element("SubTree", element.attrib, ID=tag)
-        elif len(element) and (right := SPELLINGS.get(tag.lower(), tag)) != tag:
-            self.caveats.add("Tags whose capitals were corrected", f"<{tag}> runs as <{right}>")
-            element = Element(right, element.attrib)
+        if element.tag in (*CATEGORIES, "SubTree") and not element.get("ID"):
+            problem = f'<{element.tag}> does not say which one it is. Add ID="...".'
+            raise self.library.error(element, problem)
         if rules := element.get(RULES):
-            self.caveats.add("Nodes that keep the rules they had in btlab", f"{tag} as {rules}")
-        origin = upgraded(element, is_format_3)
-        return replace(origin, model=library.models.get(origin.id))
+            kept = f"{element.tag} as {rules}"
+            self.caveats.add("Nodes that keep the rules they had in btlab", kept)
+        return self.library.origin(element, self._open[-1], self.leaves)

@@ -55,8 +55,7 @@ def test_includes_are_relative_to_their_file_and_may_be_reached_twice(tmp_path):
     assert names(load_xml(tmp_path / "main.xml")) == ["Other", "B"]
     assert names(load_xml(tmp_path / "main.xml", tree="Other")) == ["B"]
     (tmp_path / "all.btproj").write_text('<root><include path="main.xml"/></root>')
-    with pytest.warns(UserWarning, match="project, which only includes other files, so 'Main'"):
-        assert names(load_xml(tmp_path / "all.btproj")) == ["Other", "B"]
+    assert names(load_xml(tmp_path / "all.btproj")) == ["Other", "B"]
     (tmp_path / "parts/b.xml").write_text('<root><include path="a.xml"/></root>')
     with pytest.raises(TreeError, match=r"cycle, a\.xml → b\.xml → a\.xml"):
         load_xml(tmp_path / "main.xml")
@@ -66,6 +65,38 @@ def test_only_format_3_takes_a_trees_id_as_a_tag():
     assert names(load_xml(file("<Other/>", OTHER, 'main_tree_to_execute="Main"'))) == ["Other", "B"]
     assert names(load_xml(file("<Other/>", OTHER))) == ["Other"]
     assert names(load_xml(file("<Main/>", root=""))) == ["Main"]
+
+
+@pytest.mark.parametrize(
+    ("sign", "passed"),
+    [
+        ("<A/>", "gait"),
+        ('<Action ID="A" to="{goal}"/>', "gait"),
+        ('<Script code="gait := 1"/><A to="{gait}"/>', "gait"),
+        ('<SetBlackboard output_key="gait" value="run"/>', "{gait}"),
+        ("<SequenceStar><A/></SequenceStar>", "{gait}"),
+        ('<Decorator ID="RetryUntilSuccesful" num_attempts="1"><A/></Decorator>', "{gait}"),
+        ('<BlackboardCheckInt value_A="1" value_B="1"><A/></BlackboardCheckInt>', "{gait}"),
+        ('<Parallel success_threshold="1"><A/></Parallel>', "{gait}"),
+        ('<SubTreePlus ID="Other"/>', "{gait}"),
+        ('<SubTree ID="Other" __shared_blackboard="true"/>', "{gait}"),
+        ('<SubTree ID="Other"><remap internal="a" external="b"/></SubTree>', "{gait}"),
+        ('<A to="${goal}"/>', "{gait}"),
+        ("<RoundRobin><A/></RoundRobin>", "{gait}"),
+        ("<Other/>", "{gait}"),
+    ],
+)
+def test_a_file_with_no_format_is_format_4_unless_it_shows_format_3(sign, passed):
+    text = file(f'<Sequence><SubTree ID="Other" how="gait"/>{sign}</Sequence>', OTHER, root="")
+    assert f'how="{passed}"' in quietly(to_xml, quietly(load_xml, text))
+
+
+def test_the_main_tree_is_warned_of_only_if_it_is_a_guess():
+    assert names(load_xml(file('<SubTree ID="Other"/>', OTHER, root=""))) == ["Other", "B"]
+    with pytest.warns(UserWarning, match="No main tree is named, so 'Main' runs"):
+        load_xml(file("<A/>", OTHER, root=""))
+    with pytest.warns(UserWarning, match="The main tree 'Gone' is missing"):
+        load_xml(file("<A/>", root='main_tree_to_execute="Gone"'))
 
 
 def test_leaves_are_found_by_name_and_then_by_id_and_get_the_ports_they_ask_for():
