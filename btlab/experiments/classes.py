@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from types import FunctionType, MemberDescriptorType
 from typing import NamedTuple
 
+from btlab.copies.authorship import is_users_function
 from btlab.motion import Sprite, World
-from btlab.tracing.model.authorship import is_users_function
 from btlab.tracing.model.transcript import SIMPLE
 from btlab.trees.labels import is_built_in
 

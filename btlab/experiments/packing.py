@@ -18,9 +18,9 @@ from typing import Any, TypeGuard
 
 import cloudpickle
 
+from btlab.copies.authorship import is_library, is_users_function
 from btlab.experiments.classes import classes_now
 from btlab.experiments.plan import Plan
-from btlab.tracing.model.authorship import is_library, is_users_function
 from btlab.trees import TreeError, label
 from btlab.trees.labels import is_built_in
 from btlab.trees.subclassing import Arguments

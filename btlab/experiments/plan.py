@@ -14,8 +14,8 @@ from numbers import Integral, Real
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
+from btlab.copies.links import is_array
 from btlab.motion import Sprite, Vector, World
-from btlab.tracing.model.objects import is_array
 from btlab.trees import Node, TreeError, label, suggest, whole
 from btlab.trees.blackboard import Blackboard
 

@@ -12,12 +12,12 @@ from numbers import Real
 from threading import RLock
 from typing import Any
 
+from btlab.copies.authorship import is_library
+from btlab.copies.links import is_array
 from btlab.experiments.classes import Classes, classes_as
 from btlab.experiments.plan import Row
 from btlab.experiments.results import Outcome
 from btlab.experiments.summary import COUNTING_TEXT
-from btlab.tracing.model.authorship import is_library
-from btlab.tracing.model.objects import is_array
 from btlab.tracing.model.values import plain
 from btlab.trees import TreeError
 

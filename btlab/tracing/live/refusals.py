@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from types import FunctionType, MethodType
 
-from btlab.tracing.live.copying import is_fixed
-from btlab.tracing.live.variables import closure_of, globals_of
+from btlab.copies.copying import is_fixed
+from btlab.copies.variables import closure_of, globals_of
 from btlab.trees import TreeError, label, taps
 from btlab.trees.brain import Brain
 from btlab.trees.code import functions_of

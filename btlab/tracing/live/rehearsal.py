@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 
+from btlab.copies.copying import CannotCopy
 from btlab.tracing.live.camera import Camera
-from btlab.tracing.live.copying import CannotCopy
 from btlab.tracing.live.recorder import quietly
 from btlab.tracing.live.simulation import Simulation
 from btlab.tracing.model.stored import StoredFrame

@@ -16,13 +16,13 @@ from types import FunctionType
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+from btlab.copies.authorship import is_users
+from btlab.copies.copying import CannotCopy, Memo, copied, is_fixed, originals
+from btlab.copies.reach import contents, leading_to, reached
+from btlab.copies.variables import Variable, class_variables
 from btlab.motion.fields import is_code
 from btlab.motion.sprite import Sprite, world_of
 from btlab.motion.world import World
-from btlab.tracing.live.copying import CannotCopy, Memo, copied, is_fixed, originals
-from btlab.tracing.live.reach import contents, leading_to, reached
-from btlab.tracing.live.variables import Variable, class_variables
-from btlab.tracing.model.authorship import is_users
 from btlab.trees import Brain, Node, TreeError
 
 T = TypeVar("T")

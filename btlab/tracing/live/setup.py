@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Any
 from warnings import warn
 
+from btlab.copies.copying import ATOMS, CannotCopy
 from btlab.motion.look_kinds import Images
 from btlab.motion.world import World
-from btlab.tracing.live.copying import ATOMS, CannotCopy
 from btlab.tracing.live.refusals import check_function, check_trees
 from btlab.tracing.live.replica import Replica
 from btlab.trees import Brain, Node, TreeError, Trees, finite, watchdog, whole

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, TypeVar
 
+from btlab.copies.copying import CannotCopy
 from btlab.motion.garbage import collecting_later
 from btlab.motion.walls import Cell
 from btlab.motion.world import World, named_sprites
 from btlab.tracing.live.camera import Camera, layers_of
-from btlab.tracing.live.copying import CannotCopy
 from btlab.tracing.live.replica import Replica
 from btlab.tracing.live.setup import Setup
 from btlab.tracing.model.stored import SOLE_AGENT, StoredFrame

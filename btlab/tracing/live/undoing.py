@@ -13,10 +13,10 @@ from operator import is_
 from types import MemberDescriptorType, NoneType, SimpleNamespace
 from typing import Any, NamedTuple
 
+from btlab.copies.authorship import is_users
+from btlab.copies.links import is_array
 from btlab.motion import Sprite, Vector, World
 from btlab.motion.tiles import Tiles
-from btlab.tracing.model.authorship import is_users
-from btlab.tracing.model.objects import is_array
 from btlab.trees import Brain
 from btlab.trees.blackboard import Blackboard
 

@@ -2,7 +2,6 @@
 
 import gc
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import fields as declared_fields
 from dataclasses import is_dataclass
@@ -13,9 +12,10 @@ from random import Random
 from types import FunctionType, GeneratorType, MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any
 
+from btlab.copies.authorship import is_users
+from btlab.copies.links import is_array
 from btlab.motion import Look, Sprite, World
 from btlab.motion.fields import is_code
-from btlab.tracing.model.authorship import is_users
 from btlab.trees import Brain, Node, Run
 from btlab.trees.blackboard import Blackboard
 
@@ -110,12 +110,6 @@ def _ends_a_repr(cls: type) -> bool:
     if issubclass(cls, Sprite | World):
         return owner in (Sprite, World)
     return issubclass(cls, REFERENCES) or (owner is object and not is_users(cls))
-
-
-def is_array(cls: type) -> bool:
-    """Say whether a class is NumPy's array or one of its scalars, without importing NumPy."""
-    numpy = sys.modules.get("numpy")
-    return numpy is not None and issubclass(cls, (numpy.ndarray, numpy.generic))
 
 
 def is_single(value: Any) -> bool:

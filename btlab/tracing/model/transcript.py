@@ -15,6 +15,7 @@ from numbers import Integral, Real
 from types import SimpleNamespace
 from typing import Any
 
+from btlab.copies.links import is_array
 from btlab.motion import Vector
 from btlab.tracing.model import objects
 from btlab.trees.blackboard import Blackboard
@@ -70,7 +71,7 @@ class Transcript:
             return value
         if isinstance(value, Enum):
             return self.text(value)
-        if objects.is_array(type(value)):
+        if is_array(type(value)):
             return self.data(self._unwrapped(value))
         if isinstance(value, _LISTS):
             return self._enter(value, self._list)
@@ -87,7 +88,7 @@ class Transcript:
         if type(value) is Vector:  # Its repr is rounded.
             x, y = (f"{n:g}" if float(f"{n:g}") == n else self.text(n) for n in value)
             return f"Vector({x}, {y})"
-        if objects.is_array(type(value)):
+        if is_array(type(value)):
             inner = self.text(self._unwrapped(value))
             return f"array({inner})" if value.ndim else inner
         if isinstance(value, objects.REFERENCES):

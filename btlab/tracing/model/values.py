@@ -7,8 +7,9 @@ from itertools import islice
 from numbers import Real
 from typing import Any
 
+from btlab.copies.links import is_array
 from btlab.motion import Sprite
-from btlab.tracing.model.objects import class_data, is_array, public_fields
+from btlab.tracing.model.objects import class_data, public_fields
 from btlab.tracing.model.transcript import AS_THEY_ARE, CUT, LARGEST, NUMBERS, Transcript, rest_of
 
 Values = dict[str, Any]

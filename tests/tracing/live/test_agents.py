@@ -24,8 +24,8 @@ from btlab import (
     debug,
     record,
 )
+from btlab.copies import reach
 from btlab.course import predict
-from btlab.tracing.live import reach
 from btlab.tracing.model import plain
 from btlab.trees.blackboard import read
 from btlab.worlds import Flock, Patrol, Pond

@@ -11,10 +11,10 @@ from functools import partial
 from types import CodeType, MethodType, ModuleType, NoneType
 from typing import Any, NamedTuple, TypeVar
 
+from btlab.copies.authorship import is_users
+from btlab.copies.links import LINKS, is_link, is_view, relinked, target_of
+from btlab.copies.variables import Variable, attributes
 from btlab.motion import Sprite, Vector, World
-from btlab.tracing.live.links import LINKS, is_link, is_view, relinked, target_of
-from btlab.tracing.live.variables import Variable, attributes
-from btlab.tracing.model.authorship import is_users
 from btlab.trees import Run
 from btlab.trees.blackboard import Blackboard
 from btlab.trees.labels import is_built_in

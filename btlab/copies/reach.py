@@ -14,17 +14,16 @@ from queue import Queue
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from btlab.tracing.live import variables
-from btlab.tracing.live.copying import ATOMS, Memo
-from btlab.tracing.live.links import LINKS, is_link, target_of
-from btlab.tracing.live.variables import Variable
-from btlab.tracing.model.authorship import is_library, is_users, is_users_function
-from btlab.tracing.model.objects import is_array
+from btlab.copies import variables
+from btlab.copies.authorship import is_library, is_users, is_users_function
+from btlab.copies.copying import ATOMS, Memo
+from btlab.copies.links import LINKS, is_array, is_link, target_of
+from btlab.copies.variables import Variable
 from btlab.trees import Node, described, taps
 from btlab.trees.labels import is_built_in
 
 BATCH = 256
-_TOOLS = "btlab.tracing", "btlab.views"
+_TOOLS = "btlab.copies", "btlab.tracing", "btlab.views"
 _CONTAINERS = list, tuple, dict, set, frozenset, deque, partial
 
 

@@ -19,6 +19,12 @@ def is_link(thing: object) -> bool:
     return type(thing) in LINKS or is_view(thing)
 
 
+def is_array(cls: type) -> bool:
+    """Say whether a class is NumPy's array or one of its scalars, without importing NumPy."""
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and issubclass(cls, (numpy.ndarray, numpy.generic))
+
+
 def is_view(thing: Any) -> bool:
     array = getattr(sys.modules.get("numpy"), "ndarray", None)
     if type(thing) is not array or type(whole := thing.base) is not array:
