@@ -34,14 +34,19 @@ class _Kind(Enum):
     SPECIAL = "is code, or holds things that the garbage collector does not list"
 
 
-def reached(roots: Iterable[object], stop: Container[int] = ()) -> Memo:
-    """Return what can be reached, by id. What is in `stop` is listed, but not looked into."""
+def reached(
+    roots: Iterable[object], stop: Container[int] = (), closed: tuple[type, ...] = ()
+) -> Memo:
+    """Return what can be reached, by id.
+
+    What is in `stop`, or of a `closed` class, is listed but not looked into.
+    """
     found: Memo = {}
     level = list(roots)
     while level:
         fresh = {key: x for x in level if type(x) not in ATOMS and (key := id(x)) not in found}
         found |= fresh
-        kinds = _by_kind(each for key, each in fresh.items() if key not in stop)
+        kinds = _by_kind((each for key, each in fresh.items() if key not in stop), closed)
         # One call serves a table of a million rows.
         level = gc.get_referents(*kinds[_Kind.CONTAINER], *kinds[_Kind.OBJECT])
         for each in kinds[_Kind.SPECIAL]:
@@ -67,6 +72,13 @@ def leading_to(targets: Container[int], found: Memo) -> tuple[list[Variable], se
     return [place for place in places if id(place.get()) in leading], leading
 
 
+def bystanders(targets: Container[int], found: Memo, leading: set[int]) -> Memo:
+    """Return what the leading containers hold besides, which their copies should share."""
+    holders = [found[key] for key in leading if key not in targets]
+    held = {id(x): x for each in holders for x in contents(each) if id(x) not in leading}
+    return {key: each for key, each in held.items() if key in found}
+
+
 def contents(thing: Any) -> list[object]:
     """Return what a container holds. For anything else the list is empty."""
     cls: Any = type(thing)
@@ -76,14 +88,14 @@ def contents(thing: Any) -> list[object]:
     return gc.get_referents(thing) if _kind(cls) is _Kind.CONTAINER else []
 
 
-def _by_kind(things: Iterable[Any]) -> dict[_Kind, list[object]]:
+def _by_kind(things: Iterable[Any], closed: tuple[type, ...] = ()) -> dict[_Kind, list[object]]:
     by_type: dict[Any, list[Any]] = defaultdict(list)
     for each in things:
         by_type[type(each)].append(each)
     by_type[dict] = [each for each in by_type[dict] if "__builtins__" not in each]  # Not globals.
     kinds: dict[_Kind, list[object]] = defaultdict(list)
     for cls, alike in by_type.items():
-        kinds[_kind(cls)] += alike
+        kinds[_Kind.CLOSED if issubclass(cls, closed) else _kind(cls)] += alike
     return kinds
 
 
@@ -137,7 +149,9 @@ def _kind(cls: Any) -> _Kind:
         return _Kind.CONTAINER
     if str(cls.__module__).startswith(_TOOLS):
         return _Kind.CLOSED
-    if not is_users(cls) and not is_built_in(cls) and not issubclass(cls, SimpleNamespace | Queue):
+    is_py_trees = any(str(base.__module__).startswith("py_trees.") for base in cls.__mro__)
+    is_holder = is_py_trees or issubclass(cls, SimpleNamespace | Queue)
+    if not is_users(cls) and not is_built_in(cls) and not is_holder:
         inherited = {name for base in cls.__mro__ for name in vars(base)}
         if inherited.isdisjoint(("__iter__", "__call__", "__get__")):
             return _Kind.CLOSED

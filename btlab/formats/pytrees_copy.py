@@ -1,7 +1,7 @@
 """A private copy of a py_trees tree, with a blackboard, a clock and random numbers of its own."""
 
 from collections.abc import Iterator, MutableMapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from types import SimpleNamespace
 from typing import Any
@@ -10,42 +10,74 @@ import py_trees
 from py_trees.behaviour import Behaviour
 from py_trees.blackboard import Blackboard
 
+from btlab.copies.copying import CannotCopy, Memo, copied
+from btlab.copies.variables import UNSET, Variable, attributes
 from btlab.trees import Brain
 from btlab.trees.blackboard import read, write
 
 
 class Copy:
-    """Behaviours and blackboard values, copied together so that what they share stays shared."""
+    """Behaviours and blackboard values, copied together so that what they share stays shared.
 
-    def __init__(self, root: Behaviour, board: Any, replacing: dict[int, Any]) -> None:
-        """`board` is py_trees' Blackboard or another copy. `replacing` maps ids to stand-ins."""
-        self.memo: dict[int, Any] = {id(root.parent): None, **replacing}
+    Args:
+        root: The top of the behaviours to copy.
+        board: py_trees' Blackboard, or another copy.
+        replacing: Stand-ins, by the ids of what they stand for.
+    """
+
+    def __init__(self, root: Behaviour, board: Any, replacing: Memo) -> None:
+        self.memo = dict(replacing)
         self.shared: set[str] = set()
         """The names of what could not be copied."""
-        behaviours = [each for each in root.iterate() if id(each) not in replacing]
-        for old in behaviours:
-            self.memo[id(old)] = object.__new__(type(old))
-            self.memo[id(old.iterator)] = None  # A generator, which cannot be copied.
-        for old in behaviours:
-            new = self.memo[id(old)]
-            vars(new).update(self._each(vars(old), f"{old.name}."))
+        self.values: dict[Variable, Any] = {}
+        """What each variable that leads to the original holds while this copy is installed."""
+        self.counters: list[Variable] = []
+        """Those of the variables that count the ticks of a BehaviourTree."""
+        old = [each for each in root.iterate() if id(each) not in replacing]
+        self.behaviours: list[Behaviour] = [object.__new__(type(each)) for each in old]
+        self.memo[id(self.memo)] = list(old)
+        self.storage: dict[str, Any] = {}
+        places = {Variable(self.storage, key, key): x for key, x in board.storage.items()}
+        for each, new in zip(old, self.behaviours, strict=True):
+            self.memo[id(each)] = new
+            places |= {
+                Variable(
+                    new if x.owner is each else vars(new), x.key, f"{each.name}.{x.key}"
+                ): x.get()
+                for x in attributes(each)
+                if x.key != "iterator" and x.get() is not UNSET  # A generator cannot be copied.
+            }
+        for place, value in self.of(places).items():
+            place.swap(value)
+        for new in self.behaviours:
             new.iterator = new.tick()
         self.root: Behaviour = self.memo[id(root)]
-        self.storage = self._each(board.storage, "")
         self.metadata, self.clients = deepcopy(board.metadata), dict(board.clients)
 
-    def _each(self, values: dict[str, Any], owner: str) -> dict[str, Any]:
-        copies = {}
-        for key, value in values.items():
-            known = len(self.memo)
+    def of(self, values: dict[Variable, Any]) -> dict[Variable, Any]:
+        """Return this copy's version of each value. One that cannot be copied stays itself."""
+        with suppress(CannotCopy):
+            return dict(zip(values, copied(list(values.values()), self.memo), strict=True))
+        copies = dict(values)
+        for place, value in values.items():
             try:
-                copies[key] = deepcopy(value, self.memo)
-            except Exception:
-                while len(self.memo) > known:  # Forget the half-made copies.
-                    self.memo.popitem()
-                copies[key] = value
-                self.shared.add(owner + key)
+                copies[place] = copied(value, self.memo)
+            except CannotCopy:
+                self.shared.add(place.name)
         return copies
+
+    def count_tick(self) -> None:
+        for counter in self.counters:
+            self.values[counter] += 1
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """Have the program's variables lead to this copy during the block."""
+        theirs = {variable: variable.swap(value) for variable, value in self.values.items()}
+        try:
+            yield
+        finally:
+            self.values = {variable: variable.swap(value) for variable, value in theirs.items()}
 
     @contextmanager
     def installed(self, brain: Brain) -> Iterator[None]:
@@ -63,7 +95,8 @@ class Copy:
         try:
             for owner, key, value in ours:
                 setattr(owner, key, value)
-            yield
+            with self.lent():
+                yield
         finally:
             for owner, key, value in theirs:
                 setattr(owner, key, value)

@@ -6,17 +6,18 @@ its children, so that the engine sees the visits and can record or force them.
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from types import MethodType
 from typing import Any
 from warnings import warn
 
-from py_trees import blackboard, composites, decorators
+from py_trees import composites, decorators
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status as Theirs
 from py_trees.trees import BehaviourTree
 
-from btlab.formats.pytrees_copy import Copy, Fields
+from btlab.formats.pytrees_copy import Copy
+from btlab.formats.pytrees_template import Template
 from btlab.trees import MAX_DEPTH, Node, Note, Run, Status, TreeError, description, label, taps
-from btlab.trees.blackboard import Blackboard
 from btlab.trees.composites import FINISHED
 from btlab.trees.decorators import AGAIN, REPEATS, did_not_hold
 
@@ -35,26 +36,31 @@ LIKENESSES: dict[Any, tuple[str, str]] = {
 }
 
 
-def imported(root: Behaviour | BehaviourTree, agent: object) -> Node:
-    root = root.root if isinstance(root, BehaviourTree) else root
+def imported(tree: Behaviour | BehaviourTree, agent: object) -> Node:
+    root = tree.root if isinstance(tree, BehaviourTree) else tree
     if not isinstance(root, Behaviour):
         raise TreeError(
             f"from_py_trees was given {label(root)}. Pass a py_trees behaviour or BehaviourTree."
         )
     _check_depth(root)
-    template = Copy(root, blackboard.Blackboard, {id(agent): agent})
-    if template.shared:
-        warn(
-            f"Every brain shares {', '.join(sorted(template.shared))}, which cannot be copied. "
-            "If a tick changes that, recording again or forking may give another result.",
-            stacklevel=3,
-        )
-    return _mirrored(template.root, template, agent)
+    template = Template(root, agent)
+    for caveat in *template.caveats(), *_handlers_left_out(tree):
+        warn(caveat, stacklevel=3)
+    return _mirrored(template.first.root, template)
 
 
-def _mirrored(behaviour: Behaviour, template: Copy, agent: object) -> Node:
-    below = (_mirrored(child, template, agent) for child in behaviour.children)
-    return Mirror(behaviour, template, agent, dict(enumerate(below)))
+def _mirrored(behaviour: Behaviour, template: Template) -> Node:
+    below = (_mirrored(child, template) for child in behaviour.children)
+    return Mirror(behaviour, template, dict(enumerate(below)))
+
+
+def _handlers_left_out(tree: Behaviour | BehaviourTree) -> Iterator[str]:
+    if isinstance(tree, BehaviourTree):
+        for handler in *tree.pre_tick_handlers, *tree.post_tick_handlers:
+            yield (
+                f"btlab does not call the tick handler `{label(handler)}`. If the behaviours rely "
+                "on it, do its work in a behaviour. If they do not, import `tree.root`."
+            )
 
 
 def _check_depth(root: Behaviour) -> None:
@@ -72,12 +78,14 @@ class Mirror(Node):
     may be missing, or be a node of any kind.
     """
 
-    def __init__(
-        self, behaviour: Behaviour, template: Copy, agent: object, children: dict[int, Node]
-    ) -> None:
+    def __init__(self, behaviour: Behaviour, template: Template, children: dict[int, Node]) -> None:
         super().__init__(*children.values(), name=behaviour.name)
         self._places = tuple(children)
-        self._behaviour, self._template, self._agent = behaviour, template, agent
+        self._behaviour, self._template = behaviour, template
+        self.redirected_objects = template.held
+        """A recording puts its own copies here while it ticks, as it does for any setting."""
+        if behaviour.status is Theirs.RUNNING:
+            taps.begin_running(self)
         # A subclass with a tick of its own may not follow the rules of its base class.
         kind, is_composite = type(behaviour), isinstance(behaviour, composites.Composite)
         alike = (like for like in LIKENESSES if issubclass(kind, like) and kind.tick is like.tick)
@@ -86,7 +94,8 @@ class Mirror(Node):
         self._memory = is_composite and bool(getattr(behaviour, "memory", False))
         self.symbol += "*" * self._memory
         if isinstance(behaviour, decorators.EternalGuard):
-            self._condition = getattr(behaviour.condition, "func", behaviour.condition)
+            condition = getattr(behaviour.condition, "func", behaviour.condition)
+            self._condition = condition.__func__ if type(condition) is MethodType else condition
             self.when = label(self._condition)
         if len(children) < len(behaviour.children):
             self._check_missing()
@@ -112,7 +121,7 @@ class Mirror(Node):
 
     def tick(self, run: Run) -> Status:
         if run.state is None:
-            self._copy_for(run)
+            self._copy_for(run).resume()
         link: Link = run.state
         link.asked.clear()
         with link.copy.installed(run.brain) if link.copy else nullcontext():
@@ -120,6 +129,8 @@ class Mirror(Node):
                 link.behaviour.status, link.forced = Theirs.INVALID, False
             for _ in link.real_tick():
                 pass
+        if link.copy:
+            link.copy.count_tick()
         status = link.answer()
         self._explain(run, link.asked, status)
         return status
@@ -136,37 +147,21 @@ class Mirror(Node):
                 run.because(REPEATS[status is Status.SUCCESS])
 
     def halt(self, run: Run) -> None:
+        if run.state is None and self._behaviour.status is Theirs.RUNNING:
+            self._copy_for(run)
         # Below the top, py_trees stops its behaviours itself and in its own order.
         if run.state is not None and run.state.copy is not None:
             with run.state.copy.installed(run.brain):
                 run.state.behaviour.stop(Theirs.INVALID)
 
-    def _copy_for(self, run: Run) -> None:
-        copy = Copy(self._behaviour, self._template, self._stand_in(run.agent) | self._guests())
-        fields = Fields(run.agent)
-        for key, value in copy.storage.items():
-            fields.setdefault(key, value)
-        copy.memo.clear()
-        Link(copy.root, run, copy)
-
-    def _stand_in(self, agent: object) -> dict[int, Any]:
-        """Return what puts the run's agent in place of the one that the behaviours hold."""
-        held, cls = self._agent, type(agent)
-        if held is not None:
-            if not isinstance(agent, type(held)):
-                raise TreeError(
-                    f"The behaviours of {self.name!r} work on a {type(held).__name__}, but the "
-                    f"agent is a {cls.__name__}. Pass it here too, as in record(tree, agent)."
-                )
-            return {id(held): agent}
-        plain = cls is Blackboard or cls.__module__ == "builtins"
-        if not plain and any(type(thing) is cls for thing in self._template.memo.values()):
-            warn(
-                f"The behaviours of {self.name!r} hold a {cls.__name__} of their own, and will not "
-                "see the agent. If the two should be one, write from_py_trees(root, agent).",
-                stacklevel=2,
-            )
-        return {}
+    def _copy_for(self, run: Run) -> "Link":
+        copy = self._template.copy_for(
+            run.brain, self._behaviour, self.redirected_objects, self._guests()
+        )
+        link = Link(copy.root, run, copy)
+        for caveat in self._template.cut_off(copy):
+            warn(caveat, stacklevel=2)
+        return link
 
     def describe_node(self) -> description.Description:
         cls = type(self._behaviour)
@@ -221,12 +216,23 @@ class Link:
         run.state = self
         vars(behaviour)["tick"] = self.tick
         mirror: Any = run.node
-        behaviour.children[:] = [behaviour.children[place] for place in mirror._places]
+        kept = [behaviour.children[place] for place in mirror._places]
+        current = getattr(behaviour, "current_child", None)
+        if current in behaviour.children and current not in kept:
+            vars(behaviour).update(current_child=None, status=Theirs.INVALID)  # It starts again.
+        behaviour.children[:] = kept
         for child, below in zip(behaviour.children, run.children, strict=True):
             if isinstance(child, Guest):
                 child.parent, child.run = behaviour, below
             else:
                 Link(child, below)
+
+    def resume(self) -> None:
+        """Tell the engine which behaviours were RUNNING already, so that it shows their halts."""
+        for child, below in zip(self.behaviour.children, self.run.children, strict=True):
+            if child.status is Theirs.RUNNING:
+                taps.resume(below)
+                below.state.resume()
 
     def tick(self) -> Iterator[Behaviour]:
         """What the parent calls in place of the behaviour's own `tick`."""

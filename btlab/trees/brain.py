@@ -74,6 +74,8 @@ class Brain:
         self.ticks, self.dt = 0, 1.0
         self._now = Instant()
         self._tops = {name: Run(tree, self) for name, tree in self._trees.items()}
+        for top in self._tops.values():
+            top.status = top.node._first_status
         self._current = self._default
         self._next: str | None = None
         self._kept_answer: Status | None = None

@@ -32,6 +32,7 @@ class Node(Remembering):
     """The nodes directly below it, from left to right."""
     _frozen = False
     _skippable = False
+    _first_status: Status | None = None  # RUNNING for a tree that another library has started.
     _origin: Any = None  # What a file said of the node.
     _outline: Any = None  # What a recording made of it.
     _instead: tuple[Node, ...] = ()  # From `replace`, for a class that makes its own children.

@@ -82,6 +82,17 @@ def keep_running(run: Run) -> None:
     run._just_ticked = run.status is RUNNING
 
 
+def begin_running(node: Node) -> None:
+    """Have a brain count this tree as RUNNING before the first tick, so that it can be halted."""
+    node._first_status = RUNNING
+
+
+def resume(run: Run) -> None:
+    """Count a child as RUNNING, because another library has started it."""
+    if run.parent is not None:
+        run.status, run.parent._busy = RUNNING, True
+
+
 def force(run: Run, tick: Callable[..., Status] | None) -> None:
     """Have a run call `tick` in place of its node's, or with None its node's again."""
     run._tick = tick or type(run.node).tick

@@ -1,7 +1,11 @@
 import operator
 import sys
 import threading
+import time
+from contextlib import contextmanager
 from itertools import count
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -74,13 +78,21 @@ def telling(cls, *arguments):
 @st.composite
 def their_trees(draw):
     numbers, pick = count(), lambda *options: draw(st.sampled_from(options))
+    made = []
 
     def grow(depth):
+        made.append(one_more(depth))
+        return made[-1]
+
+    def one_more(depth):
         name = f"n{next(numbers)}"
         family = pick("composite", "composite", "decorator", *["leaf"] * (depth < 4))
         if family == "leaf" or depth == 0:
+            if pick(*[False] * 5, True):
+                return telling(py_trees.timers.Timer, name, pick(1.5, 3.5))
             return Scripted(name, pick("RRS", "R", "RF", "SRF", "FRS", "SSF", "FFS", "S", "F"))
         if family == "decorator":
+            other = pick(0, 1, 2, 5)
             kind, *more = pick(
                 *[
                     (kind,)
@@ -88,6 +100,8 @@ def their_trees(draw):
                 ],
                 ("Repeat", 2),
                 ("Retry", 2),
+                ("Timeout", 2.5),
+                ("EternalGuard", lambda: made[other % len(made)].status is not Theirs.FAILURE),
                 ("OneShot", py_trees.common.OneShotPolicy.ON_SUCCESSFUL_COMPLETION),
                 (
                     "EternalGuard",
@@ -107,37 +121,56 @@ def their_trees(draw):
     return grow(4)
 
 
+@contextmanager
+def wall_clock(second):
+    clock = SimpleNamespace(time=lambda: 1e9 + second, monotonic=lambda: 500 + second)
+    with patch("py_trees.timers.time", clock), patch("py_trees.decorators.time", clock):
+        yield
+
+
+@pytest.mark.filterwarnings("error")
 @settings(max_examples=max(120, settings().max_examples))
-@given(their_trees())
-def test_every_hook_is_called_just_as_py_trees_calls_it(root):
+@given(their_trees(), st.integers(0, 5), st.integers(0, TICKS))
+def test_every_hook_is_called_just_as_py_trees_calls_it(root, ticks_before, ticks_after):
     Board.clear()
-    tree = from_py_trees(root)
-    brain = Brain(tree)
+    Board.set("calls", [])
+    for second in range(ticks_before):
+        with wall_clock(second):
+            root.tick_once()
+    with wall_clock(ticks_before):
+        brain = Brain(from_py_trees(root))
     rec = record(brain)
-    for tick in range(1, TICKS + 1):
-        visited = {node.name: node.status.name.lower() for node in root.tick()}
+    for tick in range(1, ticks_after + 1):
+        with wall_clock(ticks_before + tick - 1):
+            visited = {node.name: node.status.name.lower() for node in root.tick()}
         assert brain.tick().name == root.status.name
         assert brain.agent.calls == Board.get("calls")
         steps = [step for step in rec[tick].trace.entries if step.what != "halted"]
         seen = {rec[tick].trace.node(step.path).name: step.what for step in steps}
         assert list(seen.items()) == list(visited.items())
-    if root.status is Theirs.RUNNING:
+    is_running = root.status is Theirs.RUNNING
+    if is_running:
         root.stop(Theirs.INVALID)
     brain.halt()
-    assert brain.agent.calls == Board.get("calls")
+    if is_running or ticks_after:
+        assert brain.agent.calls == Board.get("calls")
 
 
 @settings(max_examples=30)
-@given(their_trees())
-def test_any_imported_tree_reruns_forks_and_explains_itself(root):
+@given(their_trees(), st.integers(0, 4))
+def test_any_imported_tree_reruns_forks_and_explains_itself(root, ticks_before):
     Board.clear()
-    tree = from_py_trees(root)
+    with wall_clock(0):
+        for _ in range(ticks_before):
+            root.tick_once()
+        tree = from_py_trees(root)
+    statuses, storage = [node.status for node in root.iterate()], dict(Board.storage)
     rec = record(tree, ticks=6)
     assert rec == record(tree, ticks=6) == rec.fork(3)
     for node in root.iterate():
         assert all(rec.why(node.name, tick).startswith(f"`{node.name}` ") for tick in range(7))
-        assert node.status is Theirs.INVALID
-    assert Board.storage == {}
+    assert [node.status for node in root.iterate()] == statuses
+    assert Board.storage == storage
 
 
 class Drain(Behaviour):
@@ -197,6 +230,37 @@ def test_a_behaviour_that_is_no_longer_forced_starts_afresh():
     view.force("go", None)
     view.step()
     assert [call[1] for call in view.agent.calls] == ["initialise", "update", "terminate"]
+
+
+def test_a_behaviour_that_was_running_already_is_shown_as_halted():
+    root = robot()
+    root.tick_once()
+    root.tick_once()
+    rec = record(from_py_trees(root), ticks=1)
+    assert rec.why("work", 1) == "`work` was halted: `recharge` has priority and is running."
+
+
+def test_a_deadline_keeps_the_time_that_was_left_whenever_the_brain_gets_to_it():
+    nap = py_trees.timers.Timer("nap", 60)
+    nap.tick_once()
+    tree = bt.Sequence(bt.Stub("first", "RRS"), from_py_trees(nap), memory=True)
+    assert record(tree, ticks=20, dt=10).first(lambda frame: frame.status is SUCCESS) == 9
+
+
+def test_a_timer_that_reads_the_computers_clock_itself_keeps_its_deadline():
+    class Nap(py_trees.timers.Timer):
+        def update(self):
+            return Theirs.SUCCESS if time.time() > self.finish_time else Theirs.RUNNING
+
+    nap = Nap("nap", 3600)
+    nap.tick_once()
+    assert Brain(from_py_trees(nap)).tick() is RUNNING
+
+
+def test_a_composite_whose_running_child_is_removed_starts_again():
+    root = composites.Sequence("top", True, [Scripted("one", "SF"), Scripted("two", "R")])
+    root.tick_once()
+    assert Brain(from_py_trees(root).replace((1,), None)).tick() is FAILURE
 
 
 def test_timers_and_chance_follow_the_brain():

@@ -23,8 +23,11 @@ def check_trees(actors: Actors) -> None:
     for tree in trees.values():
         for node in distinct(tree):
             cls = type(node)
+            # A node may itself point its functions at each brain's own agent.
+            redirected = getattr(node, "redirected_objects", ())
+            refused = ids - set(map(id, redirected)) if redirected else ids
             for fn in (cls.start, cls.tick, cls.halt, *functions_of(node)):
-                _check(fn, repr(node.name), ids)
+                _check(fn, repr(node.name), refused)
 
 
 def check_function(fn: object, owner: str, actors: Actors) -> None:

@@ -18,7 +18,7 @@ from weakref import WeakSet
 
 from btlab.copies.authorship import is_users
 from btlab.copies.copying import CannotCopy, Memo, copied, is_fixed, originals
-from btlab.copies.reach import contents, leading_to, reached
+from btlab.copies.reach import bystanders, leading_to, reached
 from btlab.copies.variables import Variable, class_variables
 from btlab.motion.fields import is_code
 from btlab.motion.sprite import Sprite, world_of
@@ -187,9 +187,7 @@ class Replica:
         found = reached(script + held, ours | memo.keys())
         found = {key: each for key, each in found.items() if key not in ours}
         variables, leading = leading_to(memo, found)
-        holders = [found[key] for key in leading if key not in memo]
-        shared = {id(x): x for each in holders for x in contents(each) if id(x) not in leading}
-        shared = {key: each for key, each in shared.items() if key in found}
+        shared = bystanders(memo, found, leading)
         self._shared |= shared
         memo |= shared
         for variable in variables:
