@@ -2,18 +2,17 @@
 
 import os
 import shutil
+from codecs import BOM_UTF8
 from itertools import count
 from pathlib import Path
 from secrets import token_hex
 from textwrap import shorten
 
-from btlab.formats.parts import Part
+from btlab.formats.parts import GAP, Part
 from btlab.formats.python_reading import read_python
 from btlab.formats.vocabulary import Vocabulary
-from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.leaves import ActionStub, ConditionStub
-from btlab.formats.xml.library import Library
-from btlab.formats.xml_drafts import read_xml, write_xml
+from btlab.formats.xml_drafts import XmlKeeper
 from btlab.trees import TreeError, label
 
 MAX_BYTES = 1_000_000
@@ -37,6 +36,7 @@ class TreeFile:
             )
         self.path = Path(os.path.realpath(os.path.expanduser(given)))  # noqa: PTH111 (Path's raises on "~nobody".)
         self.name, self.is_xml, self.words = Path(given).name, ending == ".xml", words
+        self.xml = XmlKeeper(words, self.path)
         self.seen = b""
         """What was last read from the file, or written to it."""
 
@@ -49,29 +49,32 @@ class TreeFile:
             return b""
         return content if content.strip() else b""
 
-    def decode(self, content: bytes) -> Part:
-        text = self._text(content)
-        try:
-            if self.is_xml:
-                return read_xml(Library(text, Caveats(), self.path), self.words)
-            return read_python(text, self.name, self.words.meanings)
-        except (RecursionError, MemoryError):
-            raise TreeError(f"{self.name} is nested too deeply for the editor.") from None
+    def decode(self, content: bytes, shown: Part = GAP) -> tuple[Part, XmlKeeper]:
+        """Return the tree in some content, and what keeps the rest of it once it is `self.xml`.
 
-    def has_more(self, content: bytes, top: Part) -> bool:
-        """Say whether content has more than its tree, such as comments, that a save would drop."""
-        return self._text(content).split() != self.encode(top)[0].decode().split()
-
-    def _text(self, content: bytes) -> str:
+        If `shown` came from a tree of the same XML file, then that is the tree to return.
+        """
         if len(content) > MAX_BYTES:
             raise TreeError(
                 f"{self.name} passes the editor's limit of {MAX_BYTES // 10**6} MB. "
                 "Edit one subtree at a time."
             )
+        xml = XmlKeeper(self.words, self.path)
         try:
-            return content.decode("utf-8-sig")
+            if self.is_xml:
+                return xml.read(content, shown.origin.tree_id if shown.origin else ""), xml
+            return read_python(content.decode("utf-8-sig"), self.name, self.words.meanings), xml
         except UnicodeDecodeError:
             raise TreeError(f"{self.name} is not UTF-8 text. Save it as UTF-8.") from None
+        except (RecursionError, MemoryError):
+            raise TreeError(f"{self.name} is nested too deeply for the editor.") from None
+
+    def has_more(self, content: bytes, top: Part) -> bool:
+        """Say whether content has something, such as comments in Python, that a save would drop."""
+        return (
+            content.removeprefix(BOM_UTF8).split()
+            != self.encode(top)[0].removeprefix(BOM_UTF8).split()
+        )
 
     def stubbed(self, top: Part) -> str:
         """Return a sentence on the leaves of an XML file that have no function, or ""."""
@@ -85,8 +88,7 @@ class TreeFile:
     def encode(self, top: Part) -> tuple[bytes, str]:
         """Return the content for a tree, and a sentence on what it lacks, or ""."""
         if self.is_xml:
-            text, lack = write_xml(top, self.words)
-            return text.encode(), lack and f"Only the editor can open it. {lack}"
+            return self.xml.write(top)
         has_ports = any(part.origin and part.origin.ports for _, part in top.walk())
         lack = "Python leaves out the ports. To keep them, use a file that ends in .xml."
         return f"{self.words.speller(top).source(top)}\n".encode(), lack * has_ports
@@ -104,7 +106,6 @@ class TreeFile:
             spare.replace(self.path)
         finally:
             spare.unlink(missing_ok=True)
-        self.seen = content
 
     def set_aside(self, content: bytes | None = None) -> str:
         """Copy some content, or else the file, to a new name beside it, and return that name."""

@@ -6,43 +6,138 @@ Python. It counts only while the elements are as they were written, since other 
 
 import ast
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree as XML
-from zlib import crc32
 
-from btlab.formats.origin import Origin
+from btlab.formats.origin import CATEGORIES, Origin
 from btlab.formats.parts import GAP, Part
 from btlab.formats.python_reading import PythonReader
 from btlab.formats.taking_apart import take_apart
 from btlab.formats.vocabulary import Vocabulary, tidied
 from btlab.formats.xml.caveats import Caveats
+from btlab.formats.xml.dating import NEW_TAGS
 from btlab.formats.xml.library import DRAFT, Library
 from btlab.formats.xml.reading import Builder
-from btlab.formats.xml.writing import XmlWriter, tag_for, xml_text
+from btlab.formats.xml.rewriting import Rewriter
+from btlab.formats.xml.tags import BUILT_IN, CHILDREN
+from btlab.formats.xml.writing import XmlWriter, library_of, tag_for, xml_text
 from btlab.trees import TreeError
+from btlab.trees.walking import distinct
+
+EARLIER = "a robot that reads the file gets the last tree that was whole."
 
 
-def write_xml(top: Part, words: Vocabulary) -> tuple[str, str]:
-    """Return the text of the file, and why it has no <BehaviorTree> if the tree is finished."""
-    root, lack = XML.Element("root", BTCPP_format="4"), ""
-    draft = _element(top, words)
-    if _is_finished(top):
-        try:
-            root = XmlWriter().document(take_apart(top.node))
-            plain = _from_trees(Library(text := xml_text(root), Caveats()), words)
-            is_same = _outline(_element(plain, words)) == _outline(draft)
-            if is_same and xml_text(XmlWriter().document(plain)) == text:
-                return text, ""
-        except TreeError as error:
-            lack = str(error)
-    XML.SubElement(root, DRAFT, checksum=_checksum(root)).append(draft)
-    return xml_text(root), lack
+class XmlKeeper:
+    """Reads a file's tree, and writes any later state of that tree back into the same text."""
+
+    def __init__(self, words: Vocabulary, path: Path) -> None:
+        self.words, self.path = words, path
+        self.opened: Library | None = None
+        """The file as it was opened. It is None if there is nothing but the tree to keep."""
+        self.key = ""
+        """The ID of the tree that is being edited."""
+        self._finished = ""
+        """The latest text that held the whole tree. A robot can run it during the next change."""
+
+    def read(self, content: bytes, wanted: str = "") -> Part:
+        """Return the file's draft, or else the tree `wanted`, or else the main tree."""
+        library = Library(content, Caveats(), self.path)
+        if (draft := library.draft) is not None:
+            top = _part(draft[0], library, self.words, {})
+            key = draft.get("instead_of") or (top.origin and top.origin.tree_id) or ""
+        else:
+            key = library.choose(wanted if wanted in library.trees else None)
+            top = self._from_trees(library, key)
+        has_code = draft is not None or any("fn" in part.settings for part in distinct(top))
+        is_ours = has_code and self._anew(top)[0].split() == library.text.split()
+        if library.trees and not is_ours:
+            self._open(library, key)
+            return top.as_top_of(library.tree_id(self.key)) if top is not GAP else top
+        return top
+
+    def _open(self, library: Library, key: str) -> None:
+        self.opened, self._finished = library, library.text
+        self.key = library.choose(key if key in library.trees else None)
+
+    def write(self, top: Part) -> tuple[bytes, str]:
+        """Return the content of the file, and what there is to say about it."""
+        if self.opened is None and (library := library_of(top)) and top.origin:
+            self._open(library, top.origin.tree_id)
+        if self.opened is None:
+            text, note = self._anew(top)
+            return text.encode(), note
+        text, note = self._in_place(top, self.opened)
+        return text.encode(self.opened.encoding, "xmlcharrefreplace"), note
+
+    def _anew(self, top: Part) -> tuple[str, str]:
+        root, lack = XML.Element("root", BTCPP_format="4"), ""
+        draft = _element(top, self.words)
+        if _is_finished(top):
+            try:
+                root = XmlWriter().document(take_apart(top.node))
+                plain = self._from_trees(Library(text := xml_text(root), Caveats()), None)
+                is_same = _outline(_element(plain, self.words)) == _outline(draft)
+                if is_same and xml_text(XmlWriter().document(plain)) == text:
+                    return text, ""
+            except TreeError as error:
+                lack = f"Only the editor can open it. {error}"
+        checksum = Library(xml_text(root), Caveats()).checksum
+        XML.SubElement(root, DRAFT, checksum=checksum).append(draft)
+        return xml_text(root), lack
+
+    def _in_place(self, top: Part, opened: Library) -> tuple[str, str]:
+        note = f"Until this tree is finished, {EARLIER}"
+        draft = XML.Element(DRAFT, instead_of=self.key)
+        if _is_finished(top):
+            try:
+                writer, is_main = XmlWriter(Rewriter(opened)), self.key == opened.choose()
+                text = writer.rewrite(take_apart(top.node), self.key, is_main)
+                library = Library(text, Caveats(), self.path)
+                plain = self._from_trees(library, None if is_main else self.key)
+                self._finished, note = text, _surprises(opened, library)
+                if self._code(top) <= self._code(plain):
+                    return text, note
+                del draft.attrib["instead_of"]
+            except TreeError as error:
+                note = f"{error} Until then, {EARLIER}"
+        library = Library(self._finished, Caveats(), self.path)
+        draft.set("checksum", library.checksum)
+        draft.append(_element(top, self.words))
+        return Rewriter(library).with_draft(draft), note
+
+    def _code(self, top: Part) -> set[str]:
+        """Return, as Python, what XML has no words for: the modifiers and the functions."""
+        parts = [part for part in distinct(top) if part is not GAP]
+        values = [value for part in parts for value in part.settings.values() if callable(value)]
+        values += [dict(part.modifiers) for part in parts if part.modifiers]
+        values += [part.whole.name for part in parts if part.whole]
+        return {*map(str, map(self.words.speller(GAP).spell, values))}
+
+    def _from_trees(self, library: Library, key: str | None) -> Part:
+        """Read a tree as `load_xml` does, with the palette's leaves for those of the same name."""
+        offered = self.words.leaves.items()
+        leaves = {name: part.node for name, part in offered if _is_finished(part)}
+        main = library.main(key)
+        top = Builder(library, leaves).tree(main, 1).as_top_of(str(main))
+        return _unbound(take_apart(top.node), {})
 
 
-def read_xml(library: Library, words: Vocabulary) -> Part:
-    draft = library.root.find(DRAFT)
-    if draft is None or len(draft) != 1 or draft.get("checksum") != _checksum(library.root):
-        return _from_trees(library, words)
-    return _part(draft[0], library, words, {})
+def _surprises(was: Library, now: Library) -> str:
+    """Return a sentence on each thing in a new text that whoever edited it may not expect."""
+    notes = [
+        f"It now has the tree `{key}`, so that other uses and included files stay as they were."
+        for key in now.own
+        if key not in was.trees and key.rpartition("_")[0] in was.trees
+    ]
+    if was.in_format_3 and (words := sorted(_new_words(now) - _new_words(was))):
+        notes.append(f"The file is in format 3, whose robots do not know `{'`, `'.join(words)}`.")
+    return " ".join(notes)
+
+
+def _new_words(library: Library) -> set[str]:
+    elements = [element for tree in library.trees.values() for element in tree.iter()]
+    keys = {key for element in elements for key in element.attrib if key[0] == "_" != key[1:2]}
+    return keys | ({element.tag for element in elements} & NEW_TAGS)
 
 
 def _outline(draft: XML.Element) -> list[tuple[str | None, int]]:
@@ -54,19 +149,6 @@ def _is_finished(top: Part) -> bool:
         return bool(top.node)
     except Exception:  # Someone's own class may raise anything.
         return False
-
-
-def _checksum(root: XML.Element) -> str:
-    elements = [element for tree in root.iterfind("BehaviorTree") for element in tree.iter()]
-    facts = [(element.tag, sorted(element.items()), len(element)) for element in elements]
-    return f"{crc32(ascii(facts).encode()):08x}"
-
-
-def _from_trees(library: Library, words: Vocabulary) -> Part:
-    """Read the file as `load_xml` does, with the palette's leaves for those of the same name."""
-    leaves = {name: part.node for name, part in words.leaves.items() if _is_finished(part)}
-    main = library.main(None)
-    return _unbound(take_apart(Builder(library, leaves).tree(main, 1).as_top_of(main).node), {})
 
 
 def _unbound(part: Part, done: dict[Part, Part]) -> Part:
@@ -81,12 +163,15 @@ def _unbound(part: Part, done: dict[Part, Part]) -> Part:
 
 
 def _says_only_its_name(origin: Origin) -> bool:
-    is_bare = origin.attributes.keys() <= {"ID", "name"}
-    return is_bare and origin.id == tag_for(origin.name)
+    """Say whether a leaf would be written just so, if it had not come from a file."""
+    said = {"ID"} if origin.tag in CATEGORIES else set()
+    said |= {"name"} if origin.name != origin.id else set()
+    is_free = origin.kind not in BUILT_IN and origin.kind not in CHILDREN
+    return is_free and origin.attributes.keys() == said and origin.id == tag_for(origin.name)
 
 
 def _element(part: Part, words: Vocabulary) -> XML.Element:
-    alone = part if part is GAP else replace(part, children=())
+    alone = part if part is GAP else replace(part, children=(), origin=None)
     element = XML.Element("part", python=tidied(words.speller(alone).spell(alone)))
     if part.beside is not None:
         element.set("beside", tidied(words.speller(alone).spell(part.beside)))

@@ -5,6 +5,7 @@ import warnings
 from enum import Enum
 from functools import partial
 from pathlib import Path
+from xml.etree import ElementTree as XML
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -15,6 +16,7 @@ from btlab import Action, Sequence, Stub, TreeError, edit
 from btlab.formats import load_xml, to_xml
 from btlab.formats.blueprint import KINDS
 from btlab.formats.parts import GAP
+from btlab.formats.xml.comparing import fingerprint
 from btlab.views.editor.fields import FIELDS
 from btlab.views.editor.gestures import Gestures
 from btlab.worlds import Duck, Pond
@@ -208,8 +210,8 @@ def test_a_robots_file_keeps_its_ports_through_a_half_built_state(tmp_path, text
     with pytest.raises(TreeError, match="the editor's draft"):
         load_xml(file)
     assert_comes_back(editor, partial(edit, file=file)).delete("Retry")
-    assert file.read_text() == to_xml(load_xml(text))
-    assert (tmp_path / "robot_copy1.xml").read_text() == text
+    assert file.read_text() == text
+    assert list(tmp_path.iterdir()) == [file]
 
 
 def test_a_change_to_the_xmls_own_elements_wins_over_the_draft(tmp_path):
@@ -266,4 +268,9 @@ def test_a_half_built_tree_from_the_first_version_opens_whole(file):
 def test_a_robots_half_built_tree_from_the_first_version_keeps_its_ports(tmp_path):
     editor = stored("robot", tmp_path / "robot.xml")
     editor.delete("Retry")
-    assert to_xml(editor.tree) == to_xml(load_xml(ROBOT))
+    # That draft has the elements, but not the layout of their file.
+    ours, theirs = XML.fromstring(to_xml(editor.tree)), XML.fromstring(ROBOT)
+    assert ours.attrib == theirs.attrib
+    for path in ("BehaviorTree", "TreeNodesModel/*[@ID='Drive']"):
+        assert [*map(fingerprint, ours.findall(path))] == [*map(fingerprint, theirs.findall(path))]
+    assert ours.findtext(".//input_port[@name='to']") == "Where"

@@ -9,7 +9,10 @@ from btlab.formats.xml.format3 import PORTS, TAGS
 
 OLD_TAGS = re.compile("|".join([*TAGS, "FallbackStar", "BlackboardCheck.+", "remap"]))
 OLD_POINTER = re.compile(r"\$\{\w+\}")
-NEW_TAGS = {"Script", "ScriptCondition", "Precondition", "SequenceWithMemory"}
+NEW_TAGS = {
+    *("Script", "ScriptCondition", "Precondition", "SequenceWithMemory", "RunOnce", "ParallelAll"),
+    *("AsyncSequence", "AsyncFallback", "Sleep", "TryCatch", "UnsetBlackboard"),
+}
 
 
 def shows_format_3(trees: Iterable[Element], subtrees: Container[str]) -> bool:

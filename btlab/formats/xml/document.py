@@ -41,7 +41,7 @@ def parse(content: str | bytes, title: str, places: dict[Element, str]) -> Eleme
     """Return the top element of a document called `title`, and add each element to `places`."""
     if len(content) > MAX_BYTES:
         raise TreeError(f"{title} passes the limit of {MAX_BYTES // 10**6} MB for a tree file.")
-    text = content if isinstance(content, str) else _decoded(content)
+    text = content if isinstance(content, str) else decoded(content)[0]
     if "<" not in text:
         problem = "is not XML" if text.strip() else "is empty"
         raise TreeError(f"{title} {problem}. Name a file that has a <BehaviorTree>.")
@@ -81,13 +81,21 @@ def parse(content: str | bytes, title: str, places: dict[Element, str]) -> Eleme
     return opened[0][0]
 
 
-def _decoded(content: bytes) -> str:
-    """Try Unicode first, since editors change a file's encoding and leave its declaration."""
+def decoded(content: bytes) -> tuple[str, str]:
+    """Return a file's text, with any byte order mark, and the encoding that gives the file again.
+
+    Unicode is tried first, since editors change a file's encoding and leave its declaration.
+    """
     declared = [name.decode() for name in ENCODING.findall(content[:200]) if b"16" not in name]
-    for encoding in (json.detect_encoding(content), *declared, "cp1252"):
+    unicode = json.detect_encoding(content).removesuffix("-sig")
+    if unicode in ("utf-16", "utf-32"):
+        unicode += "-le" if content[0] == 0xFF else "-be"
+    elif unicode == "utf-8" and content.isascii() and declared and declared[0][-1] != "8":
+        unicode = "ascii"
+    for encoding in (unicode, *declared, "cp1252"):
         with suppress(ValueError, LookupError):
-            return content.decode(encoding)
-    return content.decode("latin-1")
+            return content.decode(encoding), encoding
+    return content.decode("latin-1"), "latin-1"
 
 
 def _mended(text: str) -> str:
@@ -99,7 +107,12 @@ def _mended(text: str) -> str:
             return "\n" * markup.count("\n")
         if markup.startswith("<!"):
             return markup
-        return QUOTED.sub(lambda value: value[0].replace("<", "&lt;") + " ", markup)
+        return QUOTED.sub(value, markup)
+
+    def value(match: re.Match[str]) -> str:
+        # Strict XML would turn a line end in a value into a space.
+        quoted = match[0].replace("<", "&lt;").replace("\n", "&#10;").replace("\t", "&#9;")
+        return quoted + " " + "\n" * match[0].count("\n")
 
     text = text.lstrip("\ufeff").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
     return MARKUP.sub(mend, RAW_AMPERSAND.sub("&amp;", text))

@@ -1,22 +1,35 @@
 """The trees and node models of a file, together with those of the files that it includes."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
+from zlib import crc32
 
 from btlab.formats.origin import Origin
 from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.dating import shows_format_3
-from btlab.formats.xml.document import MAX_BYTES, parse, read
+from btlab.formats.xml.document import MAX_BYTES, decoded, parse, read
 from btlab.formats.xml.format3 import upgraded
 from btlab.formats.xml.tags import BUILT_IN, CHILDREN
 from btlab.trees import MAX_DEPTH, TreeError, suggest
 
 DRAFT = "btlab_draft"
 """The element in which the editor keeps what BehaviorTree.CPP's own cannot say."""
+UNFINISHED = (
+    "it is the editor's draft, which is unfinished or has nodes that XML has not. "
+    "Open it with edit(file=...)."
+)
 SPELLINGS = {tag.lower(): tag for tag in CHILDREN}
+
+
+class TreeId(str):
+    """The ID of a tree. The top node keeps it, and so can be written among the rest of its file."""
+
+    library: Library
 
 
 class Library:
@@ -30,6 +43,8 @@ class Library:
         """Those for trees, which may have the same IDs as nodes."""
         self._formats: dict[str, str] = {}
         self.places: dict[Element, str] = {}
+        self.includes: list[Element] = []
+        """The <include> elements whose files were found."""
         self._seen: set[Path] = set()
         self._bytes = 0
         if isinstance(source, bytes) or (isinstance(source, str) and (path or "<" in source)):
@@ -40,7 +55,11 @@ class Library:
         else:
             raise TreeError(f"load_xml was given a {type(source).__name__}. Pass a path, or XML.")
         self.root = parse(content, self.title, self.places)
-        self.own = self._add(self.root, (path.resolve(),) if path else ())
+        self.text, self.encoding = (
+            (content, "utf-8") if isinstance(content, str) else decoded(content)
+        )
+        self.path = path and path.resolve()
+        self.own = self._add(self.root, (self.path,) if self.path else ())
         self.in_format_3 = self._old_trees()
 
     def origin(self, element: Element, tree: str, leaves: Container[str] = ()) -> Origin:
@@ -98,6 +117,7 @@ class Library:
             where = f" in the ROS package {package}" if package else ""
             self.caveats.add("Included files that were not found", f"{written!r}{where}")
             return
+        self.includes.append(include)
         if (path := path.resolve()) in chain:
             circle = " → ".join(file.name for file in (*chain[chain.index(path) :], path))
             raise self.error(include, f"the includes form a cycle, {circle}. Remove one of them.")
@@ -111,8 +131,34 @@ class Library:
                 raise self.error(include, f"the includes pass the limit of {limit}. {advice}")
             self._add(parse(content, path.name, self.places), (*chain, path))
 
-    def main(self, wanted: str | None) -> str:
+    @property
+    def checksum(self) -> str:
+        """A digest of the file's own trees."""
+        trees = self.root.iter("BehaviorTree")
+        facts = [(e.tag, sorted(e.items()), len(e)) for tree in trees for e in tree.iter()]
+        return f"{crc32(ascii(facts).encode()):08x}"
+
+    @property
+    def draft(self) -> Element | None:
+        """The editor's draft, unless another tool has changed the trees since it was written."""
+        draft = self.root.find(DRAFT)
+        is_fresh = draft is not None and len(draft) == 1 and draft.get("checksum") == self.checksum
+        return draft if is_fresh else None
+
+    def main(self, wanted: str | None) -> TreeId:
         """Return the ID of the tree to run."""
+        key = self.tree_id(self.choose(wanted))
+        if (draft := self.draft) is not None and draft.get("instead_of") == key:
+            raise TreeError(f"{self.title} has only an earlier state of {key!r}: {UNFINISHED}")
+        return key
+
+    def tree_id(self, key: str) -> TreeId:
+        tree_id = TreeId(key)
+        tree_id.library = self
+        return tree_id
+
+    def choose(self, wanted: str | None = None) -> str:
+        """Return the ID that is wanted, or that the file names, or else the likeliest."""
         if not self.trees:
             raise TreeError(f"{self.title} holds no tree: {self._what_it_is()}")
         if wanted is not None:
@@ -140,10 +186,7 @@ class Library:
             paths = ", ".join(repr(part.get("path", "")) for part in missing[:5])
             return f"it is a project, and no tree was found in {paths}. Check those paths."
         if self.root.find(DRAFT) is not None:
-            return (
-                "it is the editor's draft, which is unfinished or has nodes that XML has not. "
-                "Open it with edit(file=...)."
-            )
+            return UNFINISHED
         if size := len(self.models) + len(self.subtree_models):
             return (
                 f"it is a palette, which describes {size} kinds of node for an editor. "

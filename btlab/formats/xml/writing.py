@@ -1,7 +1,7 @@
 """`to_xml`: from nodes to parts, and so to BehaviorTree.CPP's format 4."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from itertools import chain, count
@@ -11,17 +11,19 @@ from btlab.formats.origin import CATEGORIES, GATES, RULES, Origin
 from btlab.formats.parts import Part
 from btlab.formats.taking_apart import take_apart
 from btlab.formats.xml.caveats import Caveats
+from btlab.formats.xml.comparing import TAG, fingerprint, spelled
 from btlab.formats.xml.controls import UnknownControl
 from btlab.formats.xml.decorators import UnknownDecorator
 from btlab.formats.xml.equivalents import equivalent
 from btlab.formats.xml.format3 import TAGS
+from btlab.formats.xml.library import Library, TreeId
+from btlab.formats.xml.rewriting import Rewriter
 from btlab.formats.xml.tags import BUILT_IN, CHECKS, CHILDREN, check_children
 from btlab.trees import Node, TreeError, check_child
 from btlab.trees.composites import Parallel
+from btlab.trees.walking import distinct
 
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-TAG = re.compile(r"[A-Za-z]\w*", re.ASCII)
-EMPTY = {"Sequence": "AlwaysSuccess", "Fallback": "AlwaysFailure"}
 DIFFERENCES = {
     "Parallel": "decides after each child, and so may leave later children unticked",
     "Repeat": "restarts a child that had been RUNNING in the same tick",
@@ -37,13 +39,33 @@ def to_xml(tree: Node) -> str:
     One warning lists the nodes whose nearest tags run a little differently there.
 
     Args:
-        tree: The tree to write. Whatever came from a file keeps its tags, ports and scripts.
+        tree: The tree to write. Whatever came from a file keeps its tags, ports and scripts. A tree
+            that `load_xml` gave is written with the rest of its file, comments included.
     """
     check_child(None, tree, Node, "to_xml was given")
-    writer = XmlWriter()
-    root = writer.document(take_apart(tree))
+    top = take_apart(tree)
+    if library := library_of(top):
+        rewriter = Rewriter(library, upgrades=True)
+        writer = XmlWriter(rewriter)
+        text = writer.rewrite(top, _id_of(top), is_main=True)
+        for include in rewriter.includes:
+            writer.caveats.add(
+                "Included files, which must be found from where it is saved", include
+            )
+    else:
+        writer = XmlWriter()
+        text = xml_text(writer.document(top))
     writer.caveats.warn("The XML is written, but BehaviorTree.CPP will not run all of it alike.")
-    return xml_text(root)
+    return text
+
+
+def library_of(top: Part) -> Library | None:
+    """Return the file that a tree was loaded from, if it was."""
+    return key.library if isinstance(key := _id_of(top), TreeId) else None
+
+
+def _id_of(top: Part) -> str:
+    return (top.origin and top.origin.tree_id) or "MainTree"
 
 
 def xml_text(root: XML.Element) -> str:
@@ -52,30 +74,83 @@ def xml_text(root: XML.Element) -> str:
 
 
 class XmlWriter:
-    def __init__(self) -> None:
-        self.caveats = Caveats()
+    """Turns parts into elements: for a new file, or for the one that a `Rewriter` holds."""
+
+    def __init__(self, file: Rewriter | None = None) -> None:
+        self.file, self.caveats = file, Caveats()
         self.trees: dict[str, XML.Element] = {}
-        self.models: dict[str, XML.Element] = {}
-        self._ids: dict[tuple[str, Part], str] = {}
+        """The top element of each tree, by ID."""
+        self.models: dict[tuple[bool, str], XML.Element] = {}
+        """The palette's entries, by whether each is a tree's, and by ID."""
+        self._ids: dict[tuple[str, Part, object], str] = {}
+        self._contents: dict[str, object] = {}
+        self._reserved: set[str] = set()
         self._code: dict[str, object] = {}
         self._leaf_ids: dict[str, str] = {}
         self._taken = {*BUILT_IN, *CHILDREN, *CATEGORIES, *TAGS}
 
     def document(self, top: Part) -> XML.Element:
-        main = self.tree((top.origin and top.origin.tree_id) or "MainTree", top)
+        main = _unused(_id_of(top), _missing_trees(top))
+        self._reserved = {main, *_missing_trees(top)}
+        self.trees[main] = self._element(top, {})
         root = XML.Element("root", BTCPP_format="4", main_tree_to_execute=main)
-        root.extend(self.trees.values())
+        for key in dict.fromkeys(self._used_from(main)):
+            XML.SubElement(root, "BehaviorTree", ID=key).append(self.trees[key])
         if self.models:
             XML.SubElement(root, "TreeNodesModel").extend(self.models.values())
         return root
 
-    def tree(self, wanted: str, top: Part) -> str:
-        """Write a tree once, and return its ID, which is `wanted` unless another tree has that."""
-        if (wanted, top) not in self._ids:
-            self._ids[wanted, top] = key = _unused(wanted, self.trees)
-            self.trees[key] = XML.Element("BehaviorTree", ID=key)
-            self.trees[key].append(self._element(top, {}))
-        return self._ids[wanted, top]
+    def _used_from(self, main: str) -> Iterator[str]:
+        waiting, seen = [main], set()
+        while waiting:
+            if (key := waiting.pop()) in self.trees and key not in seen:
+                seen.add(key)
+                yield key
+                waiting += reversed([use.get("ID", "") for use in self.trees[key].iter("SubTree")])
+
+    def rewrite(self, top: Part, key: str, is_main: bool) -> str:
+        """Return the file's text, with `top` in the place of its tree `key`.
+
+        A changed subtree keeps its ID, unless another use of it is unchanged or another file
+        defines it. A trial, in which no changed tree keeps its ID, finds the unchanged uses.
+        """
+        assert self.file
+        trial = XmlWriter(self.file)
+        trial._reserved = {*self.file.library.trees, *_missing_trees(top)}
+        trial._element(top, {})
+        self._reserved = {key, *trial.trees, *self.file.included, *_missing_trees(top)}
+        self._reserved -= trial.trees.keys() - self.file.library.trees.keys()
+        element = self._element(top, {})
+        self._reserved -= {key} - self.file.included
+        model = self.file.library.subtree_models.get(key)
+        main = self._place(key, element, model)
+        return self.file.text(self.trees, self.models.values(), main if is_main else None)
+
+    def _subtree(self, origin: Origin, top: Part) -> str:
+        """Write the tree that a SubTree uses, once, and return its ID."""
+        if (use := (origin.id, top, _defaults(origin.model))) not in self._ids:
+            self._ids[use] = self._place(origin.id, self._element(top, {}), origin.model)
+        return self._ids[use]
+
+    def _place(self, wanted: str, element: XML.Element, model: XML.Element | None) -> str:
+        """Return an ID for a tree, which is `wanted` unless a different tree has that."""
+        content = fingerprint(element), _defaults(model)
+        for key in _numbered(wanted):
+            if key in self._contents:
+                is_free = self._contents[key] == content
+            elif self.file and key in self.file.library.trees:
+                theirs = self.file.library.subtree_models.get(key)
+                was = [*map(fingerprint, self.file.as_read(key))], _defaults(theirs)
+                is_same = was == ([content[0]], content[1])
+                is_free = is_same or (
+                    key == wanted and key not in self._reserved and was[1] == content[1]
+                )
+            else:
+                is_free = key not in self._reserved
+            if is_free:
+                break
+        self._contents[key], self.trees[key] = content, element
+        return key
 
     def _element(self, part: Part, conditions: dict[str, str]) -> XML.Element:
         """Write a part, with the `conditions` of the gates that stand directly over it."""
@@ -92,22 +167,16 @@ class XmlWriter:
             raise TreeError(
                 f"Cannot write {part.title!r}: XML has no control characters. Rename it."
             )
-        kind, element = origin.kind, XML.Element(origin.tag, attributes)
-        # Release 4.8 refuses <Action ID="X"/> under a ReactiveSequence, but takes <X/> anywhere.
-        is_plain = TAG.fullmatch(kind) and kind not in CATEGORIES
-        if origin.tag in CATEGORIES and is_plain and (children or kind not in CHILDREN):
-            element.tag = element.attrib.pop("ID")
-        if not children:
-            element.tag = EMPTY.get(element.tag.removeprefix("Reactive"), element.tag)
+        kind, element = origin.kind, spelled(replace(origin, attributes=attributes), bool(children))
         if kind == "SubTree" and children:
-            element.set("ID", self.tree(origin.id, children.pop()))
+            element.set("ID", self._subtree(origin, children.pop()))
         elif kind == "SubTree":
             self.caveats.add("Subtrees that must be registered from another file", origin.id)
         if RULES in origin.attributes and kind in DIFFERENCES:
             self.caveats.add(f"There, {kind} {DIFFERENCES[kind]}", repr(part.title))
         if kind in CHECKS:
             self.caveats.add("Nodes of format 3 that must be registered by hand", kind)
-        self._describe(origin, len(children))
+        self._describe(origin, element, len(children))
         element.extend([self._element(child, {}) for child in children])
         return element
 
@@ -151,17 +220,31 @@ class XmlWriter:
             del attributes["name"]
         return replace(origin, attributes=attributes)
 
-    def _describe(self, origin: Origin, size: int) -> None:
+    def _describe(self, origin: Origin, element: XML.Element, size: int) -> None:
         """Add a node to the palette, which Groot needs in order to open the file."""
-        if origin.model is not None and (origin.kind == "SubTree" or origin.kind not in BUILT_IN):
-            self.models[origin.id] = deepcopy(origin.model)
+        is_tree = origin.kind == "SubTree"
+        key = element.get("ID", "") if is_tree else origin.kind
+        if origin.model is not None and (is_tree or key not in BUILT_IN):
+            self.models[is_tree, key] = model = deepcopy(origin.model)
+            model.set("ID", key)
         elif origin.kind not in BUILT_IN:
             by_size = ("Action", "Decorator", "Control")[min(size, 2)]
             category = origin.tag if origin.tag in CATEGORIES else by_size
-            model = self.models.setdefault(origin.id, XML.Element(category, ID=origin.id))
+            model = self.models.setdefault((False, key), XML.Element(category, ID=key))
             known = {port.get("name") for port in model}
             for port in (port for port in origin.ports if port not in known):
                 XML.SubElement(model, "input_port", name=port)
+
+
+def _defaults(model: XML.Element | None) -> tuple[object, ...]:
+    """Return what a subtree's model adds to its meaning."""
+    return () if model is None else tuple((p.get("name"), p.get("default")) for p in model)
+
+
+def _missing_trees(top: Part) -> set[str]:
+    """Return the IDs of the subtrees that were not found, which no other tree may take."""
+    origins = (part.origin for part in distinct(top) if part.origin)
+    return {origin.id for origin in origins if origin.kind == "SubTree" and origin.is_robots_leaf}
 
 
 def tag_for(name: str) -> str:
@@ -169,6 +252,9 @@ def tag_for(name: str) -> str:
     return tag if TAG.fullmatch(tag) else f"Leaf{tag}"
 
 
+def _numbered(wanted: str) -> Iterator[str]:
+    return chain([wanted], (f"{wanted}_{number}" for number in count(2)))
+
+
 def _unused(wanted: str, taken: Container[str]) -> str:
-    keys = chain([wanted], (f"{wanted}_{number}" for number in count(2)))
-    return next(key for key in keys if key not in taken)
+    return next(key for key in _numbered(wanted) if key not in taken)

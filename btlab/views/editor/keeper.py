@@ -39,10 +39,12 @@ class Keeper:
         file, top = self.file, None
         with self._reporting(f"{self.name} was not opened, and is left as it is."):
             if content := file.content():
-                self.check(found := file.decode(content))
+                found, xml = file.decode(content, shown)
+                self.check(found)
                 if self.is_unsaved:
                     copy = file.set_aside(file.encode(shown)[0])
                     self.copied = f"The tree that was not saved is in `{copy}`."
+                file.xml = xml
                 self.wants_copy = file.has_more(content, found)
                 file.seen, top = content, found
                 self._all_is_well(
@@ -65,8 +67,9 @@ class Keeper:
             if is_foreign or (self.wants_copy and now not in (b"", content)):
                 self.copied = f"What it held before is in `{file.set_aside()}`."
                 file.seen = now
-            file.write(content)
-            self.wants_copy = False
+            if now != content:
+                file.write(content)
+            file.seen, self.wants_copy = content, False
             try:
                 file.decode(content)
             except TreeError as error:
