@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 HEAVY = ["anywidget", "graphviz", "ipycanvas", "ipywidgets", "IPython", "nbformat", "numpy", "PIL"]
-HEAVY += ["pygraphviz", "py_trees", "shapely"]
+HEAVY += ["lark", "pygraphviz", "py_trees", "shapely"]
 
 
 def loaded_by(code):

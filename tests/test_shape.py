@@ -14,6 +14,7 @@ LIBRARY = Path(btlab.__file__).parent
 LAYERS = [
     "trees",
     "motion",
+    "robots",
     "copies",
     "formats",
     "tracing",

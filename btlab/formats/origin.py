@@ -1,13 +1,16 @@
 """What a node remembers of the element that it was read from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
 from xml.etree.ElementTree import Element
 
-from btlab.trees import FAILURE, SUCCESS, Node
+from btlab.robots.runs import POSTCONDITIONS as POSTCONDITIONS
+from btlab.robots.runs import ElementRun, XmlNode
+from btlab.trees import FAILURE, SUCCESS
 from btlab.trees.description import Description, origin_of
 
 CATEGORIES = ("Action", "Condition", "Control", "Decorator")
-POSTCONDITIONS = ("_onSuccess", "_onFailure", "_onHalted", "_post")
 RULES, SCRIPT = "_btlab", "_btlab_script"
 """Attributes of our own, which BehaviorTree.CPP passes over: whose rules, and a stub's answers."""
 
@@ -36,6 +39,11 @@ class Origin:
     """One of GATES, if the node stands only for that attribute of its last child's element."""
     is_robots_leaf: bool = False
     """Whether the node only stands in for code that the file does not hold."""
+    enums: Mapping[str, float] = field(default_factory=dict)
+    """The constants that its scripts may name."""
+    caveat: str = ""
+    """How the node runs differently from the robot's, in words that follow its name."""
+    run_class: ClassVar[type[ElementRun]] = ElementRun
 
     @property
     def kind(self) -> str:
@@ -58,8 +66,19 @@ class Origin:
     def ports(self) -> dict[str, str]:
         return {k: v for k, v in self.attributes.items() if k not in ("ID", "name") and k[0] != "_"}
 
+    @property
+    def autoremap(self) -> bool:
+        return self.attributes.get("_autoremap", "").strip().lower() in ("true", "1")
 
-class Ported(Node):
+    @property
+    def wiring(self) -> dict[str, str]:
+        """Its ports, with the model's default for each that it leaves out."""
+        listed = () if self.model is None or self.autoremap else self.model
+        given = (port.attrib for port in listed if {"name", "default"} <= port.attrib.keys())
+        return {port["name"]: port["default"] for port in given} | self.ports
+
+
+class Ported(XmlNode):
     """Makes a node show its ID, its ports and the scripts that follow it."""
 
     def describe_node(self) -> Description:

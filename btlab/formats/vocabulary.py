@@ -9,7 +9,7 @@ from btlab.formats.blueprint import KINDS, is_kind
 from btlab.formats.parts import Part
 from btlab.formats.python_source import TreeSpeller
 from btlab.formats.spelling import Text
-from btlab.formats.xml import controls, decorators, leaves, nav2
+from btlab.formats.xml import board_nodes, controls, decorators, leaves, nav2, scripted
 from btlab.motion import Vector
 from btlab.trees import Node, Status
 from btlab.trees.decorators import modify
@@ -18,7 +18,7 @@ from btlab.trees.machine import Transition
 BUILT_IN: dict[str, object] = {
     **{
         name: kind
-        for module in (controls, decorators, leaves, nav2)
+        for module in (board_nodes, controls, decorators, leaves, nav2, scripted)
         for name, kind in vars(module).items()
         if is_kind(kind) and kind.__module__ == module.__name__
     },

@@ -60,6 +60,13 @@ class Frame:
         return dict(self.stored.blackboard)
 
     @property
+    def blackboards(self) -> dict[str, Values]:
+        """For a robot's tree, each subtree's blackboard by name. An entry with no value is None."""
+        return {
+            name: self.agent_state.board(name) for name in self.agent_state.boards.notes if name
+        }
+
+    @property
     def world(self) -> Values:
         """The world's own fields that are numbers, strings, True, False or None."""
         return dict(self.stored.world)

@@ -73,7 +73,8 @@ class Brain:
     def _begin(self) -> None:
         self.ticks, self.dt = 0, 1.0
         self._now = Instant()
-        self._tops = {name: Run(tree, self) for name, tree in self._trees.items()}
+        self._kept: dict[str, Any] | None = None
+        self._tops = {name: tree._new_run(self) for name, tree in self._trees.items()}
         for top in self._tops.values():
             top.status = top.node._first_status
         self._current = self._default

@@ -24,14 +24,15 @@ class _Choice(NamedTuple):
     """The name of the method that `given` stands for, or "" if it is none of this class's."""
     method: object
     fn: Function
-    wants_event: bool
+    extras: tuple[str, ...]
 
 
 class Callback:
     """A function that a node was given. `callback(run)` calls it as the built-in nodes do.
 
-    It is given the agent, and the event if it has a parameter so named. For a method such as
-    `Duck.flee`, an override in the agent's own class wins. What cannot be called so is refused now.
+    It is given the agent, and `event` and a robot's `ports` if it has parameters so named. For a
+    method such as `Duck.flee`, an override in the agent's own class wins. What cannot be called so
+    is refused now.
 
     Args:
         fn: A function of the agent.
@@ -44,7 +45,7 @@ class Callback:
         self, fn: Function, owner: str, *, also: str = "", may_yield: bool = False
     ) -> None:
         self.fn, self.owner, self.also, self._may_yield = fn, owner, also, may_yield
-        self.wants_event = self._check(fn)
+        self._extras = self._check(fn)
         self.name = label(fn)
         """The function's name, or a lambda's source."""
         self._by_class: dict[type, _Choice] = {}
@@ -63,11 +64,27 @@ class Callback:
             run: The run of the node that will call it.
         """
         cls = type(run.agent)
-        given, name, method, fn, wants_event = self._by_class.get(cls) or self._choose(run)
+        given, name, method, fn, extras = self._by_class.get(cls) or self._choose(run)
         # While a recording ticks, `self.fn` may be its own copy. And a cell may replace a method.
         if given is not self.fn or (name and getattr(cls, name, None) != method):
-            *_, fn, wants_event = self._choose(run)
-        return partial(_with_event, fn, run) if wants_event else fn
+            *_, fn, extras = self._choose(run)
+        if not extras:
+            return fn
+        fn = self._with_ports(fn, run) if "ports" in extras else fn
+        return partial(_with_event, fn, run) if "event" in extras else fn
+
+    def _with_ports(self, fn: Function, run: Run | None) -> Function:
+        """Give a function the ports of the nearest node that came from a file."""
+        while run is not None:
+            if hasattr(run, "ports"):
+                return partial(fn, ports=run.ports)
+            run = run.parent
+        if inspect.signature(fn).parameters["ports"].default is None:
+            return fn
+        raise TreeError(
+            f"{self.owner} has no `ports` to pass to {label(fn)!r}, since it is in no tree from a "
+            "file. Give it to load_xml in `leaves`, or use functools.partial(fn, ports=...)."
+        )
 
     def _choose(self, run: Run) -> _Choice:
         cls = type(run.agent)
@@ -76,8 +93,8 @@ class Callback:
         fn = _in_place_of(self.fn, method) if name else self.fn
         if inspect.ismethod(fn) and fn.__self__ is run.agent:
             raise self._wrong_parameters(fn, ["agent"])
-        wants_event = self.wants_event if fn is self.fn else self._check(fn)
-        self._by_class[cls] = _Choice(self.fn, name, method, fn, wants_event)
+        extras = self._extras if fn is self.fn else self._check(fn)
+        self._by_class[cls] = _Choice(self.fn, name, method, fn, extras)
         return self._by_class[cls]
 
     def holds(self, run: Run, *more: object) -> bool:
@@ -120,19 +137,22 @@ class Callback:
         named = repr(self.name)
         return named if self.owner in (named, "Condition") else f"{named} of {self.owner}"
 
-    def _check(self, fn: Function) -> bool:
-        """Check that `fn` takes what it will be given, and say whether it wants the event."""
+    def _check(self, fn: Function) -> tuple[str, ...]:
+        """Check that `fn` takes what it will be given, and return the extras that it asks for."""
         _check_kind(fn, self.owner, self._may_yield)
         try:
             signature = inspect.signature(fn)
         except (TypeError, ValueError):  # Some built-in functions have none.
-            return False
-        wants_event = "event" in signature.parameters and self.also != "event"
+            return ()
         given = ["agent", self.also] if self.also else ["agent"]
+        extras = ["event"] * ("event" in signature.parameters and self.also != "event")
+        if "ports" in list(signature.parameters)[len(given) :]:
+            default = signature.parameters["ports"].default
+            extras += ["ports"] * (default is None or default is inspect.Parameter.empty)
         try:
-            bound = signature.bind_partial(*given, **({"event": None} if wants_event else {}))
+            bound = signature.bind_partial(*given, **dict.fromkeys(extras))
         except TypeError:
-            raise self._wrong_parameters(fn, [*given, *["event"] * wants_event]) from None
+            raise self._wrong_parameters(fn, [*given, *extras]) from None
         for name, parameter in signature.parameters.items():
             optional = parameter.default is not parameter.empty
             if inspect.ismethod(fn) and optional and bound.arguments.get(name) == "agent":
@@ -143,7 +163,7 @@ class Callback:
                     f"{self.owner} has nothing to pass for {name!r} in {label(fn)!r}. Fill it "
                     f"in with functools.partial(fn, {name}=...) or with a lambda."
                 )
-        return wants_event
+        return tuple(extras)
 
     def _wrong_parameters(self, fn: Function, given: list[str]) -> TreeError:
         takes = ", ".join(given)

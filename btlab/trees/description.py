@@ -58,9 +58,9 @@ class Description:
         type_name: What to call its type, if that is not the name of its class.
         machine: The states and transitions that a StateMachine shows in its diagram. Only a
             StateMachine sets it.
-        next_answer: Set this to give a leaf a switch in the debugger, as a Stub has. It is a
-            function that returns the status that the leaf will give next. It is given the leaf's
-            run, or None before the leaf has one.
+        next_answer: Set this to give a node a switch in the debugger, as a Stub has. It is a
+            function that returns the status that the node will give next. It is given the node's
+            run, or None before the node has one. It returns None if that cannot be known yet.
     """
 
     detail: str = ""
@@ -75,7 +75,7 @@ class Description:
     is_subtree: bool = False
     type_name: str = ""
     machine: Machine | None = None
-    next_answer: Callable[[Run | None], Status] | None = None
+    next_answer: Callable[[Run | None], Status | None] | None = None
 
     def __post_init__(self) -> None:
         for key, choices in CHOICES.items():
@@ -110,7 +110,7 @@ def described(node: Node) -> Description:
 
 
 def origin_of(node: Node) -> Any:
-    """Return what a file said of a node, or None. It has `ports`, and does not affect a tick."""
+    """Return what a file said of a node, or None. It has `ports`, a `caveat` and a `run_class`."""
     return node._origin
 
 

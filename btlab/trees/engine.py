@@ -85,6 +85,10 @@ class Node(Remembering):
         """
         return replacing.replace(self, path, other, Node)
 
+    def _new_run(self, brain: Brain, parent: Run | None = None, index: int = 0) -> Run:
+        kind = Run if self._origin is None else getattr(self._origin, "run_class", Run)
+        return kind(self, brain, parent, index)
+
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
         mistakes.check_hooks(cls)
@@ -214,7 +218,7 @@ class Run:
         """The runs of the node's children, and then of those it has spawned."""
         if not self._children:
             nodes = enumerate(self.node.children)
-            self._children = tuple([Run(node, self.brain, self, index) for index, node in nodes])
+            self._children = tuple([node._new_run(self.brain, self, i) for i, node in nodes])
         return self._children
 
     def spawn(self, node: Node) -> Run:
@@ -226,7 +230,7 @@ class Run:
         mistakes.check_spawn(self, node, Node)
         freeze(node)
         runs, planned = self.children, len(self.node.children)
-        child = Run(node, self.brain, self, runs[-1].index + 1 if runs else 0)
+        child = node._new_run(self.brain, self, runs[-1].index + 1 if runs else 0)
         running = [run for run in runs[planned:] if run.status is RUNNING]
         self._children = (*runs[:planned], *running, child)
         for watcher in self.brain._spawn_watchers.values():

@@ -11,6 +11,7 @@ from btlab.trees.composites import Parallel
 from btlab.trees.engine import Node, Run
 from btlab.trees.status import RUNNING, Status
 from btlab.trees.trace import Note, Report, SpiedTrace
+from btlab.trees.wrapping import WrappedRun
 
 T = TypeVar("T")
 
@@ -22,6 +23,13 @@ def trees_of(brain: Brain) -> Mapping[str | None, Node]:
 
 def top_run(brain: Brain, tree: str | None) -> Run:
     return brain._tops[tree]
+
+
+def kept_by(brain: Brain, key: str, make: Callable[[], T]) -> T:
+    """Return `make()`, which the brain keeps under a key until it is reset."""
+    kept = brain._kept = {} if brain._kept is None else brain._kept
+    thing: T = kept[key] if key in kept else kept.setdefault(key, make())
+    return thing
 
 
 def listen(brain: Brain, listener: Callable[[Report], object]) -> None:
@@ -95,11 +103,15 @@ def resume(run: Run) -> None:
 
 def force(run: Run, tick: Callable[..., Status] | None) -> None:
     """Have a run call `tick` in place of its node's, or with None its node's again."""
-    run._tick = tick or type(run.node).tick
+    setattr(run, _tick_slot(run), tick or type(run.node).tick)
 
 
 def is_forced(run: Run) -> bool:
-    return run._tick is not type(run.node).tick
+    return getattr(run, _tick_slot(run)) is not type(run.node).tick
+
+
+def _tick_slot(run: Run) -> str:
+    return "inner_tick" if isinstance(run, WrappedRun) else "_tick"
 
 
 def size_and_depth(tree: Node) -> tuple[int, int]:

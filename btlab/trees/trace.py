@@ -31,7 +31,10 @@ class Note(NamedTuple):
 
 HALTED = Note("halted")
 SKIPPED = Note("skipped")
+PASSED_ON = Note("skipped", "with its children")
 RAISED = Note("raised")
+ASSUMED = "assumed"
+"""The `what` of a note on where a node from a file could not do as the robot would."""
 
 
 @lru_cache(maxsize=4096)  # A node gives the same few reasons on most ticks.

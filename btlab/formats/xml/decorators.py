@@ -1,14 +1,56 @@
-"""The decorators of BehaviorTree.CPP that no node of btlab's matches."""
+"""The decorators and timers of BehaviorTree.CPP that no node of btlab's matches."""
 
 from btlab.formats.origin import Ported
-from btlab.trees import FAILURE, RUNNING, SUCCESS, Decorator, Node, Run, Status, taps
-from btlab.trees.decorators import AGAIN
+from btlab.formats.xml import settings
+from btlab.formats.xml.scripted import finding
+from btlab.robots.runs import XmlNode, element, skip, was_skipped
+from btlab.trees import (
+    FAILURE,
+    RUNNING,
+    SUCCESS,
+    Callback,
+    Decorator,
+    Function,
+    Node,
+    Run,
+    Status,
+    taps,
+)
+from btlab.trees.decorators import AGAIN, REPEATS
 from btlab.trees.description import PASSES_ON, Description
-from btlab.trees.trace import SKIPPED
+from btlab.trees.leaves import LETTERS, Leaf
 
 
 class UnknownDecorator(Ported, Decorator):
-    """A decorator that only passes its child's answer on."""
+    """A robot's own decorator. It ticks its child, unless `fn` or `script` holds that back.
+
+    They are asked whenever the child is not RUNNING. False or RUNNING waits, and FAILURE fails.
+    """
+
+    def __init__(
+        self, child: Node, fn: Function | None = None, script: str = "S", *, name: str | None = None
+    ) -> None:
+        super().__init__(child, name=name)
+        self.script = script
+        self.call = None if fn is None else Callback(fn, repr(self.name))
+
+    def tick(self, run: Run) -> Status:
+        child = run.children[0]
+        if child.status is not RUNNING and (answer := self._ask(run)) is not SUCCESS:
+            run.because(f"held its child back{element(run).visit.quoted()}")
+            return answer
+        return child.tick()
+
+    def _ask(self, run: Run) -> Status:
+        if self.call is None:
+            run.state = min(len(self.script) - 1, 0 if run.state is None else run.state + 1)
+            return LETTERS[self.script[run.state]]
+        if isinstance(answer := self.call(run), Status):
+            return answer
+        return SUCCESS if answer is None or self.call.truth(answer) else RUNNING
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(next_answer=lambda run: None)
 
 
 class EagerRepeat(Ported, Decorator):
@@ -19,26 +61,30 @@ class EagerRepeat(Ported, Decorator):
 
     symbol = "↻"
     _again_after: Status = SUCCESS
+    _port = settings.CYCLES
 
     def __init__(self, child: Node, times: int, *, name: str) -> None:
         super().__init__(child, name=name)
         self.times = times
 
     def start(self, run: Run) -> None:
-        run.state = 0
+        if not (element(run).skipped and element(run).will_be_left_alone()):
+            run.state = 0
 
     def tick(self, run: Run) -> Status:
-        if self.times == 0:
-            run.because("has a count of 0")
+        times, child = self._port.now(run, self.times), run.children[0]
+        if 0 <= times <= run.state:
+            run.because(f"has a count of {times}{element(run).visit.quoted()}")
             return self._again_after
-        child = run.children[0]
         while True:
             at_once, status = child.status is not RUNNING, child.tick()
-            run.state += status is self._again_after
-            if status is not self._again_after or run.state == self.times:
+            if status is not self._again_after or was_skipped(child):
+                return status
+            run.state += 1
+            if run.state == times:
                 return status
             if at_once:
-                run.because(AGAIN, child)
+                run.because(AGAIN + element(run).visit.quoted(), child)
                 return RUNNING
 
 
@@ -47,50 +93,67 @@ class EagerRetry(EagerRepeat):
 
     symbol = "↺"
     _again_after = FAILURE
+    _port = settings.ATTEMPTS
 
 
-class Delay(Ported, Decorator):
+class Timer(Ported):
+    """A node that reads a span of time from its port as it starts."""
+
+    seconds: float
+    _port = settings.MSEC
+
+    def start(self, run: Run) -> None:
+        run.state = None
+
+    def _is_due(self, run: Run) -> bool:
+        run.state = run.state or (self._port.now(run, self.seconds), taps.now(run))
+        return taps.now(run).has_waited(*run.state)
+
+
+class Sleep(Timer, Leaf):
+    """Answer RUNNING for as long as an entry says."""
+
+    symbol = "◔"
+
+    def __init__(self, seconds: float, *, name: str) -> None:
+        super().__init__(name=name)
+        self.seconds = seconds
+
+    def tick(self, run: Run) -> Status:
+        return SUCCESS if self._is_due(run) else RUNNING
+
+
+class Delay(Timer, Decorator):
     """Answer RUNNING for `seconds`, and then tick the child."""
 
     symbol = "◔"
+    _port = settings.DELAY
 
     def __init__(self, child: Node, seconds: float, *, name: str) -> None:
         super().__init__(child, name=name)
         self.seconds = seconds
 
-    def start(self, run: Run) -> None:
-        run.state = taps.now(run)
-
     def tick(self, run: Run) -> Status:
-        if not taps.now(run).has_waited(self.seconds, since=run.state):
-            run.because(f"is waiting until {self.seconds:g} s have passed")
+        if not self._is_due(run):
+            run.because(f"is waiting until {run.state[0]:g} s have passed")
             return RUNNING
         return run.children[0].tick()
 
 
-class Relay(Node):
-    """A node through which a skip reaches the control node above. Its state says if one did."""
+class TimeLimit(Delay):
+    """A Timeout whose time may come from an entry, and which is off if that is 0."""
 
-    def describe_node(self) -> Description:
-        return super().describe_node().but(rule=PASSES_ON)
+    symbol = "◷"
+    _port = settings.MSEC
 
     def tick(self, run: Run) -> Status:
-        child = run.children[-1]
-        status = child.tick()
-        run.state = SKIPPED if child.state is SKIPPED else None
-        return status
-
-    def _skip(self, run: Run, phrase: str) -> Status:
-        run.state, above = SKIPPED, run.parent
-        taps.note(run, SKIPPED)
-        while above and isinstance(above.node, Relay):
-            above = above.parent
-        carry_on = above.node.skipped_child_answers if above else None
-        run.because(phrase)
-        return SUCCESS if carry_on is None else carry_on
+        if self._is_due(run) and run.state[0]:
+            run.because(f"ran out of time after {run.state[0]:g} s")
+            return FAILURE
+        return run.children[0].tick()
 
 
-class SubTree(Ported, Relay, Decorator):
+class SubTree(Ported, Decorator):
     """Another tree of the file, used as a node."""
 
     symbol = "⊞"
@@ -99,22 +162,26 @@ class SubTree(Ported, Relay, Decorator):
         return super().describe_node().but(is_subtree=True)
 
 
-class RunOnce(Relay, Decorator):
+class RunOnce(XmlNode, Decorator):
     """Let the child finish once, and be skipped from then on."""
 
     symbol = "①"
 
     def tick(self, run: Run) -> Status:
-        child = run.children[0]
-        if child.status in (SUCCESS, FAILURE) and child.state is not SKIPPED:
-            return self._skip(run, "has already had its one run")
-        return super().tick(run)
+        child, then_skip = run.children[0], settings.THEN_SKIP.now(run, True)
+        answer: Status | None = run.state
+        if answer is None:
+            status = child.tick()
+            run.state = None if status is RUNNING or was_skipped(child) else status
+            return status
+        run.because("has already had its one run" if then_skip else REPEATS[answer is SUCCESS])
+        return skip(run) if then_skip else answer
 
 
-class Gate(Relay):
+class Gate(XmlNode):
     """Tick `child` if `test` answers `opens_on`, and else answer `otherwise` or be skipped.
 
-    It tests whenever the child is not RUNNING, or on every tick if `reactive`.
+    It tests unless the child is under way, or also then if `reactive`.
     """
 
     symbol = "⊢"
@@ -134,17 +201,39 @@ class Gate(Relay):
 
     def tick(self, run: Run) -> Status:
         test, child = run.children
-        run.state = None
-        if child.status is RUNNING and not self.reactive:
-            run.passed_over([test], "tests only on entry")
+        if excuse := self._excuse(run):
+            run.passed_over([test], excuse)
         elif (answer := test.tick()) is RUNNING:
             return RUNNING
         elif answer is not self.opens_on:
             child.halt()
+            return self._refuse(run, answer)
+        status = child.tick()
+        run.state = status is RUNNING
+        return status
+
+    def _excuse(self, run: Run) -> str:
+        """Say why it does not test on this tick, or return "" if it does."""
+        at, is_running = element(run), run.children[1].status is RUNNING
+        if at.is_gate and not at.is_idle and run.status is not RUNNING:
+            return "tests only after a reset, which its parent has not done"
+        # A <Precondition> counts its child as under way even after a halt.
+        under_way = is_running if at.is_gate else run.state
+        return "tests only on entry" if under_way and not self.reactive else ""
+
+    def _refuse(self, run: Run, answer: Status) -> Status:
+        test, child = run.children
+        if found := finding(test):
+            run.passed_over([child], f"found that {found}")
+            run.because("", test)
+        else:
             outcome = "held" if answer is SUCCESS else "did not hold"
-            found = f"found that `{test.node.name}` {outcome}"
-            if self.otherwise is None:
-                return self._skip(run, found)
-            run.because(found)
-            return self.otherwise
-        return super().tick(run)
+            run.because(f"found that `{test.node.name}` {outcome}")
+        is_gate = element(run).is_gate
+        otherwise: Status | None = (
+            self.otherwise if is_gate else settings.ELSE.now(run, self.otherwise)
+        )
+        return skip(run) if otherwise is None else otherwise
+
+    def describe_node(self) -> Description:
+        return super().describe_node().but(rule=PASSES_ON)

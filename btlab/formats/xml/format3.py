@@ -33,6 +33,8 @@ def upgraded(element: Element, is_format_3: bool) -> Origin:
         attributes["failure_count"] = "-1"
     if was == "RoundRobin" and is_format_3:
         attributes.setdefault("wrap_around", "true")
+    if was == "SetBlackboard" and is_format_3 and "output_key" in attributes:
+        attributes["output_key"] = attributes["output_key"].strip("${}")  # Braces changed nothing.
     if was == "SubTree":
         for remap in element:
             if (key := remap.get("internal", "")).isidentifier():

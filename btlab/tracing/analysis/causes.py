@@ -84,6 +84,11 @@ def cause(trace: Trace, call: Call, subject: Call | None = None) -> Cause:
             opening = f"every child{whose} {VERBS[call.what]}, the last when "
         if call.because and call.because[1]:
             twists.insert(0, told(with_children(trace, call, call.because[1]), who, "and "))
+        elif call.notes("skipped"):
+            pass  # Its status only stands in for the skip.
+        elif child.notes("skipped"):
+            left_out = (*child.path, *list(child.passed_over)[-1:])
+            twists.insert(0, f"so {mention(trace, left_out)} was skipped")
         elif child.what != call.what:
             twists.insert(0, f"which {who} turned into {call.what.upper()}")
         call = child

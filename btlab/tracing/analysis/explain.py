@@ -16,6 +16,7 @@ from btlab.tracing.analysis.rules import CARRIES_ON, order_of, rule_of
 from btlab.tracing.model import ANSWERS, Call, Trace, flatten
 from btlab.trees import RUNNING, Path
 from btlab.trees.description import BY_TEST, CONVERTS, WHILE_FAILURE
+from btlab.trees.trace import PASSED_ON
 
 
 class Explanation(str):
@@ -34,7 +35,15 @@ Reason = tuple[str, Call | None]
 
 
 def explain(trace: Trace, path: Path) -> Explanation:
-    """Explain the state of one node after a tick."""
+    """Explain the state of one node after a tick, and then whatever it had to assume."""
+    why = _explain(trace, path)
+    more = [f" It {phrase}." for phrase in trace.assumed.get(path, ()) if phrase not in why]
+    whole = Explanation(why + "".join(more))
+    whole.blames, whole.answer = why.blames, why.answer
+    return whole
+
+
+def _explain(trace: Trace, path: Path) -> Explanation:
     state, calls = trace.state(path), list(flatten(trace.calls))
     on_the_way = [call for call in calls if call.path == path[: len(call.path)]]
     its_own = [call for call in on_the_way if call.path == path and call.what == state]
@@ -43,7 +52,14 @@ def explain(trace: Trace, path: Path) -> Explanation:
     if state == "halted":
         opening, (reason, culprit) = "was halted", _why_halted(trace, its_own[-1], path)
     elif state == "skipped":
-        skip = [call for call in on_the_way if call.notes("skipped")][-1]
+        skips = [call for call in on_the_way if call.notes("skipped")]
+        # An ancestor that only passed its children's skips on is not why this node was skipped.
+        skip = [c for c in skips if c.path == path or PASSED_ON.detail not in c.notes("skipped")][
+            -1
+        ]
+        if skip.decided_by:
+            why = cause(trace, skip, subject=skip if skip.path == path else None)
+            return Explanation(f"{topic(trace, path)} was skipped because {why.clause}.", why.call)
         who = "it" if skip.path == path else _refer(trace, skip, path)
         reason = told(own_reason(trace, skip) or "was left out", who)
         if not skip.ticked:  # "Was skipped: `ready` did not hold" needs no word on who found that.

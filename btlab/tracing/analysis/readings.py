@@ -13,9 +13,13 @@ def reading(stored: StoredFrame, focus: str, field: str, missing: object = None)
     first, *rest = field.split(".")
     value: Any
     if stored.terrain and rest and first in stored.agents:
+        if (entry := ".".join(rest)) in stored.agents[first].boards.entries:
+            return stored.agents[first].boards.entries[entry]
         value = _fields(stored.agents[first], rest[0])
     elif stored.terrain and rest and first == "blackboard":
         value = stored.blackboard
+    elif field in stored.agent(focus).boards.entries:
+        return stored.agent(focus).boards.entries[field]
     elif first in stored.world:
         value, rest = stored.world, [first, *rest]
     else:

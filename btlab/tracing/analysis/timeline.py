@@ -35,7 +35,7 @@ def lanes(agents: Iterable[tuple[int, AgentState]]) -> list[Lane]:
     found: Lanes = {}
     trees: list[str | None] = []
     last, placed = None, dict[Path, Lane]()
-    for tick, (trace, _, _) in agents:
+    for tick, (trace, *_) in agents:
         if trace is None:
             continue
         if trace.tree not in trees:

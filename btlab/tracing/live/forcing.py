@@ -28,7 +28,7 @@ class ForcedAnswer:
     def on(cls, frame: Frame, node: NodeKey | Place, status: Status | None) -> ForcedAnswer:
         trace, path = place_of(frame, node)
         leaf = trace.node(path)
-        if leaf.shape == "control":
+        if not leaf.can_be_forced:
             raise TreeError(f"{leaf.name!r} is not a leaf. Force one of the leaves under it.")
         if status is not None:
             one_of(repr(leaf.name), "force", status)

@@ -8,9 +8,10 @@ from typing import Any
 
 from btlab.motion import Vector, World
 from btlab.motion.obstacles import centre
-from btlab.tracing.live.simulation import Simulation
+from btlab.robots.survey import entries_of
+from btlab.tracing.live.simulation import Simulation, brains_of
 from btlab.tracing.model import fields_of
-from btlab.trees import TreeError, suggest
+from btlab.trees import Brain, TreeError, suggest
 from btlab.trees.blackboard import read, write
 
 Handle = str | tuple[str, int] | int
@@ -49,7 +50,7 @@ class Drag:
 
 @dataclass(frozen=True)
 class Assign:
-    """Set a field, named as "hunger" on an agent or "tank.turn_rate" in a world."""
+    """Set a field: "hunger" on an agent, "tank.turn_rate" in a world, or "Dock.target"."""
 
     field: str
     value: object
@@ -59,16 +60,18 @@ class Assign:
         return "assign", self.field
 
     def __call__(self, simulation: Simulation) -> None:
-        owner, key = locate(simulation.target, self.field)
+        owner, key = locate(simulation, self.field)
         value: Any = simulation.own(self.value)
         if isinstance(read(owner, key), Vector) and isinstance(value, list | tuple):
             value = Vector(*value)
         write(owner, key, value)
 
 
-def locate(target: object, field: str) -> tuple[object, str]:
-    """Return the object that holds a dotted field, and the field's own name."""
-    owner, key, rest = target, *_split(field)
+def locate(simulation: Simulation, field: str) -> tuple[object, str]:
+    """Return the object or blackboard that holds a dotted field, and the field's own name."""
+    if field in (entries := _entries(simulation, field)):
+        return entries[field]
+    owner, key, rest = simulation.target, *_split(field)
     passed = ""
     while True:
         if isinstance(owner, World) and rest and key in owner:
@@ -76,7 +79,7 @@ def locate(target: object, field: str) -> tuple[object, str]:
         elif key in owner if isinstance(owner, Mapping) else hasattr(owner, key):
             child = read(owner, key)
         else:
-            known = [passed + name for name in fields_of(owner)]
+            known = [passed + name for name in fields_of(owner)] + [*entries]
             if isinstance(owner, World):
                 known += [f"{s.name}.{name}" for s in owner.sprites[:20] for name in fields_of(s)]
             raise TreeError(f"There is no field {field!r}. {suggest(field, known)}")
@@ -84,6 +87,15 @@ def locate(target: object, field: str) -> tuple[object, str]:
             return owner, key
         passed += f"{key}."
         owner, key, rest = child, *_split(rest)
+
+
+def _entries(simulation: Simulation, field: str) -> Mapping[str, tuple[object, str]]:
+    """Return the blackboard entries of the agent that a field belongs to, by their full names."""
+    subject, sprite = simulation.subject, _split(field)[0]
+    if isinstance(subject, Brain):
+        return entries_of(subject)
+    brain = brains_of(subject).get(sprite)
+    return {f"{sprite}.{name}": it for name, it in entries_of(brain).items()} if brain else {}
 
 
 def _split(field: str) -> tuple[str, str]:

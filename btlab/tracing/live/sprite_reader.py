@@ -14,6 +14,7 @@ from btlab.motion.sprite import Labels, Sprite, first_image_of, last_step_of
 from btlab.tracing.model import AgentState, Body, Fields, Trace
 from btlab.tracing.model.fields import NO_FIELDS, Seen
 from btlab.tracing.model.objects import public_slots
+from btlab.tracing.model.stored import NO_BOARDS
 from btlab.tracing.model.transcript import SIMPLE
 from btlab.tracing.model.values import live_fields
 from btlab.trees import TreeError, finite
@@ -63,7 +64,7 @@ class SpriteReader:
             self._reach = finite(repr(sprite), "sight", reach) if isinstance(reach, Real) else 0
         angle = None if self._has_own_senses or not self._reach else _field_of_view(sprite)
         body = _new(Body, (array("d", numbers), self._labels, route, self._reach, angle))
-        return _new(AgentState, (trace, self._fields, body))
+        return _new(AgentState, (trace, self._fields, body, NO_BOARDS))
 
     def _read_fields(self, seen: Seen) -> None:
         sprite, own = self.sprite, vars(self.sprite)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from btlab.trees import Path
 
 ANSWERS = ("success", "failure", "running")
-REASONS = ("because", "passed_over")
-"""The notes that `run.because` and `run.passed_over` make."""
+REASONS = ("because", "passed_over", "assumed")
+"""The notes that only put what happened into words."""
 
 
 class Entry(NamedTuple):
@@ -79,7 +79,7 @@ def _belongs(earlier: Call, call: Call) -> bool:
         return False
     below = len(earlier.path) > len(call.path)
     if call.what == "halted":
-        return below and earlier.what == "halted"
+        return below and earlier.what in (*ANSWERS, "halted")  # A halt may tick a child.
     return call.what in ANSWERS and (below or earlier.what not in (*ANSWERS, "halted"))
 
 

@@ -17,7 +17,7 @@ from btlab.trees.labels import is_built_in, lambda_source
 
 STORED = (
     *("name", "type", "symbol", "detail", "shape", "settings", "roles"),
-    *("rule", "memory", "spawns", "gate", "is_subtree", "machine", "labels"),
+    *("rule", "memory", "spawns", "gate", "is_subtree", "machine", "labels", "caveat"),
 )
 """The fields of an outline that a file holds as they are."""
 
@@ -42,6 +42,8 @@ class Outline:
     is_subtree: bool = False
     machine: Values | None = None
     labels: bool = False
+    caveat: str = ""
+    """How it runs differently from the robot's node, in words that follow its name."""
     node: Node | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -63,10 +65,19 @@ class Outline:
         return "\n".join(filter(None, map(_source, parts)))
 
     @cached_property
-    def stubs(self) -> dict[Path, Callable[[Run | None], Status]]:
-        """The leaves whose answers can be switched, each with what tells its next answer."""
-        leaves = ((path, it.node) for path, it in self.walk() if it.node and not it.children)
-        return {path: ask for path, leaf in leaves if (ask := described(leaf).next_answer)}
+    def stubs(self) -> dict[Path, Callable[[Run | None], Status | None]]:
+        """The nodes whose answers can be switched, each with what tells its next answer."""
+        nodes = ((path, it.node) for path, it in self.walk() if it.node)
+        return {path: ask for path, node in nodes if (ask := described(node).next_answer)}
+
+    @property
+    def can_be_forced(self) -> bool:
+        return self.shape != "control" or () in self.stubs
+
+    @cached_property
+    def is_from_a_file(self) -> bool:
+        """Whether any of it is from a robot's file, and so may have blackboards."""
+        return any(it.node and origin_of(it.node) for _, it in self.walk())
 
     def __getstate__(self) -> dict[str, object]:
         # The node's functions may not pickle.
@@ -87,10 +98,11 @@ def _outline(node: Node) -> Outline:
     cls: type = type(node)
     spawns = bool(about.spawns) or calls_spawn(cls)
     machine = plain(about.machine._asdict()) if about.machine else None
+    caveat = origin.caveat if (origin := origin_of(node)) else ""
     return Outline(
         name=node.name,
         type=str(about.type_name or cls.__name__),
-        symbol=str(node.symbol),
+        symbol=f"≈ {node.symbol}".strip() if caveat else str(node.symbol),
         detail=about.detail,
         shape=about.shape or ("control" if node.children or spawns else "action"),
         settings=machine or _settings(node),
@@ -104,6 +116,7 @@ def _outline(node: Node) -> Outline:
         is_subtree=bool(about.is_subtree),
         machine=machine,
         labels=bool(about.labels),
+        caveat=caveat,
         node=node,
     )
 

@@ -58,12 +58,25 @@ class Body(NamedTuple):
         return each_request((self.labels, tuple(self.numbers[8:])))
 
 
+class Boards(NamedTuple):
+    """The blackboards of a robot's tree. The root's is called "", and is the agent's fields."""
+
+    entries: Fields
+    """The values in the others, by names such as "Dock.target"."""
+    notes: Fields
+    """For each blackboard, a dict from each key to where it leads and who set it."""
+
+
+NO_BOARDS = Boards(NO_FIELDS, NO_FIELDS)
+
+
 class AgentState(NamedTuple):
     """One agent after one tick."""
 
     trace: Trace | None
     fields: Fields
     body: Body | None
+    boards: Boards = NO_BOARDS
 
     @property
     def pose(self) -> Values:
@@ -75,6 +88,13 @@ class AgentState(NamedTuple):
     def values(self) -> Values:
         """A copy of the pose and the fields."""
         return self.pose | dict(self.fields)
+
+    def board(self, name: str) -> Values:
+        """Return the entries of one blackboard. One that has no value is None."""
+        entries, prefix = self.boards.entries, f"{name}." * bool(name)
+        rest = {} if name else self.values
+        keys = self.boards.notes.get(name, ())
+        return {key: entries.get(prefix + key, rest.get(key)) for key in keys}
 
 
 ABSENT = AgentState(None, NO_FIELDS, None)

@@ -10,7 +10,7 @@ from btlab.tracing.model.calls import ANSWERS, REASONS, Call, Entry, nest
 from btlab.tracing.model.outline import Outline, outline
 from btlab.trees import RUNNING, Run, Status
 from btlab.trees.description import ALL_AT_ONCE
-from btlab.trees.trace import Note, Path, RawTrace, in_threes
+from btlab.trees.trace import ASSUMED, PASSED_ON, Note, Path, RawTrace, in_threes
 
 STATES = (*ANSWERS, "halted", "skipped", "idle")
 
@@ -73,11 +73,13 @@ class Trace:
         """How each node that took part was left."""
         states: dict[Path, str] = {}
         skipping = None
-        for place, (path, what, _, _) in enumerate(self.entries):
+        for place, (path, what, detail, _) in enumerate(self.entries):
             if what == "skipped":
-                skipping, tested = path, set(self._just_below(place))
-                below = (below for below, _ in self.node(path).walk(path) if below not in tested)
-                states.update(dict.fromkeys(below, what))
+                skipping, states[path] = path, what
+                if detail != PASSED_ON.detail:
+                    tested = set(self._just_below(place))
+                    below = (it for it, _ in self.node(path).walk(path) if it not in tested)
+                    states.update(dict.fromkeys(below, what))
             elif what in STATES:
                 if path != skipping:
                     states[path] = what
@@ -87,9 +89,11 @@ class Trace:
     def _just_below(self, place: int) -> Iterator[Path]:
         """Yield the nodes that a node had ticked or halted, in its call, before this entry."""
         top = self.entries[place].path
-        while place and (path := self.entries[place - 1].path) != top and path[: len(top)] == top:
+        for before in reversed(range(place)):
+            path, what, _, _ = self.entries[before]
+            if path[: len(top)] != top or (path == top and what in STATES):
+                return
             yield path
-            place -= 1
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -184,6 +188,14 @@ class Trace:
         """What each node's parent last told `run.label` of it."""
         notes = ((it.path, it.detail.partition(":")) for it in self.entries if it.what == "label")
         return {(*path, int(index)): text for path, (index, _, text) in notes}
+
+    @cached_property
+    def assumed(self) -> dict[Path, list[str]]:
+        """Where each node could not do as the robot would, in words that follow its name."""
+        assumed: dict[Path, list[str]] = {}
+        for path, phrase in {(e.path, e.detail): None for e in self.entries if e.what == ASSUMED}:
+            assumed.setdefault(path, []).append(phrase)
+        return assumed
 
     @cached_property
     def running_leaves(self) -> list[Path]:

@@ -17,7 +17,7 @@ from btlab.tracing.model import AgentState, Body, Entry, Fields, StoredFrame, Te
 from btlab.tracing.model.fields import Packed, keep
 from btlab.tracing.model.outline import STORED, Outline
 from btlab.tracing.model.rope import Rope
-from btlab.tracing.model.stored import NO_DRAWINGS
+from btlab.tracing.model.stored import NO_DRAWINGS, Boards
 from btlab.tracing.storage import drawings, schema, version1
 from btlab.tracing.storage.looks import look_from
 from btlab.tracing.storage.tiles import MapReader
@@ -39,6 +39,7 @@ class Reader:
         self.depths: list[int] = []
         self.old_kinds: dict[int, str] = {}
         self.sprite_values: set[int] = set()
+        self.board_notes: set[int] = set()
         self.text_sizes: list[tuple[int, int]] = []
         """The length and the depth of each text."""
         self.latest: dict[str, Any] = {}
@@ -57,6 +58,8 @@ class Reader:
         frames = self._table("frames", self._frame)
         for index in self.sprite_values:
             schema.check(self.tables["values"][index].kept, f"values[{index}]", "sprite")
+        for index in self.board_notes:
+            schema.check(dict(self.tables["values"][index]), f"values[{index}]", "board_notes")
         focus = self.document["focus"]
         # A world's frames may lack their sprite, which can come late or leave early.
         _need(frames[0].terrain or focus in frames[0].agents, f"there is no agent {focus!r}")
@@ -91,6 +94,7 @@ class Reader:
             for source, target, _, _ in machine["transitions"]:
                 _need(source in (*states, ANY) and target in states, "a transition has no state")
         data.setdefault("labels", False)
+        data.setdefault("caveat", "")
         fields = {key: plain(data[key]) for key in STORED}
         fields["roles"] = tuple(data["roles"])
         node = Outline(**fields, children=children, size=size)
@@ -154,14 +158,19 @@ class Reader:
         event, tiles = plain(data["event"]), self.maps.read(data, terrain and terrain.size)
         return StoredFrame(data["tick"], event, agents, blackboard, world, terrain, drawn, tiles)
 
-    def _agent(self, trace: int | None, values: int, body: Any) -> AgentState:
+    def _agent(self, trace: int | None, values: int, body: Any, *boards: int) -> AgentState:
         if body is not None:
             numbers, labels, route, *senses = body
             _need(len(numbers) == 8 + 2 * len(labels), "a sprite's numbers are incomplete")
             self.sprite_values.add(values)
             labels = tuple(map(tuple, labels))
             body = Body(array("d", numbers), labels, _points(route), *senses)
-        return AgentState(self._row("passes", trace), self._row("values", values), body)
+        state = AgentState(self._row("passes", trace), self._row("values", values), body)
+        if not boards:
+            return state
+        _need(len(boards) == 2, "an agent's blackboards are incomplete")
+        self.board_notes.add(boards[1])
+        return state._replace(boards=Boards(*(self._row("values", index) for index in boards)))
 
 
 def _need(holds: object, otherwise: str) -> None:

@@ -110,11 +110,12 @@ class Writer:
         } | ({"drawn": drawn} if drawn else {})
 
     def agent(self, agent: AgentState) -> list[Any]:
-        trace, fields, body = agent
+        trace, fields, body, boards = agent
         return [
             trace and self.index("passes", trace, self.trace),
             self.index("values", fields, self.fields),
             body and [list(body.numbers), *body[1 : 4 if body.field_of_view is None else 5]],
+            *(self.index("values", part, self.fields) for part in boards if boards.notes),
         ]
 
     def fields(self, fields: Fields) -> dict[str, Any]:

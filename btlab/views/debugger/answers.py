@@ -2,8 +2,15 @@
 
 from btlab.tracing.live.forcing import ForcedAnswer, run_at
 from btlab.tracing.live.simulation import brains_of
-from btlab.trees import Path, Status, taps
+from btlab.trees import FAILURE, RUNNING, SUCCESS, Path, Status, taps
 from btlab.views.debugger.state import DebuggerState
+
+ORDERS: dict[str, list[Status | None]] = {
+    "condition": [SUCCESS, FAILURE],
+    "action": [SUCCESS, FAILURE, RUNNING],
+    "control": [RUNNING, FAILURE, SUCCESS],
+}
+"""The answers that a switch goes through. A robot's decorator most often holds its child back."""
 
 
 def forced(state: DebuggerState) -> dict[Path, Status]:
@@ -19,8 +26,8 @@ def forced(state: DebuggerState) -> dict[Path, Status]:
     return {path: status for leaf, status in fixed.items() for path in trace.paths_of(leaf)}
 
 
-def next_answers(state: DebuggerState) -> dict[Path, Status]:
-    """Return what each leaf that has a switch will answer."""
+def next_answers(state: DebuggerState) -> dict[Path, Status | None]:
+    """Return what each node that has a switch will answer, or None if it has yet to work it out."""
     own = _own_answers(state)
     return own and own | {path: it for path, it in forced(state).items() if path in own}
 
@@ -29,12 +36,13 @@ def switch(state: DebuggerState, path: Path) -> None:
     """Move a leaf on to its next answer. Coming round to its own gives it its script back."""
     with state.action():
         if path in (own := _own_answers(state)):  # The click may have been made a tick ago.
-            order = list(Status)[: 2 if state.frame.trace.node(path).shape == "condition" else 3]
-            new = order[(list(Status).index(next_answers(state)[path]) + 1) % len(order)]
+            order = [*ORDERS[state.frame.trace.node(path).shape], *[None] * (own[path] is None)]
+            now = next_answers(state)[path]
+            new = order[(order.index(now) + 1) % len(order)] if now in order else order[-1]
             state.apply(ForcedAnswer.on(state.frame, path, None if new is own[path] else new))
 
 
-def _own_answers(state: DebuggerState) -> dict[Path, Status]:
+def _own_answers(state: DebuggerState) -> dict[Path, Status | None]:
     """Only the newest tick has switches, since only there is it known what comes next."""
     trace = state.trace
     if trace is None or state.walk or not state.is_live:

@@ -137,7 +137,8 @@ class Debugger(Playback[DebuggerState]):
         """Set a field, for the next tick to see.
 
         Args:
-            field: Its name: "hunger" on an agent, or "duck.hunger" in a world.
+            field: Its name: "hunger" on an agent, "duck.hunger" in a world, or "Dock.target" on
+                the blackboard of a robot's subtree.
             value: Its new value.
         """
         with self.state.action():

@@ -26,13 +26,26 @@ def inspector_html(state: DebuggerState) -> str:
     return render(
         "views/debugger/inspector.html",
         agent=recording.focus,
-        fields=_rows(values, before.values),
+        fields=_board_rows("", frame, before, values),
+        boards={name: _board_rows(name, frame, before, {}) for name in frame.blackboards},
         blackboard=frame.blackboard and _rows(frame.blackboard, before.blackboard),
         event="none" if frame.event is None else show(frame.event, 400),
         log=[(f"tick {tick}", line[:400], tick == frame.tick) for tick, line in log],
         node=node,
         settings=node and _rows({"type": node.type} | node.settings, None),
     )
+
+
+def _board_rows(name: str, frame: Frame, before: Frame, fields: Values) -> list[tuple[object, ...]]:
+    """Return the rows of a blackboard, each with where its key leads and who set it."""
+    now, then = frame.agent_state, before.agent_state
+    entries, notes = now.board(name), now.boards.notes.get(name, {})
+    rows = _rows(fields | entries, ({} if name else before.values) | then.board(name))
+    empty = {key for key, value in entries.items() if value is None}
+    return [
+        (key, "no value" if key in empty else text, changed, notes.get(key, ""))
+        for key, text, changed in rows
+    ]
 
 
 def _rows(values: Values, before: Values | None) -> list[tuple[str, str, bool]]:

@@ -18,7 +18,7 @@ def paint(state: DebuggerState, drawers: Collection[str]) -> dict[str, Any]:
     marks: dict[str, Any] = {
         "tick": None if state.playing else state.at,
         "title": " · ".join(title),
-        "switches": {path: status.value for path, status in switches.items()},
+        "switches": {path: "own" if it is None else it.value for path, it in switches.items()},
         "tags": {path: f"next: {it}" for path, it in fixed.items() if path not in switches},
         "forced": {path: True for path in fixed if path in switches},
         "numbers": {step.path: step.number for step in steps if step.number},

@@ -51,7 +51,7 @@ class Slider(NamedTuple):
         if value is not UNKNOWN or not is_now:
             return self.default if value is UNKNOWN else value
         with suppress(TreeError):  # Its sprite may have left the world.
-            return plain(read(*locate(recording.live.simulation.target, self.field)))
+            return plain(read(*locate(recording.live.simulation, self.field)))
         return UNKNOWN
 
     def place_of(self, value: object) -> float | None:
@@ -88,7 +88,7 @@ def checked_sliders(
         low = finite(owner, "low", span[0], -math.inf)
         width = positive(owner, "high - low", finite(owner, "high", span[1], -math.inf) - low)
         step = positive(owner, "step", span[2]) if len(span) == 3 else None
-        holder, key = locate(recording.live.simulation.target, field)
+        holder, key = locate(recording.live.simulation, field)
         if not isinstance(start := read(holder, key), Real):
             raise TreeError(f"{owner} needs a number to move, and that field holds {start!r}.")
         # People write 1 for 1.0, so a whole number alone does not show that a field counts.

@@ -31,7 +31,7 @@ def what_if(group: WidgetGroup, view: Debugger) -> Widget:
         return f"It is now `{show(value, 40)}`." if field.value and not state.playing else ""
 
     def leaf() -> str:
-        is_leaf = state.selection and state.selected and state.selected.shape != "control"
+        is_leaf = state.selection and state.selected and state.selected.can_be_forced
         return state.selection.mention if state.selection and is_leaf else ""
 
     def answer(status: Status | None) -> Widget:
@@ -59,9 +59,9 @@ def set_typed(view: Debugger, field: str | None, text: str) -> None:
         if not state.is_live:
             with suppress(CannotRevisit):
                 simulation = state.revisit.after(state.at)
-        old = read(*locate(simulation.target, field))
+        old = read(*locate(simulation, field))
         _set_if_it_can_be_shown(view, field, typed_like(text, field, old), old)
-        new = plain(read(*locate(state.recording.live.simulation.target, field)))
+        new = plain(read(*locate(state.recording.live.simulation, field)))
         _confirm(
             state, f"`{field}` is now `{show(new)}`. Tick {state.at + 1} is the first to see it."
         )
@@ -93,5 +93,6 @@ def _confirm(state: DebuggerState, sentence: str) -> None:
 def _fields(state: DebuggerState) -> list[tuple[str, str]]:
     """Return the label and the full name of each field that can be set."""
     frame, owner = state.frame, f"{state.recording.focus}." if state.stored.terrain else ""
-    fields = [(key, owner + key) for key in frame.values if not (owner and key == "name")]
+    keys = {**frame.values, **frame.agent_state.board(""), **frame.agent_state.boards.entries}
+    fields = [(key, owner + key) for key in keys if not (owner and key == "name")]
     return fields + [(f"blackboard.{key}",) * 2 for key in frame.blackboard]

@@ -23,7 +23,7 @@ def ranges(
     """Yield every cone, and the ring of each sprite that is drawn in detail."""
     assert stored.terrain is not None
     agents = stored.agents
-    cones = [name for name, (_, _, body) in agents.items() if body and body.has_cone]
+    cones = [name for name, (_, _, body, _) in agents.items() if body and body.has_cone]
     for name in dict.fromkeys([*detailed, *(cones if len(cones) <= MOST_CONES else ())]):
         if (body := agents[name].body) and body.sensing_range:
             yield from _shaded(body, stored.terrain.obstacles, stored.tiles, scale, inks)

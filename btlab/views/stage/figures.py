@@ -36,7 +36,7 @@ def figures(
     A sprite is drawn with a radius of at least `smallest`, unless it has none.
     """
     groups: dict[tuple[bool, object, str], dict[str, tuple[Body, float]]] = defaultdict(dict)
-    for name, (trace, fields, body) in agents.items():
+    for name, (trace, fields, body, _) in agents.items():
         if body:
             look = fields.kept["look"]
             kind = trace is not None, look.rope if type(look) is Packed else look

@@ -35,7 +35,7 @@ def halos(stored: StoredFrame, smallest: float, scale: float, inks: Inks) -> Ite
 
 def backlights(stored: StoredFrame, smallest: float, scale: float) -> Iterator[Shape]:
     """Yield a pale disc under each dark emoji, which the dark theme's ground would hide."""
-    for _, fields, body in stored.agents.values() if len(stored.agents) <= MANY else ():
+    for _, fields, body, _ in stored.agents.values() if len(stored.agents) <= MANY else ():
         if body and isinstance(look := fields.kept["look"], str) and is_dark_emoji(look):
             radius = min(max(fields["radius"], smallest), FAR) * 1.2
             yield Fill(batch(oval(*body.position, radius)) * scale, "#cbd5e1", 0.7)

@@ -71,7 +71,9 @@ def labels_of(trace: Trace) -> dict[Path, str]:
 def paint_data(trace: Trace, **paint: object) -> dict[str, object]:
     """Return what tree.js needs to colour a trace, with every path as text."""
     usual = {"states": trace.states, "follow": next(iter(trace.running_leaves), None)}
-    paint = usual | ({"labels": labels_of(trace)} if trace.labels else {}) | paint
+    assumed = {path: " ".join(f"It {it}." for it in said) for path, said in trace.assumed.items()}
+    rare = {"labels": labels_of(trace), "assumed": assumed}
+    paint = usual | {key: marks for key, marks in rare.items() if marks} | paint
     for key, value in paint.items():
         if isinstance(value, Mapping):
             paint[key] = {path_text(path): item for path, item in value.items()}
@@ -269,6 +271,7 @@ def _annotate(group: XML.Element, box: Box) -> None:
     sides = {"left": left, "right": right, "top": top, "bottom": bottom}
     data |= {side: f"{value:.1f}" for side, value in sides.items()}
     data |= {"hidden": str(box.hidden)} if box.hidden else {}
+    data |= {"caveat": f"It {box.node.caveat}."} if box.node.caveat else {}
     group.attrib.update({f"data-{key}": value for key, value in data.items()})
     group.set("data-name", " ".join(map(_printable, box.node.title.split())))
     texts = group.findall("text")

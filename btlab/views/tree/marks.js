@@ -1,4 +1,4 @@
-// What is drawn on and round a node: its status, number, breakpoint, fold handle and next answer.
+// What is drawn on and round a node: its status, number, breakpoint, fold handle, next answer and ≈.
 
 import { make, set } from "../widgets/dom.js";
 
@@ -23,9 +23,9 @@ function placesOn(node) {
   const [left, right, top, bottom, middle] = ["left", "right", "top", "bottom", "middle"].map((side) => Number(node.dataset[side]));
   const centre = (left + right) / 2;
   if (Number.isNaN(middle)) {
-    return { badge: at(right, top), number: at(left, bottom - 2), breakpoint: at(left + 7, top - 1), fold: at(centre, bottom + 2), next: at(centre, bottom + 13) };
+    return { badge: at(right, top), assumed: at(right, bottom - 2, 0.9), number: at(left, bottom - 2), breakpoint: at(left + 7, top - 1), fold: at(centre, bottom + 2), next: at(centre, bottom + 13) };
   }
-  const ends = { badge: at(right, middle, 0.8), number: at(left - 2, middle, 0.85), breakpoint: at(left - 3, middle, 1.05) };
+  const ends = { badge: at(right, middle, 0.8), assumed: at(left - 2, middle, 0.8), number: at(left - 2, middle, 0.85), breakpoint: at(left - 3, middle, 1.05) };
   return { ...ends, fold: at(right + 12, middle, 0.9), next: at(right + 9, middle), answer: at(right + SHORT_NEXT_WIDTH - 1, middle, 0.9), half: middle - top };
 }
 
@@ -73,9 +73,9 @@ export function writeLabel(edge, text = "") {
 }
 
 // `badges` has each status's mark, as path data.
-export function decorate(node, badges, { state, number, ring, breakpoint, tag, next, isForced, edgeLabel }) {
-  const { name, detail, middle } = node.dataset;
-  const label = [name, edgeLabel, state, tag, breakpoint && `breakpoint: ${breakpoint}`].filter(Boolean).join(", ");
+export function decorate(node, badges, { state, number, ring, breakpoint, tag, next, isForced, edgeLabel, assumed }) {
+  const { name, detail, middle, caveat } = node.dataset;
+  const label = [name, edgeLabel, state, tag, caveat, assumed, breakpoint && `breakpoint: ${breakpoint}`].filter(Boolean).join(", ");
   for (const [key, value] of Object.entries({ "data-state": state, "aria-label": label, "data-ring": ring, "data-breakpoint": breakpoint })) {
     if (!value) node.removeAttribute(key);
     else if (node.getAttribute(key) !== value) node.setAttribute(key, value);
@@ -98,15 +98,17 @@ export function decorate(node, badges, { state, number, ring, breakpoint, tag, n
     return node.insertBefore(flag, node.querySelector(".number"));
   });
   mark(node, "number", number, (places) => group("number", disc(places.number), text(places.number)), rewrite);
+  mark(node, "assumed", assumed, (places) => group("assumed", disc(places.assumed), make("text", { x: places.assumed.x, y: places.assumed.y + 4 }, "≈")));
   mark(node, "tag", !next && tag, (places) => group("tag", text(places.next)), rewrite);
   mark(node, "switch", next, (places) => makeSwitch(node, places), (made) => {
-    const tip = `Next answer: ${next.toUpperCase()}. Click to change it`;
+    const answer = next === "own" ? "its own" : next.toUpperCase();
+    const tip = `Next answer: ${answer}. Click to change it`;
     set(made, { "aria-label": `${name}. ${tip}`, "data-next": next });
     write(made.firstChild, tip);
-    if (middle) made.querySelector("path").setAttribute("d", moved(badges[next], node.places.answer));
-    else rewrite(made, `next: ${next.toUpperCase()}`);
+    if (middle) made.querySelector("path").setAttribute("d", moved(badges[next] ?? CYCLE, node.places.answer));
+    else rewrite(made, `next: ${answer}`);
   });
   node.marks.switch?.[0].toggleAttribute("data-forced", Boolean(isForced));
-  const tip = [middle && detail && `${name}\n${detail}`, breakpoint && `Breakpoint: ${breakpoint}`].filter(Boolean).join("\n");
+  const tip = [middle && detail && `${name}\n${detail}`, caveat, assumed, breakpoint && `Breakpoint: ${breakpoint}`].filter(Boolean).join("\n");
   if (tip || node.tip) write((node.tip ??= node.appendChild(make("title"))), tip);
 }

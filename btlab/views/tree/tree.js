@@ -17,7 +17,7 @@ const LATER_MS = 100;
 // This share of a tall tree's pane is painted above and below it, ready for scrolling.
 const MARGIN = 0.25;
 const CORNER = { width: 216, height: 30 };
-const LOOKS = { states: "state", numbers: "number", rings: "ring", breakpoints: "breakpoint", tags: "tag", switches: "next", forced: "isForced", labels: "edgeLabel" };
+const LOOKS = { states: "state", numbers: "number", rings: "ring", breakpoints: "breakpoint", tags: "tag", switches: "next", forced: "isForced", labels: "edgeLabel", assumed: "assumed" };
 
 const indexOf = (svg, key) => new Map([...svg.querySelectorAll(`[data-${key}]`)].map((g) => [g.dataset[key], g]));
 const sizeOf = (svg) => ["width", "height"].map((side) => Number(svg.getAttribute(side)));

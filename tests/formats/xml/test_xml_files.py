@@ -119,12 +119,12 @@ def test_set_blackboard_sets_the_agents_field():
     assert brain.agent.goal == "dock"
 
 
-def test_one_warning_lists_everything_that_is_not_run_faithfully():
+def test_one_warning_lists_all_that_changes_the_run_and_nothing_else():
     body = """<Mystery>
         <Script code="n := 1"/> <ScriptCondition code="n == 1"/> <A _onSuccess="done = true"/>
         <Repeat num_cycles="{laps}"><SubTree ID="Lost"/></Repeat>
         <inverter><RunOnce then_skp="false"><Riddle><Spin/></Riddle></RunOnce></inverter>
-        <RoundRobin><A/></RoundRobin>
+        <RoundRobin><A/></RoundRobin> <Timeout><A _skipIf='n == "one"'/></Timeout>
     </Mystery>"""
     more = f'{OTHER * 2}<include ros_pkg="nav" path="gone.xml"/>'
     with pytest.warns(UserWarning, match="The text is loaded") as caught:
@@ -132,11 +132,13 @@ def test_one_warning_lists_everything_that_is_not_run_faithfully():
     (warning,) = caught
     assert warning.filename == __file__
     for words in [
-        *("Sequence: Mystery", "n := 1", "n == 1", "done = true", '"{laps}" runs as 1', "Lost"),
-        *("<inverter>", "then_skp", "Riddle", "SKIPPED on: Inverter", "wrap_around", "gone.xml"),
+        *("a class: Mystery", "Lost", "<inverter>", "then_skp", "Riddle", "gone.xml"),
+        *("Timeout runs with msec = 0", '4.9 refuses: n == "one"'),
         *("so 'Main' runs", "last is used: Other", "Did you mean 'Spin'?"),
     ]:
         assert words in str(warning.message)
+    for faithful in ["n := 1", "n == 1", "done = true", "laps", "SKIPPED", "wrap_around"]:
+        assert faithful not in str(warning.message)
 
 
 def chain(length, copies):

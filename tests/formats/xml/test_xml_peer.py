@@ -44,31 +44,10 @@ def test_random_files_run_as_in_behaviortree_cpp():
         assert trace(text, scripts, **TESTS) == cpp_trace(text, scripts), text
 
 
-@pytest.mark.parametrize(
-    ("body", "ours", "theirs"),
-    [
-        (
-            '<Sequence><Inverter><A _while="odd"/></Inverter><B/></Sequence>',
-            "+A:F +B:S =S | =F",
-            "+A:F +B:S =S | +B:S =S",
-        ),
-        (
-            '<Fallback><Sequence><A _while="odd"/></Sequence><B/></Fallback>',
-            "+A:F +B:S =S | =S",
-            "+A:F +B:S =S | +B:S =S",
-        ),
-        ("<IfThenElse><A/><B/></IfThenElse>", "+A:F =F | +A:F =F", "+A:F =F | =F"),
-        (
-            '<Parallel><Precondition if="odd"><C/></Precondition><A/></Parallel>',
-            "+C:R +A:F !C =F | =F",
-            "+C:R +A:F !C =F | +C:R +A:F !C =F",
-        ),
-    ],
-)
-def test_the_documented_differences_are_real(body, ours, theirs):
-    scripts = {"A": "F", "B": "S", "C": "R"}
-    assert trace(file(body), scripts, 2, **TESTS) == ours
-    assert cpp_trace(file(body), scripts).startswith(f"{theirs} |")
+def test_a_bare_test_is_asked_again_where_behaviortree_cpp_keeps_its_first_answer():
+    text, scripts = file("<IfThenElse><A/><B/></IfThenElse>"), {"A": "F", "B": "S"}
+    assert trace(text, scripts, 2) == "+A:F =F | +A:F =F"
+    assert cpp_trace(text, scripts).startswith("+A:F =F | =F |")
 
 
 def test_behaviortree_cpp_runs_a_rewritten_file_as_it_ran_the_original():
