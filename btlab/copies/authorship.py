@@ -1,7 +1,8 @@
 """Telling the user's own code from that of libraries."""
 
 import sys
-from types import FunctionType
+from functools import cache
+from types import FunctionType, ModuleType
 from typing import Any
 
 
@@ -21,4 +22,17 @@ def is_library(name: Any) -> bool:
         return False
     package = name.partition(".")[0]
     file = str(getattr(sys.modules.get(package), "__file__", ""))
-    return package == "btlab" or package in sys.stdlib_module_names or "-packages" in file
+    if package in ("btlab", "py_trees") or package in sys.stdlib_module_names:
+        return True
+    return "-packages" in file and not _imports_py_trees(name)
+
+
+@cache
+def _imports_py_trees(name: str) -> bool:
+    """Say whether a module is part of a robot's program, which ROS installs like a library."""
+    for value in list(getattr(sys.modules[name], "__dict__", {}).values()):
+        key = "__name__" if type(value) is ModuleType else "__module__"
+        is_code = type(value) is ModuleType or issubclass(type(value), type | FunctionType)
+        if is_code and str(getattr(value, key, "")).partition(".")[0] == "py_trees":
+            return True
+    return False

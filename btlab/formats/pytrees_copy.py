@@ -33,6 +33,8 @@ class Copy:
         """What each variable that leads to the original holds while this copy is installed."""
         self.counters: list[Variable] = []
         """Those of the variables that count the ticks of a BehaviourTree."""
+        self.twins: list[tuple[Behaviour, Behaviour]] = []
+        """Each of the program's own behaviours, with what stands for it here."""
         old = [each for each in root.iterate() if id(each) not in replacing]
         self.behaviours: list[Behaviour] = [object.__new__(type(each)) for each in old]
         self.memo[id(self.memo)] = list(old)
@@ -40,13 +42,7 @@ class Copy:
         places = {Variable(self.storage, key, key): x for key, x in board.storage.items()}
         for each, new in zip(old, self.behaviours, strict=True):
             self.memo[id(each)] = new
-            places |= {
-                Variable(
-                    new if x.owner is each else vars(new), x.key, f"{each.name}.{x.key}"
-                ): x.get()
-                for x in attributes(each)
-                if x.key != "iterator" and x.get() is not UNSET  # A generator cannot be copied.
-            }
+            places |= _fields(each, new)
         for place, value in self.of(places).items():
             place.swap(value)
         for new in self.behaviours:
@@ -74,9 +70,16 @@ class Copy:
     def lent(self) -> Iterator[None]:
         """Have the program's variables lead to this copy during the block."""
         theirs = {variable: variable.swap(value) for variable, value in self.values.items()}
+        states = [vars(original) for original, _ in self.twins]
         try:
+            # A cache, a generator or a library may hold an original where no variable can be
+            # changed. So the original shares its twin's attributes, too.
+            for original, twin in self.twins:
+                object.__setattr__(original, "__dict__", vars(twin))
             yield
         finally:
+            for (original, _), state in zip(self.twins, states, strict=True):
+                object.__setattr__(original, "__dict__", state)
             self.values = {variable: variable.swap(value) for variable, value in theirs.items()}
 
     @contextmanager
@@ -100,6 +103,16 @@ class Copy:
         finally:
             for owner, key, value in theirs:
                 setattr(owner, key, value)
+
+
+def _fields(old: Behaviour, new: Behaviour) -> dict[Variable, Any]:
+    """Return each value that a behaviour holds, under its place in the behaviour's empty copy."""
+    fields = {}
+    for field in attributes(old):
+        if field.key != "iterator" and field.get() is not UNSET:  # A generator cannot be copied.
+            owner = new if field.owner is old else vars(new)
+            fields[Variable(owner, field.key, f"{old.name}.{field.key}")] = field.get()
+    return fields
 
 
 class Fields(MutableMapping[str, Any]):

@@ -159,7 +159,7 @@ class Mirror(Node):
             run.brain, self._behaviour, self.redirected_objects, self._guests()
         )
         link = Link(copy.root, run, copy)
-        for caveat in self._template.cut_off(copy):
+        for caveat in self._template.new_strangers(copy, [run.agent, *self.redirected_objects]):
             warn(caveat, stacklevel=2)
         return link
 

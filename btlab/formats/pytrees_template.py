@@ -4,7 +4,7 @@ Copying does not change code, and a lambda or a method may name a behaviour, the
 that a behaviour also holds. So each copy has its own value for every such variable.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 from warnings import warn
@@ -19,26 +19,31 @@ from btlab.copies.copying import Memo, is_fixed, originals
 from btlab.copies.reach import bystanders, leading_to, reached
 from btlab.copies.variables import Variable, attributes, entries, globals_of
 from btlab.formats.pytrees_copy import Copy, Fields
-from btlab.trees import Brain, Node, Run, TreeError
+from btlab.formats.pytrees_strangers import Stranger, held_by, strangers
+from btlab.trees import Brain, Node, TreeError
 from btlab.trees.blackboard import Blackboard
 
 CODE = FunctionType, type, ModuleType, Node
+COPIES_CHECKED = 10
+"""The look for strangers may cross a large table, so a crowd does not pay for it each time."""
 
 
 class Template:
     """The first copy of the behaviours, which is never ticked."""
 
     def __init__(self, root: Behaviour, agent: object) -> None:
-        self.agent = agent
+        self.agent, self._checks = agent, 0
+        self._strangers: list[Stranger] = []
         inside = _by_id(root.iterate())
         parts = _parts_of(agent, inside)
         board = blackboard.Blackboard
-        data = reached([*_held_by(inside.values()), board.storage], inside | parts, CODE)
+        data = reached([*held_by(inside.values()), board.storage], inside | parts, CODE)
         outside = (each for key, each in data.items() if key not in inside)
         self.shared = _by_id(x for x in outside if isinstance(x, Behaviour | BehaviourTree))
         """What every copy shares with the program, by id."""
         self.first = Copy(root, board, self.shared | parts)
         self.first.root.parent = None
+        self.first.twins = [(each, self.first.memo[key]) for key, each in inside.items()]
         self._find_variables(root, parts)
         for each, now in _deadlines(self.first):
             each.finish_time -= now()  # This is the time left, until a brain adds its own clock.
@@ -51,7 +56,7 @@ class Template:
         first = self.first
         replaced = _by_id(originals(first.memo))
         ours = _by_id(first.memo[key] for key in replaced)
-        roots = [*_held_by(first.behaviours), first.storage]
+        roots = [*held_by(first.behaviours), first.storage]
         found = {k: x for k, x in reached(roots, replaced).items() if k not in ours}
         targets = replaced | parts
         variables, leading = leading_to(targets, found)
@@ -69,21 +74,28 @@ class Template:
         if self.first.shared:
             yield (
                 f"Every brain shares {', '.join(sorted(self.first.shared))}, which cannot be "
-                "copied. If a tick changes that, recording again or forking may give another "
-                "result."
+                "copied. If a tick changes that or what it holds, a run may differ from "
+                "py_trees' own, and from the next recording or fork."
             )
-        yield from _strangers(self.first, _by_id(self.held if self.agent is not None else ()))
+        yield from self.new_strangers(self.first, () if self.agent is None else self.held)
 
-    def cut_off(self, copy: Copy) -> Iterator[str]:
-        """Yield a sentence if a copy uses a behaviour that was imported, but is not in its tree."""
-        if left := _by_id(copy.behaviours).keys() - _by_id(copy.root.iterate()).keys():
-            yield from _strangers(copy, (), among=left)
+    def new_strangers(self, copy: Copy, known: Iterable[object]) -> Iterator[str]:
+        """Yield a sentence if a copy can read a stranger that the first copy could not."""
+        self._checks += 1
+        is_whole = _by_id(copy.root.iterate()).keys() == _by_id(copy.behaviours).keys()
+        if self._checks <= COPIES_CHECKED or not is_whole:
+            met, warning = strangers(copy, [*known, *self._strangers])
+            if copy is self.first:
+                self._strangers = met
+            if met:
+                yield warning
 
     def copy_for(self, brain: Brain, top: Behaviour, held: tuple[Any, ...], guests: Memo) -> Copy:
         """Return a brain's copy of `top`. `held` is `self.held`, or a recording's copy of it."""
         stand_ins = self._stand_ins(top.name, brain.agent, held)
         copy = Copy(self.first.root, self.first, self.shared | stand_ins | guests)
         copy.values, copy.counters = copy.of(self.first.values), self.first.counters
+        copy.twins = [(original, copy.memo[id(twin)]) for original, twin in self.first.twins]
         copy.root = copy.memo[id(top)]
         copy.root.parent = None
         copy.memo.clear()
@@ -135,12 +147,6 @@ def _by_id(things: Iterable[Any]) -> Memo:
     return {id(each): each for each in things}
 
 
-def _held_by(behaviours: Iterable[Behaviour]) -> Iterator[object]:
-    for each in behaviours:
-        yield from (type(each), type(each).update)  # py_trees can make a class of a function.
-        yield from (field.get() for field in attributes(each))
-
-
 def _deadlines(copy: Copy) -> Iterator[tuple[Any, Callable[[], float]]]:
     """Yield each behaviour that waits for py_trees' clock, and that clock."""
     for each in copy.behaviours:
@@ -163,7 +169,7 @@ def _fields_of(agent: object) -> list[Variable]:
 
 
 def _plain(behaviours: Memo) -> tuple[object, ...]:
-    held = _by_id(_held_by(behaviours.values())).values()
+    held = _by_id(held_by(behaviours.values())).values()
     return tuple(each for each in held if type(each) in (dict, Blackboard))
 
 
@@ -185,22 +191,3 @@ def _is_value(thing: object) -> bool:
     """Say whether a thing is hashed by what it holds, as tuples and frozen dataclasses are."""
     hashing: object = type(thing).__hash__
     return hashing not in (None, object.__hash__)
-
-
-def _strangers(copy: Copy, stop: Iterable[int], among: Container[int] = ()) -> Iterator[str]:
-    """Yield a sentence if a copy's behaviour uses one that is outside its tree."""
-    inside = _by_id(copy.root.iterate())
-    known = {*inside, *stop}
-
-    def outside(users: Iterable[Behaviour]) -> list[Behaviour]:
-        with copy.lent():
-            found = reached(_held_by(users), known, (ModuleType, Node, Run, Copy, Behaviour))
-        others = (x for k, x in found.items() if k not in known and (not among or k in among))
-        return [each for each in others if isinstance(each, Behaviour)]
-
-    if outside(inside.values()):
-        user, used = next((each, x) for each in inside.values() for x in outside([each]))
-        yield (
-            f"{user.name!r} uses the behaviour {used.name!r}, which is not in its tree, so btlab "
-            "never ticks it. Import one tree that holds both, or pass the news on the blackboard."
-        )

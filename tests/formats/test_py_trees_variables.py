@@ -1,6 +1,8 @@
 """Functions that reach what `from_py_trees` copies, by any road but their own parameters."""
 
+import sys
 from copy import deepcopy
+from importlib import import_module
 from textwrap import dedent
 from types import SimpleNamespace
 
@@ -14,7 +16,7 @@ py_trees = peer("py_trees")
 pytestmark = pytest.mark.filterwarnings("error")
 
 BEGINNING = """
-import functools, threading, types, weakref
+import argparse, contextvars, functools, threading, types, weakref
 import py_trees
 from py_trees.behaviour import Behaviour
 from py_trees.behaviours import Running, StatusQueue
@@ -58,6 +60,12 @@ CELLS = {
     "object": "box = types.SimpleNamespace(it=look); test = lambda: box.it.status is S",
     "class": "class Box: it = look\ntest = lambda: Box.it.status is S",
     "weak reference": "weak = weakref.ref(look); test = lambda: weak().status is S",
+    "weak proxy": "weak = weakref.proxy(look); test = lambda: weak.status is S",
+    "weak dict": "by = weakref.WeakValueDictionary(it=look); test = lambda: by['it'].status is S",
+    "library's object": "box = argparse.Namespace(it=look); test = lambda: box.it.status is S",
+    "thread's data": "box = threading.local(); box.it = look; test = lambda: box.it.status is S",
+    "context": "it = contextvars.ContextVar(''); it.set(look); test = lambda: it.get().status is S",
+    "cache": "eye = functools.cache(lambda: look); eye(); test = lambda: eye().status is S",
     "helper": "def sees(): return look.status is S\ntest = lambda: sees()",
     "root": "test = lambda: root.children[0].decorated.status is S",
     "tree": "test = lambda: tree.root.children[0].decorated.status is S",
@@ -153,6 +161,48 @@ def test_a_function_reads_its_own_brains_copy(cell):
         assert variables["safe"].status.name.lower() == expected
 
 
+@pytest.mark.parametrize("road", ["global", "closure", "cache", "object that is not the agent"])
+@pytest.mark.parametrize("ticks_before", [1, 2])
+def test_a_function_reads_the_copy_of_a_tree_that_is_running(road, ticks_before):
+    theirs = notebook(CELLS[road])["tree"]
+    for _ in range(ticks_before):
+        theirs.tick()
+    assert answers(record(from_py_trees(theirs), ticks=4)) == EXPECTED[ticks_before:][:4]
+
+
+def test_a_generator_is_shared_with_a_warning_but_reads_the_copy():
+    cell = "news = (it.status for it in [look] * 6); test = lambda: next(news) is S"
+    with pytest.warns(UserWarning, match="Every brain shares news"):
+        tree = from_py_trees(notebook(cell)["root"])
+    assert answers(record(tree, ticks=6)) == EXPECTED
+
+
+@pytest.mark.parametrize("line", ["import py_trees", "from py_trees.common import Status"])
+def test_the_functions_of_an_installed_program_read_the_copy(line, tmp_path, monkeypatch):
+    name, folder = f"mission_{line.split()[0]}", tmp_path / "site-packages"
+    folder.mkdir()
+    code = "class Mission:\n    def test(self): return lambda: self.robot.is_ready()"
+    (folder / f"{name}.py").write_text(f"{line}\n{code}")
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setitem(sys.modules, "mission", import_module(name))
+    variables = notebook("""
+        from mission import Mission
+        mission = Mission()
+        mission.robot = robot = Robot()
+        look, test = Do(robot, lambda it, up: lift(it.arm, up)), mission.test()""")
+    robot = variables["robot"]
+    assert answers(record(from_py_trees(variables["root"], robot), robot, ticks=6)) == EXPECTED
+
+
+def test_an_error_leaves_the_programs_behaviours_and_variables_as_they_were():
+    variables = notebook("test = lambda: look.status is S and 1 / 0")
+    look = variables["look"]
+    with pytest.raises(ZeroDivisionError):
+        Brain(from_py_trees(variables["root"])).tick()
+    assert variables["look"] is look
+    assert look.status is py_trees.common.Status.INVALID
+
+
 def test_a_tree_keeps_its_behaviours_when_the_cell_is_run_again():
     variables = notebook(CELLS["global"])
     tree = from_py_trees(variables["root"])
@@ -214,7 +264,7 @@ def test_a_dict_that_is_the_agent_only_for_the_brain_is_warned_of():
         record(tree, variables["state"], ticks=1)
 
 
-@pytest.mark.parametrize("road", ["global", "containers", "update", "partial"])
+@pytest.mark.parametrize("road", ["global", "containers", "update", "partial", "cache"])
 def test_a_behaviour_outside_the_tree_is_warned_of_once(road):
     variables = notebook(CELLS[road])
     whole = from_py_trees(variables["root"])
@@ -239,3 +289,20 @@ def test_a_tick_handler_is_warned_of():
     with pytest.warns(UserWarning, match="does not call the tick handler `print`"):
         from_py_trees(tree)
     assert Brain(from_py_trees(tree.root)).tick() is RUNNING
+
+
+def test_a_visitor_is_warned_of_only_if_a_behaviour_can_read_it():
+    cell = "seen = py_trees.visitors.SnapshotVisitor(); test = lambda: look.id in seen.visited"
+    with pytest.warns(UserWarning, match="'safe' can read a SnapshotVisitor"):
+        from_py_trees(notebook(cell)["root"])
+    tree = notebook(CELLS["global"])["tree"]
+    tree.add_visitor(py_trees.visitors.SnapshotVisitor())
+    assert answers(record(from_py_trees(tree), ticks=6)) == EXPECTED
+
+
+def test_a_behaviour_that_a_tick_has_kept_is_warned_of_in_the_next_run():
+    cell = "kept = {}; test = lambda: kept.setdefault('it', look).status is S"
+    tree = from_py_trees(notebook(cell)["root"])
+    assert answers(record(tree, ticks=6)) == EXPECTED
+    with pytest.warns(UserWarning, match="'safe' can read the 'look' of an earlier run"):
+        record(tree, ticks=6)
