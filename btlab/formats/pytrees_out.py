@@ -9,9 +9,13 @@ from py_trees.common import OneShotPolicy, ParallelPolicy
 from py_trees.common import Status as Theirs
 
 from btlab.formats.blueprint import KINDS
+from btlab.formats.xml.board_nodes import Loop, SkipUnlessUpdated
+from btlab.formats.xml.decorators import Gate, RunOnce
+from btlab.robots.runs import POSTCONDITIONS, ElementRun, XmlNode
 from btlab.trees import Brain, Callback, Node, Run, check_child, finite, taps
 from btlab.trees.composites import Parallel, Selector, Sequence
 from btlab.trees.decorators import Force, Guard, Invert, Once, Repeat, Retry, Swap
+from btlab.trees.description import origin_of
 from btlab.trees.leaves import Always
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
@@ -19,7 +23,7 @@ from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 def _equivalent(run: Run) -> Callable[..., Behaviour] | None:
     """Return what makes py_trees' version of a node from a name and children, if it has one."""
     node = run.node
-    if type(node) not in KINDS.values() or any(map(taps.is_skippable, node.children)):
+    if type(node) not in KINDS.values() or _needs_btlab(run):
         return None
     match node:
         case Sequence(shuffle=False):
@@ -46,6 +50,25 @@ def _equivalent(run: Run) -> Callable[..., Behaviour] | None:
             constant: type[Behaviour] = getattr(behaviours, node.status.name.title())
             return constant
     return None
+
+
+def _needs_btlab(run: Run) -> bool:
+    """Say whether a node does more than its class says, or may meet SKIPPED, which they lack."""
+    if any(map(_may_be_skipped, run.node.children)):
+        return True
+    if not isinstance(run, ElementRun) or run.origin is None:
+        return False
+    has_scripts = any(run.origin.attributes.get(key, "").strip() for key in POSTCONDITIONS)
+    return has_scripts or any(map(run.ports.key, run.ports.texts))
+
+
+def _may_be_skipped(node: Node) -> bool:
+    if taps.is_skippable(node) or isinstance(node, Gate | RunOnce | Loop | SkipUnlessUpdated):
+        return True
+    passes_it_on = origin_of(node) is not None or isinstance(node, XmlNode)
+    if not (passes_it_on and node.children):
+        return False
+    return (all if type(node) in (Sequence, Selector) else any)(map(_may_be_skipped, node.children))
 
 
 def _swap(old: Status, new: Status) -> type[Behaviour]:
