@@ -15,6 +15,7 @@ from btlab.formats.blueprint import REQUIRED, Setting, blueprint, is_kind
 from btlab.formats.draft import MODIFIERS
 from btlab.formats.parts import GAP, Part, check_settings
 from btlab.formats.taking_apart import take_apart
+from btlab.formats.xml.building import ON_PARTS
 from btlab.trees import MAX_NODES, Node, TreeError, label, suggest
 from btlab.trees.decorators import modify
 from btlab.trees.leaves import Condition
@@ -155,6 +156,9 @@ def _called(fn: Any, given: list[Any], named: dict[str, Any]) -> object:
         part = take_apart(part.node) if part.modifiers else part
         kept = {key: _built(modifiers[key]) for key in MODIFIERS if modifiers.get(key) is not None}
         return replace(part, modifiers=kept)
+    if fn in [*ON_PARTS]:
+        parts = [_child(value, "") if _is_child(value) else value for value in given]
+        return ON_PARTS[fn](*parts, **_built(named))
     if fn in (Transition, partial, float, set) or (isinstance(fn, type) and issubclass(fn, tuple)):
         return fn(*_built(given), **_built(named))
     raise TreeError(f"{NEVER_RUN}, so it cannot call `{label(fn)}`. Leave out the brackets")

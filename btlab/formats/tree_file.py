@@ -89,9 +89,7 @@ class TreeFile:
         """Return the content for a tree, and a sentence on what it lacks, or ""."""
         if self.is_xml:
             return self.xml.write(top)
-        has_ports = any(part.origin and part.origin.ports for _, part in top.walk())
-        lack = "Python leaves out the ports. To keep them, use a file that ends in .xml."
-        return f"{self.words.speller(top).source(top)}\n".encode(), lack * has_ports
+        return f"{self.words.speller(top).source(top)}\n".encode(), ""
 
     def write(self, content: bytes) -> None:
         """Replace the file all at once, so that a crash leaves either the old or the new."""

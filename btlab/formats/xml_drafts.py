@@ -5,6 +5,7 @@ Python. It counts only while the elements are as they were written, since other 
 """
 
 import ast
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree as XML
@@ -18,6 +19,7 @@ from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.dating import NEW_TAGS
 from btlab.formats.xml.library import DRAFT, Library
 from btlab.formats.xml.reading import Builder
+from btlab.formats.xml.recipes import divided
 from btlab.formats.xml.rewriting import Rewriter
 from btlab.formats.xml.tags import BUILT_IN, CHILDREN
 from btlab.formats.xml.writing import XmlWriter, library_of, tag_for, xml_text
@@ -107,19 +109,33 @@ class XmlKeeper:
 
     def _code(self, top: Part) -> set[str]:
         """Return, as Python, what XML has no words for: the modifiers and the functions."""
-        parts = [part for part in distinct(top) if part is not GAP]
-        values = [value for part in parts for value in part.settings.values() if callable(value)]
-        values += [dict(part.modifiers) for part in parts if part.modifiers]
-        values += [part.whole.name for part in parts if part.whole]
-        return {*map(str, map(self.words.speller(GAP).spell, values))}
+        return {*map(str, map(self.words.speller(GAP).spell, _code_in(top)))}
 
     def _from_trees(self, library: Library, key: str | None) -> Part:
         """Read a tree as `load_xml` does, with the palette's leaves for those of the same name."""
         offered = self.words.leaves.items()
         leaves = {name: part.node for name, part in offered if _is_finished(part)}
         main = library.main(key)
-        top = Builder(library, leaves).tree(main, 1).as_top_of(str(main))
+        top = (
+            Builder(library, leaves | self.words.given, self.words.enums)
+            .tree(main, 1)
+            .as_top_of(str(main))
+        )
         return _unbound(take_apart(top.node), {})
+
+
+def _code_in(top: Part) -> Iterator[object]:
+    """Yield a tree's modifiers and functions, but not those that stand in for a robot's code."""
+    waiting, seen = [top], {GAP}
+    while waiting:
+        if (part := waiting.pop()) not in seen:
+            seen.add(part)
+            own, children = divided(part)
+            waiting += children
+            yield from (dict(layer.modifiers) for layer in own if layer.modifiers)
+            if not (part.origin and part.origin.tag):
+                yield from filter(callable, part.settings.values())
+                yield from [part.whole.name] if part.whole else ()
 
 
 def _surprises(was: Library, now: Library) -> str:

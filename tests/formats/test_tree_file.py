@@ -1,7 +1,6 @@
 """What the editor writes, as Python or as XML, is read back as it was."""
 
 import shutil
-import warnings
 from enum import Enum
 from functools import partial
 from pathlib import Path
@@ -236,10 +235,6 @@ def test_the_editor_says_what_a_format_cannot_hold(tmp_path):
     editor = edit(Stub("a"), file=tmp_path / "t.xml")
     editor.wrap("Cooldown")
     assert "Only the editor can open it. Cannot write 'Cooldown'" in editor.state.keeper.text
-    with warnings.catch_warnings(action="ignore"):
-        editor = edit(load_xml(ROBOT), file=tmp_path / "t.py")
-    editor.save()
-    assert "leaves out the ports" in editor.state.keeper.text
     editor = edit(file=tmp_path / "u.py")
     editor.add(Duck.flee)
     assert "could not open it again" in editor.state.keeper.text

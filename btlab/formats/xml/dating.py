@@ -15,26 +15,30 @@ NEW_TAGS = {
 }
 
 
-def shows_format_3(trees: Iterable[Element], subtrees: Container[str]) -> bool:
-    """Say whether some trees have a sign of format 3. `subtrees` has IDs that only trees have."""
-    is_new = names_a_key = False
-    for tree in trees:
-        origins = [Origin(element.tag, element.attrib) for element in tree.iterfind(".//*")]
-        tags = {leaf.tag for leaf in tree.iterfind(".//*") if not len(leaf)} - {tree.get("ID")}
-        if any(map(_is_old, origins)) or any(tag in subtrees for tag in tags):
-            return True
-        is_new |= any(map(_is_new, origins))
-        names_a_key |= _passes_a_bare_key(origins)
-    return names_a_key and not is_new
+def shows_format_3(tree: Element, subtrees: Container[str]) -> bool:
+    """Say whether a tree has words of format 3 alone. `subtrees` has IDs that only trees have."""
+    tags = {leaf.tag for leaf in tree.iterfind(".//*") if not len(leaf)} - {tree.get("ID")}
+    return any(map(_is_old, _origins(tree))) or any(tag in subtrees for tag in tags)
+
+
+def suggests_format_3(trees: Iterable[Element]) -> bool:
+    """Say whether some trees make more sense in format 3, though format 4 can load them too."""
+    each = [_origins(tree) for tree in trees]
+    every = [origin for origins in each for origin in origins]
+    # Nav2 has declared the format of its trees ever since it left format 3.
+    if any(o.kind == "RoundRobin" and "wrap_around" not in o.attributes for o in every):
+        return True
+    return any(map(_passes_a_bare_key, each)) and not any(map(_is_new, every))
+
+
+def _origins(tree: Element) -> list[Origin]:
+    return [Origin(element.tag, element.attrib) for element in tree.iterfind(".//*")]
 
 
 def _is_old(origin: Origin) -> bool:
     kind, attributes = origin.kind, origin.attributes
-    return bool(
-        OLD_TAGS.fullmatch(kind)
-        or any((kind, key) in PORTS or OLD_POINTER.fullmatch(v) for key, v in attributes.items())
-        # Nav2 has declared the format of its trees ever since it left format 3.
-        or (kind == "RoundRobin" and "wrap_around" not in attributes)
+    return bool(OLD_TAGS.fullmatch(kind)) or any(
+        (kind, key) in PORTS or OLD_POINTER.fullmatch(text) for key, text in attributes.items()
     )
 
 

@@ -11,7 +11,7 @@ from zlib import crc32
 
 from btlab.formats.origin import Origin
 from btlab.formats.xml.caveats import Caveats
-from btlab.formats.xml.dating import shows_format_3
+from btlab.formats.xml.dating import shows_format_3, suggests_format_3
 from btlab.formats.xml.document import MAX_BYTES, decoded, parse, read
 from btlab.formats.xml.format3 import upgraded
 from btlab.formats.xml.tags import BUILT_IN, CHILDREN
@@ -45,6 +45,7 @@ class Library:
         self.places: dict[Element, str] = {}
         self.includes: list[Element] = []
         """The <include> elements whose files were found."""
+        self.lost_includes: list[Element] = []
         self._seen: set[Path] = set()
         self._bytes = 0
         if isinstance(source, bytes) or (isinstance(source, str) and (path or "<" in source)):
@@ -60,7 +61,7 @@ class Library:
         )
         self.path = path and path.resolve()
         self.own = self._add(self.root, (self.path,) if self.path else ())
-        self.in_format_3 = self._old_trees()
+        self.in_format_3, self.is_surely_old = self._old_trees()
 
     def origin(self, element: Element, tree: str, leaves: Container[str] = ()) -> Origin:
         """Return an element of the tree with the ID `tree`, as format 4 writes it."""
@@ -78,13 +79,16 @@ class Library:
     def _is_only_a_tree(self, tag: str) -> bool:
         return tag in self.trees and tag not in BUILT_IN and tag not in self.models
 
-    def _old_trees(self) -> set[str]:
-        """Return the trees in format 3. Files that declare no format are judged together."""
+    def _old_trees(self) -> tuple[set[str], bool]:
+        """Return the trees in format 3, and whether that is more than a guess.
+
+        Files that declare no format are judged together.
+        """
         silent = [self.trees[key] for key, declared in self._formats.items() if not declared]
         subtrees = {*filter(self._is_only_a_tree, self.trees)}
-        is_old = "3" in self._formats.values() or shows_format_3(silent, subtrees)
-        old = ("3", "") if is_old else ()
-        return {key for key, declared in self._formats.items() if declared in old}
+        is_sure = "3" in self._formats.values() or any(shows_format_3(t, subtrees) for t in silent)
+        old = ("3", "") if is_sure or suggests_format_3(silent) else ()
+        return {key for key, declared in self._formats.items() if declared in old}, is_sure
 
     def error(self, element: Element, problem: str) -> TreeError:
         return TreeError(f"{self.places[element]}: {problem}")
@@ -116,6 +120,7 @@ class Library:
             package = include.get("ros_pkg")
             where = f" in the ROS package {package}" if package else ""
             self.caveats.add("Included files that were not found", f"{written!r}{where}")
+            self.lost_includes.append(include)
             return
         self.includes.append(include)
         if (path := path.resolve()) in chain:

@@ -1,7 +1,7 @@
 """A file with changed trees, in which all that has not changed keeps its text."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, tostring
 
 from btlab.formats.origin import RULES, Origin
 from btlab.formats.xml.caveats import Caveats
@@ -9,6 +9,7 @@ from btlab.formats.xml.comparing import head, matched, spelled
 from btlab.formats.xml.format3 import PORTS
 from btlab.formats.xml.layout import Layout, Piece, comments, strict
 from btlab.formats.xml.library import DRAFT, Library
+from btlab.trees import TreeError
 
 OLD_TAGS = {"SequenceWithMemory": "SequenceStar", "SubTree": "SubTreePlus"}
 OLD_PORTS = {
@@ -20,30 +21,32 @@ OLD_PORTS = {
 
 
 class Rewriter:
-    """Writes one new text for a file. If it `upgrades`, that is strict XML of format 4."""
+    """Writes one new text for a file.
 
-    def __init__(self, library: Library, upgrades: bool = False) -> None:
-        self.library, self.upgrades = library, upgrades
-        self.converts = upgrades and bool(library.in_format_3)
-        """Whether format 3 becomes 4. The included trees must then be written out too."""
-        self.included = set() if self.converts else library.trees.keys() - {*library.own}
+    If it `exports`, that is strict XML which needs no other file, and format 3 becomes 4. A file
+    whose format is only a guess stays as it is, since it then means to each reader what it did.
+    """
+
+    def __init__(self, library: Library, exports: bool = False) -> None:
+        self.library, self.exports = library, exports
+        must_choose = library.is_surely_old or bool(library.includes)
+        self.converts = exports and must_choose and bool(library.in_format_3)
+        """Whether format 3 becomes 4."""
+        self.included = set() if exports else library.trees.keys() - {*library.own}
         """The IDs of the trees that stay in other files."""
+        elements = (element for tree in library.trees.values() for element in tree.iter())
+        self.kinds = {Origin(element.tag, element.attrib).kind for element in elements}
+        """The kinds of node that the file's trees use."""
         self.layout = layout = Layout(library.text, library.root)
         self.root, self._attributes = layout.root, dict(library.root.attrib)
         if library.root.tag == "BehaviorTree":
             self.root = Piece("", "<root>", [layout.root], layout.newline, "</root>")
             self._attributes = {}
-        self._remove(library.root.findall(DRAFT) + library.includes * self.converts)
+        self._remove(library.root.findall(DRAFT) + library.includes * exports)
         self._read: dict[str, Element] = {}
         self._sources: dict[Element, Element] = {}
         """The file's own element, for each that `as_read` has made."""
         self._new_tags: set[str] = set()
-
-    @property
-    def includes(self) -> list[str]:
-        """The paths of the files that the new text still includes, and that were found."""
-        found = [] if self.converts else self.library.includes
-        return [include.get("path", "") for include in found if include in self.layout.pieces]
 
     def as_read(self, key: str) -> Element:
         """Return a <BehaviorTree>, with the elements that would be written if nothing changed."""
@@ -62,9 +65,11 @@ class Rewriter:
     def text(self, tops: Mapping[str, Element], models: Iterable[Element], main: str | None) -> str:
         """Return the text with these top elements for trees. By default the main tree stays."""
         library, trees = self.library, dict[str, Element]()
-        if self.converts:
+        if self.exports:
             trees = {key: self.as_read(key) for key in library.trees}
-            models = [*library.models.values(), *library.subtree_models.values(), *models]
+            for include in reversed(library.lost_includes):
+                if include not in self.layout.pieces:
+                    self.layout.add(self.root, include, 0)
         for key in (key for key in tops if key not in self.included):
             trees[key] = Element("BehaviorTree", ID=key)
             trees[key].append(tops[key])
@@ -74,10 +79,13 @@ class Rewriter:
             else:
                 self._add_tree(tree)
         self._declare(models)
-        if self.upgrades and (self.converts or "BTCPP_format" not in self._attributes):
+        is_silent = "BTCPP_format" not in self._attributes and not library.in_format_3
+        if self.converts or (self.exports and is_silent):
             self._set(BTCPP_format="4")
         self._keep_meaning(main or library.choose())
-        return strict(self._joined()) if self.upgrades else self._joined()
+        text = strict(self._joined()) if self.exports else self._joined()
+        _check(Rewriter(Library(text, Caveats(), library.path)), trees)
+        return text
 
     def with_draft(self, draft: Element) -> str:
         """Return the text with the editor's draft as its last element."""
@@ -106,7 +114,7 @@ class Rewriter:
                 self._set(main_tree_to_execute=main)
             if main in was.own and not (tree := was.trees[main]).get("ID"):
                 self.layout.pieces[tree].respell(tree, Element(tree.tag, tree.attrib, ID=main))
-        if not self.upgrades and bool(was.in_format_3) != bool(now.in_format_3):
+        if not self.converts and bool(was.in_format_3) != bool(now.in_format_3):
             self._set(BTCPP_format="3" if was.in_format_3 else "4")
 
     def _remove(self, elements: list[Element]) -> None:
@@ -208,19 +216,32 @@ class Rewriter:
         sections = library.root.findall("TreeNodesModel")
         section = layout.pieces[sections[-1]] if sections else None
         declared = [*library.models.values(), *library.subtree_models.values()]
-        known = {_name(m) for m in declared if m in layout.pieces or not self.converts}
-        used = {
-            Origin(e.tag, e.attrib).kind for tree in library.trees.values() for e in tree.iter()
-        }
-        for model in models:
+        taken_in = [model for model in declared if self.exports and model not in layout.pieces]
+        known = {_name(model) for model in declared if model not in taken_in}
+        for model in (*taken_in, *models):
             is_tree, key = _name(model)
-            is_wanted = is_tree or model.tag == "Condition" or (sections and key not in used)
-            if _name(model) not in known and (
-                self.converts or (is_wanted and key in self._new_tags)
-            ):
+            matters = is_tree or model.tag == "Condition" or model.find("*[@default]") is not None
+            is_wanted = key in self._new_tags and (matters or (sections and key not in self.kinds))
+            if _name(model) not in known and (self.converts or is_wanted or model in taken_in):
                 known.add(_name(model))
                 section = section or layout.add(self.root, Element("TreeNodesModel"))
                 layout.add(section, model)
+
+
+def _check(written: Rewriter, trees: Mapping[str, Element]) -> None:
+    """Refuse a new text in which any element would be read as another."""
+    for key, tree in trees.items():
+        read = written.as_read(key).iterfind(".//*")
+        for meant, found in zip(tree.iterfind(".//*"), read, strict=True):
+            if head(meant) != head(found):
+                raise TreeError(
+                    f"Cannot write {_tag_text(meant)}: in this file it would mean "
+                    f"{_tag_text(found)}. Use another node, or other values."
+                )
+
+
+def _tag_text(element: Element) -> str:
+    return tostring(Element(element.tag, element.attrib), "unicode")
 
 
 def _name(model: Element) -> tuple[bool, str]:

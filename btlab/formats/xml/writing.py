@@ -23,6 +23,7 @@ from btlab.trees import Node, TreeError, check_child
 from btlab.trees.composites import Parallel
 from btlab.trees.walking import distinct
 
+USUAL_ID = "MainTree"
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 DIFFERENCES = {
     "Parallel": "decides after each child, and so may leave later children unticked",
@@ -40,18 +41,14 @@ def to_xml(tree: Node) -> str:
 
     Args:
         tree: The tree to write. Whatever came from a file keeps its tags, ports and scripts. A tree
-            that `load_xml` gave is written with the rest of its file, comments included.
+            that `load_xml` gave is written with the rest of its file: the comments, the other trees
+            and the trees of included files.
     """
     check_child(None, tree, Node, "to_xml was given")
     top = take_apart(tree)
     if library := library_of(top):
-        rewriter = Rewriter(library, upgrades=True)
-        writer = XmlWriter(rewriter)
+        writer = XmlWriter(Rewriter(library, exports=True))
         text = writer.rewrite(top, _id_of(top), is_main=True)
-        for include in rewriter.includes:
-            writer.caveats.add(
-                "Included files, which must be found from where it is saved", include
-            )
     else:
         writer = XmlWriter()
         text = xml_text(writer.document(top))
@@ -64,8 +61,17 @@ def library_of(top: Part) -> Library | None:
     return key.library if isinstance(key := _id_of(top), TreeId) else None
 
 
+def file_of(top: Part, library: Library) -> str:
+    """Return a file with a tree in it, or else as it was, if XML cannot say that tree."""
+    try:
+        writer = XmlWriter(Rewriter(library, exports=True))
+        return writer.rewrite(take_apart(top.node), _id_of(top), is_main=True)
+    except Exception:  # It may be unfinished, and someone's own class may raise anything.
+        return Rewriter(library, exports=True).text({}, [], None)
+
+
 def _id_of(top: Part) -> str:
-    return (top.origin and top.origin.tree_id) or "MainTree"
+    return (top.origin and top.origin.tree_id) or USUAL_ID
 
 
 def xml_text(root: XML.Element) -> str:
@@ -91,6 +97,7 @@ class XmlWriter:
 
     def document(self, top: Part) -> XML.Element:
         main = _unused(_id_of(top), _missing_trees(top))
+        self._taken |= {main, *(origin.id for origin in _subtrees(top))}
         self._reserved = {main, *_missing_trees(top)}
         self.trees[main] = self._element(top, {})
         root = XML.Element("root", BTCPP_format="4", main_tree_to_execute=main)
@@ -115,7 +122,11 @@ class XmlWriter:
         defines it. A trial, in which no changed tree keeps its ID, finds the unchanged uses.
         """
         assert self.file
+        # BehaviorTree.CPP refuses a node with the ID of a tree. One that the file has may stay.
+        tree_ids = {*self.file.library.trees, *(origin.id for origin in _subtrees(top))}
+        self._taken |= tree_ids - self.file.kinds
         trial = XmlWriter(self.file)
+        trial._taken = {*self._taken}
         trial._reserved = {*self.file.library.trees, *_missing_trees(top)}
         trial._element(top, {})
         self._reserved = {key, *trial.trees, *self.file.included, *_missing_trees(top)}
@@ -243,8 +254,11 @@ def _defaults(model: XML.Element | None) -> tuple[object, ...]:
 
 def _missing_trees(top: Part) -> set[str]:
     """Return the IDs of the subtrees that were not found, which no other tree may take."""
-    origins = (part.origin for part in distinct(top) if part.origin)
-    return {origin.id for origin in origins if origin.kind == "SubTree" and origin.is_robots_leaf}
+    return {origin.id for origin in _subtrees(top) if origin.is_robots_leaf}
+
+
+def _subtrees(top: Part) -> list[Origin]:
+    return [part.origin for part in distinct(top) if part.origin and part.origin.kind == "SubTree"]
 
 
 def tag_for(name: str) -> str:

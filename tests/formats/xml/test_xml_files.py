@@ -88,7 +88,7 @@ def test_only_format_3_takes_a_trees_id_as_a_tag():
 )
 def test_a_file_with_no_format_is_format_4_unless_it_shows_format_3(sign, passed):
     text = file(f'<Sequence><SubTree ID="Other" how="gait"/>{sign}</Sequence>', OTHER, root="")
-    assert f'how="{passed}"' in quietly(to_xml, quietly(load_xml, text))
+    assert f"how = {passed}" in repr(quietly(load_xml, text))
 
 
 def test_the_main_tree_is_warned_of_only_if_it_is_a_guess():
