@@ -1,6 +1,7 @@
 """Changes to a tree of parts. Each returns a new draft.
 
-None gives another child a new role, except deleting a gap.
+None gives another child a new role, except deleting a gap. None parts an element of an XML file
+from the gates and tests that stand for its conditions.
 """
 
 from __future__ import annotations
@@ -9,12 +10,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from btlab.formats.blueprint import Setting
+from btlab.formats.changes import with_kind, with_settings
+from btlab.formats.origin import Origin
 from btlab.formats.parts import GAP, Part, Settings, check_settings
-from btlab.formats.xml.equivalents import revised
-from btlab.trees import FAILURE, SUCCESS, Node, Path, TreeError, suggest, whole
+from btlab.formats.xml.attributes import CONDITIONS
+from btlab.formats.xml.rereading import attributes_of, is_gate, layers, places_of_tests
+from btlab.trees import FAILURE, SUCCESS, Path, TreeError, suggest, whole
 
 EMPTY = "The tree is empty. Pick its top node from the palette."
-KEEP_SETTINGS = "Change it in code, or have __init__ keep each in an attribute of the same name."
 MODIFIERS = {
     "precondition": Setting("precondition", "test", None),
     "times": Setting("times", "number", None),
@@ -28,6 +31,8 @@ class Draft(NamedTuple):
 
     top: Part = GAP
     selected: Path = ()
+    emptied: Origin | None = None
+    """The origin of a top that has been deleted. The next top is of the same tree and file."""
 
     def at(self, path: Path) -> Part:
         """Return the part or the gap at a path."""
@@ -41,6 +46,28 @@ class Draft(NamedTuple):
         if (part := self.at(path)) is GAP:
             raise TreeError("That slot is empty. Add a node to it first." if path else EMPTY)
         return part
+
+    def is_test(self, path: Path) -> bool:
+        """Say whether a part only stands for a script in its parent's attributes."""
+        is_there = bool(path) and self.at(path) is not GAP
+        return is_there and path[-1] in places_of_tests(self.at(path[:-1]))
+
+    def outer(self, path: Path) -> Path:
+        """Return the path of the whole element that a part belongs to, with all of its gates."""
+        path = path[:-1] if self.is_test(path) else path
+        while path and self.at(path) is not GAP and is_gate(self.at(path[:-1])):
+            path = path[:-1]
+        return path
+
+    def core(self, path: Path) -> Path:
+        """Return the path of the node itself, given that or one of its gates or tests."""
+        path = self.outer(path)
+        return (*path, *(1 for _ in layers(self.at(path))[1:]))
+
+    def condition(self, path: Path) -> str:
+        """Return the attribute that a gate or its test stands for, or ""."""
+        origin = self.at(path[:-1] if self.is_test(path) else path).origin
+        return origin.gate if origin else ""
 
     def paired(self, path: Path) -> Setting | None:
         """Return the setting that a part has because its parent takes pairs, if there is one."""
@@ -62,17 +89,16 @@ class Draft(NamedTuple):
 
     def put(self, path: Path, part: Part) -> Draft:
         """Put a part in place of whatever is at `path`, and select it."""
+        part, home = self._adopted(part), self._home
         for depth in reversed(range(len(path))):
             above, index = self.at(path[:depth]), path[depth]
             children = (*above.children[:index], part, *above.children[index + 1 :])
             part = replace(above, children=children)
-        if self.top.origin and self.top.origin.tree_id and part is not GAP:
-            part = part.as_top_of(self.top.origin.tree_id)
-        return Draft(part, path)
+        return Draft(part.as_top_of(home.tree_id) if home else part, path)
 
     def insert(self, part: Part, parent: Path, index: int | None = None) -> Draft:
         """Put a part in the gap or before the child at `index`, or else where it fits."""
-        if (above := self.at(parent)) is GAP:
+        if (above := self.at(parent := self.core(parent))) is GAP:
             return self.put(parent, part)
         children = list(above.children)
         if index is None:
@@ -86,41 +112,54 @@ class Draft(NamedTuple):
             raise TreeError(
                 f"`{above.title}` {problem}. {advice}A Sequence or a Selector holds any number."
             )
-        children.insert(index, part)
+        children.insert(index, self._adopted(part))
         return self._with_children(parent, children, index)
 
     def add(self, part: Part) -> Draft:
         """Put a part at the first free place inside the selected one, after it, or further up."""
-        if self.at(self.selected).has_room():
-            return self.insert(part, self.selected)
-        for depth in reversed(range(len(self.selected))):
-            parent, after = self.selected[:depth], self.selected[depth] + 1
+        if self.at(selected := self.core(self.selected)).has_room():
+            return self.insert(part, selected)
+        for depth in reversed(range(len(selected))):
+            parent, after = selected[:depth], selected[depth] + 1
             above = self.at(parent)
             if above.opens_at(after) or GAP in above.children[after : after + 1]:
                 return self.insert(part, parent, after)
             if GAP in above.children:
                 return self.insert(part, parent)
-        if part.has_room():
+        if layers(part)[-1].has_room():
             return self.wrap(part, ())
         raise TreeError(f"There is no room for `{part.title}`. Add a Sequence or a Selector first.")
 
     def wrap(self, part: Part, path: Path) -> Draft:
-        if (inner := self.at(path)) is GAP:
+        if not self.condition(path):
+            self._check_not_a_test(path)
+        if (inner := self.at(path := self.outer(path))) is GAP:
             return self.put(path, part)
-        if not part.has_room():
+        if not layers(part)[-1].has_room():
             raise TreeError(f"`{part.title}` has no room for a child, so it cannot wrap one.")
         return self.put(path, Draft(part).insert(inner, ()).top.paired_with(inner.beside))
 
     def unwrap(self, path: Path) -> Draft:
+        """Remove a part, and leave its children. For a gate, that removes its condition."""
         part = self.part(path)
-        keeps_pairs = part.blueprint.paired and len(part.filled) > 1
-        freed = [child if keeps_pairs else child.paired_with(part.beside) for child in part.filled]
+        if key := self.condition(path):
+            return self.set(path, {key: None})
+        inner = [
+            p
+            for at, p in enumerate(part.children)
+            if p is not GAP and not self.is_test((*path, at))
+        ]
+        attributes = attributes_of(self.at(self.outer(path)))
+        if inner and (held := [key for key in CONDITIONS if attributes.get(key)]):
+            raise TreeError(f"`{held[0]}` would be lost with `{part.title}`. Clear it first.")
+        keeps_pairs = part.blueprint.paired and len(inner) > 1
+        freed = [child if keeps_pairs else child.paired_with(part.beside) for child in inner]
         if len(freed) <= 1:
             return self.put(path, *freed) if freed else self.delete(path)
         if path and (above := self.at(path[:-1])).blueprint.rest:
             index, children = path[-1], list(above.children)
             children[index : index + 1] = freed
-            if not above.roles()[index] and above.keeps_roles(index, 1, len(part.filled)):
+            if not above.roles()[index] and above.keeps_roles(index, 1, len(freed)):
                 return self._with_children(path[:-1], children, index)
         raise TreeError(f"There is no room above `{part.title}` for all of its children.")
 
@@ -128,13 +167,18 @@ class Draft(NamedTuple):
         """Remove a part. If it had a role it leaves a gap, and else its siblings close up.
 
         They also close up over a gap that is deleted, unless it is a named slot.
+        For the test of a gate, only that condition is removed.
         """
-        if not path:
-            return Draft()
+        if self.is_test(path) and self.condition(path):
+            return self.unwrap(path)
+        self._check_not_a_test(path)
+        if not (path := self.outer(path)):
+            return Draft(emptied=self._home)
         above, index = self.at(path[:-1]), path[-1]
         children = list(above.children)
         holds_a_place = above.roles()[index] or not above.keeps_roles(index, 1, 0)
-        if index < len(above.slots) or (holds_a_place and children[index] is not GAP):
+        is_fixed = index < len(above.slots) or places_of_tests(above)
+        if is_fixed or (holds_a_place and children[index] is not GAP):
             self.part(path)
             children[index] = GAP
         else:
@@ -142,6 +186,9 @@ class Draft(NamedTuple):
         return self._with_children(path[:-1], children, min(index, len(children) - 1))
 
     def move(self, path: Path, parent: Path, index: int | None = None) -> Draft:
+        if not self.condition(path):
+            self._check_not_a_test(path)
+        path, parent = self.outer(path), self.core(parent)
         part, siblings = self.part(path), self.at(path[:-1]).children
         if parent[: len(path)] == path:
             raise TreeError(f"`{part.title}` cannot go inside itself.")
@@ -158,65 +205,56 @@ class Draft(NamedTuple):
         return self if is_unmoved else moved
 
     def change_kind(self, path: Path, blank: Part) -> Draft:
-        """Make a part of the same kind as `blank`, with those of its settings which that has."""
-        part = self._open(path)
-        kept = {k: v for k, v in part.settings.items() if k in blank.blueprint.settings}
-        return self.put(path, changed(part, blank.kind, {**blank.settings, **kept}))
+        """Make a part of the same kind as `blank`."""
+        self.part(self.core(path))
+        self._check_not_a_test(path)
+        return self._put_element(path, with_kind(self.at(self.outer(path)), blank))
 
     def set(self, path: Path, settings: Settings) -> Draft:
-        """Change a part's settings, or what it is paired with. None takes one away."""
-        if (paired := self.paired(path)) and paired.name in settings:
-            draft = self.put(path, self.part(path).paired_with(settings[paired.name]))
-            others = {key: value for key, value in settings.items() if key != paired.name}
-            return draft.set(path, others) if others else draft
-        part = self._open(path)
-        known = part.blueprint.settings
-        check_settings(
-            f"`{part.title}`", settings, known | ({paired.name: paired} if paired else {})
-        )
-        merged = {**part.settings, **settings}.items()
-        gone = [key for key, value in settings.items() if value is None]
-        kept = {k: v for k, v in merged if v is not known[k].default and k not in gone}
-        return self.put(path, changed(part, part.kind, kept))
+        """Change a part's settings or attributes, or what it is paired with. None removes one."""
+        self.part(self.core(path))
+        if "name" in settings:
+            self._check_not_a_test(path)
+        element, paired = self.at(path := self.outer(path)), self.paired(path)
+        if paired and not element.origin:
+            known = element.blueprint.settings | {paired.name: paired}
+            check_settings(f"`{element.title}`", () if element.whole else settings, known)
+        if paired and paired.name in settings:
+            element = element.paired_with(settings[paired.name])
+            settings = {key: value for key, value in settings.items() if key != paired.name}
+        return self._put_element(path, with_settings(element, settings) if settings else element)
 
     def modify(self, path: Path, modifiers: Settings) -> Draft:
         """Change a part's modifiers. None takes one away."""
         check_settings("modify", modifiers, MODIFIERS)
-        merged = {**self.part(path).modifiers, **modifiers}
+        part = self.part(path := self.outer(path))
+        merged = {**part.modifiers, **modifiers}
         kept = {key: merged[key] for key in MODIFIERS if merged.get(key) is not None}
-        return self.put(path, replace(self.part(path), modifiers=kept))
+        return self._put_element(path, replace(part, modifiers=kept))
 
-    def _open(self, path: Path) -> Part:
-        if (part := self.part(path)).whole is not None:
-            raise TreeError(f"`{part.title}` does not show its settings. {KEEP_SETTINGS}")
-        return part
+    def _put_element(self, path: Path, element: Part) -> Draft:
+        draft = self.put(self.outer(path), element)
+        return draft._replace(selected=draft.core(draft.selected))
+
+    def _check_not_a_test(self, path: Path) -> None:
+        if self.is_test(path):
+            source = f"`{key}`" if (key := self.condition(path)) else "the ports"
+            test, owner = self.at(path).title, self.at(self.core(path)).title
+            raise TreeError(f"`{test}` comes from {source} of `{owner}`. Change it there.")
 
     def _with_children(self, parent: Path, children: list[Part], selected: int) -> Draft:
         above = replace(self.at(parent), children=tuple(children))
         return Draft(self.put(parent, above).top, (*parent, selected) if above.filled else parent)
 
+    @property
+    def _home(self) -> Origin | None:
+        """The origin that says which tree of a file this is, if it is one."""
+        origin = self.top.origin or self.emptied
+        return origin if origin and origin.tree_id else None
 
-def changed(part: Part, kind: type[Node], settings: Settings) -> Part:
-    """Return a part with another kind or other settings, and its children and origin to match."""
-    new = replace(part, kind=kind, settings=settings, children=(), leaf=None)
-    new = replace(new, children=_refitted(part, new))
-    return replace(new, origin=revised(part, new))
-
-
-def _refitted(old: Part, new: Part) -> tuple[Part, ...]:
-    """Return the children of `old` in the slots of `new`, which has another kind or other states.
-
-    A child with a role keeps it or is left over, after the slots. Those without fill the slots in
-    order. A gap among them stays, so that changing the kind and changing it back changes nothing.
-    """
-    was, now = ([slot.name for slot in part.slots] for part in (old, new))
-    is_renamed = old.kind is new.kind and len(was) == len(now)
-    is_renamed = is_renamed and all(name == was[i] or name not in was for i, name in enumerate(now))
-    children = list(old.children)
-    if len(was) > 1 and now and not is_renamed:
-        held, children = dict(zip(was, children, strict=False)), children[len(was) :]
-        if any(child is not GAP for child in held.values()):
-            children = [*(held.pop(name, GAP) for name in now), *held.values(), *children]
-    while children and children[-1] is GAP and old.kind is not new.kind:
-        children.pop()
-    return tuple(children)
+    def _adopted(self, part: Part) -> Part:
+        """Give a new node in a file's tree an origin, so that it runs as it will once saved."""
+        if part is GAP or part.origin or not (home := self._home):
+            return part
+        children = tuple(map(self._adopted, part.children))
+        return replace(part, origin=Origin("", {}, enums=home.enums), children=children)

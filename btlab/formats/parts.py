@@ -44,6 +44,8 @@ class Part:
     """The leaf that these settings were read from, which is used again until they change."""
     beside: Any = None
     """What it is paired with, such as a score, under a parent that takes pairs. It moves along."""
+    earlier: tuple[Part, ...] = field(default=(), repr=False)
+    """What it was before its kind was changed, so that changing back loses nothing."""
     blueprint: Blueprint = field(init=False)
     slots: tuple[Slot, ...] = field(init=False)
     """The named places for children."""

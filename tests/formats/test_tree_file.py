@@ -16,8 +16,8 @@ from btlab.formats import load_xml, to_xml
 from btlab.formats.blueprint import KINDS
 from btlab.formats.parts import GAP
 from btlab.formats.xml.comparing import fingerprint
-from btlab.views.editor.fields import FIELDS
 from btlab.views.editor.gestures import Gestures
+from btlab.views.editor.inspector import GROUPS
 from btlab.worlds import Duck, Pond
 from btlab.worlds.pond import SWIM
 from tests.lab import ROOT
@@ -58,8 +58,9 @@ def test_whatever_is_done_to_any_tree_comes_back(tmp_path_factory, ending, tree,
         path, part = random.choice(list(state.draft.top.walk()))
         if part is not GAP:
             editor.select(path)
-        group = random.choice(list(FIELDS))
-        if random.random() < 0.5 and (fields := FIELDS[group](state.draft, path, state.palette)):
+        group = random.choice(list(GROUPS))
+        fields = GROUPS[group].fields(state.draft, path, state.palette)
+        if random.random() < 0.5 and fields:
             field = random.choice(fields)
             entered = random.choice(range(len(field.choices)) or TYPED)
             hand.enter(path, group, field.setting.name, str(entered))

@@ -79,10 +79,6 @@ def revised(old: Part, new: Part) -> Origin | None:
     if new.kind is old.kind and (origin.is_robots_leaf or changes <= {"name"}):
         attributes |= {SCRIPT: str(new.value("script"))} if "script" in changes else {}
         return replace(origin, attributes=attributes)
-    was, now = _by_settings(old), _by_settings(new)
-    if was and now and now.tag == was.tag == origin.kind and new.kind is old.kind:
-        attributes |= {k: v for k, v in now.attributes.items() if v != was.attributes[k]}
-        return replace(origin, attributes=attributes)
     # It is another node now. Only what any element may carry, such as `_post`, stays with it.
     kept = {k: v for k, v in attributes.items() if k[0] == "_" and k not in (RULES, SCRIPT)}
-    return Origin("", kept, tree_id=origin.tree_id)
+    return Origin("", kept, tree_id=origin.tree_id, enums=origin.enums)

@@ -8,7 +8,7 @@ const REACH = 90;
 export class Dragger {
   // `drop(what, place)` is given {entry} or {path}, and {target, side}.
   constructor(root, canvas, tree, drop) {
-    Object.assign(this, { root, canvas, tree, drop, roomy: new Set() });
+    Object.assign(this, { root, canvas, tree, drop, roomy: new Set(), outer: {} });
     root.addEventListener("pointerdown", (event) => this.press(event));
   }
 
@@ -36,7 +36,7 @@ export class Dragger {
       source.classList.add("btlab-lifted");
       this.root.append(mark, ghost);
       this.put(ghost, { x: x + 14, y: y + 22 });
-      place = this.placeAt(x, y, path, entry !== undefined && shape === "control");
+      place = this.placeAt(x, y, this.outer[path] ?? path, entry !== undefined && shape === "control");
       mark.hidden = !place;
       if (place) this.put(mark, place.box);
     });
@@ -70,7 +70,9 @@ export class Dragger {
     if (gap > REACH || withinItself) return null;
     const takes = (path) => this.roomy.has(path) || (moving !== undefined && parentOf(moving) === path);
     const isSlot = this.tree.nodes.get(target).classList.contains("btlab-slot");
-    const beside = target !== "" && !isSlot && takes(parentOf(target));
+    // A node from XML goes nowhere without the gates of its conditions.
+    const whole = this.outer[target] ?? target;
+    const beside = whole !== "" && !isSlot && takes(parentOf(whole));
     const along = (x - box.left) / box.width;
     const central = along > 0.2 && along < 0.8;
     const at = (side, x, y, width, height) => ({ target, side, box: { x, y, width, height } });

@@ -8,6 +8,9 @@ import { Fields } from "./fields.js";
 
 const ARROWS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
 const WITH_CONTROL = { z: "undo", y: "redo", x: "cut", c: "copy", v: "paste" };
+const GROUPS = ["settings", "ports", "conditions", "modifiers", "states", "transitions"];
+// A palette with more entries than this is set in smaller type, so that all of it stays in view.
+const ROOMY_PALETTE = 80;
 const HINTS = {
   tree: "`Arrows` select, `Shift`+`arrows` move, `Enter` inspects, `A` adds, `Delete` removes, `Ctrl`+`Z` undoes.",
   palette: "Click to add at the selected node, `Shift`+click to wrap it, or drag to any place.",
@@ -50,22 +53,32 @@ class EditorPage {
     this.spoken = make("div", { class: "btlab-spoken", "aria-live": "polite" });
     this.source = make("pre", { tabindex: 0, role: "region", "aria-label": "Python source" });
     this.copy = button("Copy", () => this.copySource());
-    this.fields = ["Settings", "Modifiers"].map((title) => new Fields(title, (field) => tell("enter", { group: title.toLowerCase(), ...field })));
-    this.palette = make("div", { class: "btlab-palette", role: "toolbar", "aria-label": "Palette" }, ...model.get("palette").map((group) => this.shelf(...group)));
+    this.python = button("Python", () => set(this.python, { "aria-pressed": el.classList.toggle("btlab-shows-source") }), "Show the source in place of the inspector");
+    set(this.python, { "aria-pressed": false });
+    this.fields = GROUPS.map((group) => new Fields(group, (field) => tell("enter", { group, ...field })));
+    this.palette = make("div", { class: "btlab-palette", role: "toolbar", "aria-label": "Palette" });
     this.inspector = make("div", { class: "btlab-settings" }, ...this.fields.map(({ element }) => element));
-    this.chips[0].tabIndex = 0;
 
     el.classList.add("btlab-editor");
     el.append(
-      make("div", { class: "btlab-bar" }, this.run, ...Object.values(this.buttons), this.message),
+      make("div", { class: "btlab-bar" }, this.run, ...Object.values(this.buttons), this.python, this.message),
       this.keeping,
       this.palette,
-      make("div", { class: "btlab-bench" }, this.canvas, make("div", { class: "btlab-source" }, this.source, this.copy)),
+      this.canvas,
+      make("div", { class: "btlab-source" }, this.source, this.copy),
       this.inspector,
       this.spoken);
     this.dragger = new Dragger(el, this.canvas, this.tree, (what, place) => tell("drop", { ...what, ...place }));
     el.addEventListener("keydown", (event) => this.press(event));
     el.addEventListener("focusin", ({ target }) => this.focused(target));
+  }
+
+  showPalette(shelves) {
+    if (shelves === this.shelves) return;
+    Object.assign(this, { shelves, chips: [] });
+    this.palette.replaceChildren(...shelves.map((group) => this.shelf(...group)));
+    this.palette.classList.toggle("btlab-crowded", this.chips.length > ROOMY_PALETTE);
+    this.chips[0].tabIndex = 0;
   }
 
   shelf(title, entries) {
@@ -103,7 +116,7 @@ class EditorPage {
     const chip = this.chips.indexOf(target);
     // Enter with any other key runs the cell, so it is Jupyter's.
     if (key === "Enter" && (event.shiftKey || !plain)) return null;
-    if (key === "Enter" && this.inspector.contains(target)) return () => this.canvas.focus();
+    if (key === "Enter" && this.inspector.contains(target) && !target.matches("button")) return () => this.canvas.focus();
     if (this.state.running || target.matches("input[type=text]")) return null;
     if (name === "undo" || name === "redo") return send;
     if (chip >= 0) {
@@ -115,9 +128,15 @@ class EditorPage {
       return name && send;
     }
     if (target !== this.canvas) return null;
-    if (plain && key === "Enter") return () => this.inspector.querySelector("input, select")?.focus();
+    if (plain && key === "Enter") return () => this.inspect();
     if (plain && key === "a") return () => this.chips.find((c) => c.tabIndex === 0).focus();
     return name && send;
+  }
+
+  inspect() {
+    if (this.el.classList.contains("btlab-shows-source")) this.python.click();
+    const wanted = ['[aria-invalid="true"]', ".btlab-meant", "input, select"];
+    wanted.map((selector) => this.inspector.querySelector(selector)).find(Boolean)?.focus();
   }
 
   async copySource() {
@@ -164,6 +183,10 @@ class EditorPage {
   draw() {
     const [svg, state] = [this.model.get("svg"), (this.state = this.model.get("state"))];
     this.el.classList.toggle("btlab-is-running", state.running);
+    this.el.classList.toggle("btlab-xml", state.xml);
+    this.python.hidden = !state.xml;
+    this.showPalette(this.model.get("palette"));
+    for (const fields of this.fields) fields.show(state);
     this.canvas.classList.toggle("btlab-empty", !svg);
     this.tree.setSvg(svg);
     this.tree.paint({ rings: { [state.selected]: "chosen" }, follow: state.selected });
@@ -173,10 +196,8 @@ class EditorPage {
       node.classList.toggle("btlab-slot", state.gaps.includes(path));
     }
     this.spoken.textContent = svg ? `${this.tree.nodes.get(state.selected)?.dataset.name} is selected` : "";
-    this.dragger.roomy = new Set(state.roomy);
+    Object.assign(this.dragger, { roomy: new Set(state.roomy), outer: state.outer });
     if (state.source !== this.source.textContent) this.showSource(state.source);
-    this.fields[0].show(state.selected, state.settings);
-    this.fields[1].show(state.selected, state.modifiers);
     // A button that is really disabled would drop the keyboard's focus.
     for (const [name, button] of Object.entries(this.buttons)) button.setAttribute("aria-disabled", !state.can[name]);
     this.showKeeping(state.keeping);
@@ -187,7 +208,7 @@ class EditorPage {
 
 function render({ model, el }) {
   const page = new EditorPage(model, el);
-  for (const trait of ["svg", "state"]) model.on(`change:${trait}`, () => page.update());
+  for (const trait of ["svg", "state", "palette"]) model.on(`change:${trait}`, () => page.update());
   page.update();
 }
 

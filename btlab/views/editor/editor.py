@@ -1,15 +1,15 @@
 """What `edit` returns: a tree that can be changed by hand, and run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
-from btlab.formats.blueprint import kind_named
+from btlab.formats import machines
 from btlab.formats.draft import Draft
-from btlab.formats.palette import Addition, fresh
-from btlab.formats.parts import GAP
+from btlab.formats.palette import Addition
+from btlab.formats.parts import GAP, Part
 from btlab.formats.python_source import source_of
 from btlab.tracing import Setup
-from btlab.trees import Node, Path, TreeError
+from btlab.trees import Node, Path, Status, TreeError
 from btlab.views.debugger.debugger import Debugger
 from btlab.views.editor.keeper import Keeper
 from btlab.views.editor.state import EditorState
@@ -111,19 +111,21 @@ class Editor(View[EditorState]):
         self._change(node, lambda draft, path: draft.move(path, draft.find(parent), index))
 
     def set(self, node: NodeKey | None = None, /, **settings: Any) -> None:
-        """Change a node's settings, or its kind.
+        """Change a node's settings or its kind, or the ports and conditions of a node from XML.
 
         Args:
             node: The node's name or path. By default it is the selected one.
-            settings: The new values, such as `seconds=2`. None takes a setting away. `kind` is
-                a class of node, or its name. A child that comes in a pair also takes the pair's
-                other half, such as `score`.
+            settings: The new values, such as `seconds=2`, `goal="{dock}"` or `_skipIf="done"`.
+                None takes one away. `kind` is a class of node, its name or a tag. `ports` is a dict
+                of ports that are new to the node, or have the name of a setting. A child that
+                comes in a pair also takes the pair's other half, such as `score`.
         """
 
         def change(draft: Draft, path: Path) -> Draft:
             if "kind" in settings:
-                kind = kind_named(settings.pop("kind"), self.state.palette.kinds)
-                draft = draft.change_kind(path, fresh(kind))
+                blank = self.state.palette.blank(settings.pop("kind"), draft.at(draft.core(path)))
+                draft = draft.change_kind(path, blank)
+                path = draft.selected
             return draft.set(path, settings)
 
         self._change(node, change)
@@ -137,6 +139,67 @@ class Editor(View[EditorState]):
                 one away.
         """
         self._change(node, lambda draft, path: draft.modify(path, modifiers))
+
+    def add_state(
+        self, name: Hashable = None, machine: NodeKey | None = None, *, final: Status | None = None
+    ) -> None:
+        """Add a state to a state machine. Unless it is final, it has an empty slot for its node.
+
+        Args:
+            name: The state's name. By default it is numbered.
+            machine: The machine's name or path. By default it is the one round the selected node.
+            final: The machine's answer in this state, if it is final.
+        """
+        self._change_machine(machine, lambda part: machines.add_state(part, name, final))
+
+    def set_state(self, state: Hashable, machine: NodeKey | None = None, **changes: Any) -> None:
+        """Change a state. Its transitions follow it.
+
+        Args:
+            state: The state's name.
+            machine: The machine's name or path. By default it is the one round the selected node.
+            changes: A new `name`, a `final` answer or None, or an `index`. The machine starts in
+                the state whose index is 0.
+        """
+        self._change_machine(machine, lambda part: machines.set_state(part, state, changes))
+
+    def delete_state(self, state: Hashable, machine: NodeKey | None = None) -> None:
+        """Remove a state, with its node and its transitions.
+
+        Args:
+            state: The state's name.
+            machine: The machine's name or path. By default it is the one round the selected node.
+        """
+        self._change_machine(machine, lambda part: machines.delete_state(part, state))
+
+    def add_transition(self, machine: NodeKey | None = None, **arguments: Any) -> None:
+        """Add a transition to a state machine, after its others.
+
+        Args:
+            machine: The machine's name or path. By default it is the one round the selected node.
+            arguments: `source`, `target`, and `when` or `on`, as `Transition` takes them. By
+                default it goes from the first state to the last, on SUCCESS.
+        """
+        self._change_machine(machine, lambda part: machines.add_transition(part, arguments))
+
+    def set_transition(self, number: int, machine: NodeKey | None = None, **changes: Any) -> None:
+        """Change a transition.
+
+        Args:
+            number: Its place among the machine's transitions, from 0.
+            machine: The machine's name or path. By default it is the one round the selected node.
+            changes: A new `source`, `target`, `when` or `on`, or an `index` to move it to.
+        """
+        self._change_machine(machine, lambda part: machines.set_transition(part, number, changes))
+
+    def delete_transition(self, number: int, machine: NodeKey | None = None) -> None:
+        """Remove a transition.
+
+        Args:
+            number: Its place among the machine's transitions, from 0.
+            machine: The machine's name or path. By default it is the one round the selected node.
+        """
+        self._change_machine(machine, lambda part: machines.delete_transition(part, number))
 
     def undo(self) -> None:
         """Take back the last change, if there is one."""
@@ -163,6 +226,7 @@ class Editor(View[EditorState]):
         """Read the file again. Changes that were not saved are kept as a copy."""
         with self.state.action():
             if top := self._keeper().load(self.state.draft.top):
+                self.state.palette.offer(top)
                 self.state.take(Draft(top))
 
     def run(self) -> Debugger:
@@ -181,6 +245,15 @@ class Editor(View[EditorState]):
     def _change(self, node: NodeKey | None, how: Callable[[Draft, Path], Draft]) -> None:
         with self.state.action():
             self.state.commit(how(self.state.draft, self.state.draft.find(node)))
+
+    def _change_machine(self, node: NodeKey | None, how: Callable[[Part], Part]) -> None:
+        def change(draft: Draft, path: Path) -> Draft:
+            for depth in range(len(path), -1 if node is None else len(path) - 1, -1):
+                if machines.is_machine(part := draft.at(path[:depth])):
+                    return draft.put(path[:depth], how(part))
+            raise TreeError(f"`{draft.at(path).title}` is not a state machine. Select one first.")
+
+        self._change(node, change)
 
     def __repr__(self) -> str:
         size = sum(part is not GAP for _, part in self.state.draft.top.walk())

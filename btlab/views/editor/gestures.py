@@ -4,20 +4,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from btlab.formats.palette import shelf_of
 from btlab.formats.parts import GAP, Part
 from btlab.trees import Path, TreeError
 from btlab.views.editor.editor import Editor
-from btlab.views.editor.fields import FIELDS
+from btlab.views.editor.inspector import GROUPS
 
 
 class Gestures:
     def __init__(self, editor: Editor) -> None:
         self.editor, self.state = editor, editor.state
         self.clipboard: Part | None = None
+        self.refused: tuple[str, str, Any] | None = None
+        """The group and key of a field whose entry was refused, and that entry, to put right."""
 
     @contextmanager
     def _calmly(self) -> Iterator[None]:
         with self.state.action():
+            self.refused = None
             try:
                 yield
             except TreeError as error:
@@ -27,14 +31,16 @@ class Gestures:
         """Add from the palette. A decorator goes round a selected node that has no room for it."""
         draft, part = self.state.draft, self.state.palette.entries[entry]
         with self._calmly():
-            wrap = wrap or (part.room == 1 and not draft.at(draft.selected).has_room())
+            is_full = not draft.at(draft.core(draft.selected)).has_room()
+            wrap = wrap or (is_full and shelf_of(part) == "Decorators")
             self.state.commit(draft.wrap(part, draft.selected) if wrap else draft.add(part))
 
     def drop(self, dragged: int | Path, target: Path, side: str) -> None:
         """Drop a palette entry or a node "before", "after", "inside" or "above" the target."""
         editor, parent, index = self.editor, target, None
         if side in ("before", "after"):
-            parent, index = target[:-1], target[-1] + (side == "after")
+            target = self.state.draft.outer(target)
+            parent, index = target[:-1], target[-1] + (side == "after") if target else None
         with self._calmly():
             if not isinstance(dragged, int):
                 editor.move(dragged, parent, index)
@@ -45,12 +51,13 @@ class Gestures:
 
     def enter(self, path: Path, group: str, key: str, entered: Any) -> None:
         """Take what was entered in one of the inspector's fields."""
-        draft = self.state.draft
-        change = self.editor.set if group == "settings" else self.editor.modify
+        draft, (fields, enter) = self.state.draft, GROUPS[group]
         with self._calmly():
-            for field in FIELDS[group](draft, draft.find(path), self.state.palette):
+            self.refused = group, key, entered
+            for field in fields(draft, draft.find(path), self.state.palette):
                 if field.setting.name == key:
-                    change(path, **{key: field.read(entered)})
+                    enter(self.editor, path, key, field.read(entered))
+            self.refused = None
 
     def command(self, name: str) -> None:
         """Do what a button or a key asks."""
@@ -67,16 +74,17 @@ class Gestures:
                 case ["undo" | "redo" | "delete" | "unwrap" | "start_again" | "save" | "load"]:
                     getattr(editor, name)()
                 case ["copy" | "cut"]:
-                    self.clipboard = state.draft.part(selected)
-                    state.notice = f"Select where `{self.clipboard.title}` should go, and paste."
+                    self.clipboard = state.draft.part(outer := state.draft.outer(selected))
+                    title = state.draft.at(state.draft.core(outer)).title
+                    state.notice = f"Select where `{title}` should go, and paste."
                     if name == "cut":
-                        editor.delete()
+                        editor.delete(outer)
                 case ["paste"] if self.clipboard:
                     editor.add(self.clipboard)
                 case ["go", way]:
                     self._go(selected, way)
                 case ["move", way]:
-                    self._move(selected, way)
+                    self._move(state.draft.outer(selected), way)
 
     def _go(self, path: Path, way: str) -> None:
         if way == "up":
@@ -90,11 +98,12 @@ class Gestures:
         """Pass a sibling, step out of the parent, or step into a gap or a sibling that has room."""
         editor, draft = self.editor, self.state.draft
         if way == "up":
-            if len(path) > 1:
-                editor.move(path, path[:-2], path[-2] + 1)
+            if path and (above := draft.outer(path[:-1])):
+                editor.move(path, above[:-1], above[-1] + 1)
         elif way == "down":
             for side, index in (("left", None), ("right", 0)):
-                if (beside := self._sibling(path, side)) and (part := draft.at(beside)).has_room():
+                beside = self._sibling(path, side)
+                if beside and (part := draft.at(draft.core(beside))).has_room():
                     return editor.move(path, beside, None if GAP in part.children else index)
             raise TreeError(f"No node next to `{draft.part(path).title}` has room for it.")
         elif beside := self._sibling(path, way):

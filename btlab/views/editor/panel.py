@@ -11,8 +11,8 @@ from btlab.formats.python_source import source_of
 from btlab.tracing.model import parse_path, path_text
 from btlab.views import stills
 from btlab.views.editor.editor import Editor
-from btlab.views.editor.fields import FIELDS
 from btlab.views.editor.gestures import Gestures
+from btlab.views.editor.inspector import GROUPS, key_for
 from btlab.views.editor.keeper import NOT_KEPT
 from btlab.views.stage.pictures import Picture
 from btlab.views.widgets.base import Component, Message, Widget, box, set_visible
@@ -31,9 +31,9 @@ class EditorComponent(Component):
 
 class EditorPanel(Panel[Editor]):
     def build(self) -> list[Widget]:
-        view, gestures = self.view, Gestures(self.view)
-        shelves = [[name, [*map(chip, parts)]] for name, parts in view.state.palette.groups.items()]
-        self.component = EditorComponent(palette=shelves)
+        view = self.view
+        self.gestures = gestures = Gestures(view)
+        self.component = EditorComponent()
         self.component.listen(
             self.guard,
             select=lambda message: view.select(parse_path(message["path"])),
@@ -59,20 +59,34 @@ class EditorPanel(Panel[Editor]):
     def _show(self) -> None:
         state, debugger = self.view.state, self.view.state.debugger
         with self.component.hold_sync():
+            groups = state.palette.groups.items()
+            self.component.palette = [
+                [name, [*map(chip, parts)]] for name, parts in groups if parts
+            ]
             self.component.svg = "" if state.draft.top is GAP else state.diagram.svg
             self.component.state = self._for_browser()
         self.running.children = (self.panel_of(debugger).root,) if debugger else ()
         set_visible(self.running, debugger)
 
     def _for_browser(self) -> dict[str, Any]:
-        state, (top, selected) = self.view.state, self.view.state.draft
-        fields = {key: of(state.draft, selected, state.palette) for key, of in FIELDS.items()}
+        state, draft = self.view.state, self.view.state.draft
+        top, selected = draft.top, draft.selected
+        outer, places = draft.outer(selected), dict(top.walk())
         return {
             "selected": path_text(selected),
-            "roomy": [path_text(path) for path, part in top.walk() if part.has_room()],
+            # A new condition moves a node down a level, but not the top of its element.
+            "inspected": path_text(outer),
+            "field": key_for(draft, selected),
+            "refused": self.gestures.refused if state.notice else None,
+            "xml": bool(state.palette.tags),
+            "roomy": [path_text(path) for path in places if places[draft.core(path)].has_room()],
+            "outer": {path_text(p): path_text(o) for p in places if (o := draft.outer(p)) != p},
             "gaps": [path_text(path) for path, part in top.walk() if part is GAP],
             "unfinished": list(map(path_text, state.problems)),
-            **{key: [field.shown() for field in group] for key, group in fields.items()},
+            **{
+                name: [field.shown() for field in group.fields(draft, outer, state.palette)]
+                for name, group in GROUPS.items()
+            },
             "source": source_of(top, SOURCE_WIDTH),
             "message": state.notice or state.message,
             "keeping": self._keeping(),

@@ -10,6 +10,7 @@ from btlab.formats.parts import GAP, Part, stand_in
 from btlab.formats.taking_apart import take_apart
 from btlab.formats.tree_file import TreeFile
 from btlab.formats.vocabulary import Vocabulary
+from btlab.formats.xml.rereading import check_child_count
 from btlab.motion import World
 from btlab.tracing.model import Trace
 from btlab.tracing.model.outline import Outline, outline
@@ -48,7 +49,7 @@ class EditorState(ViewState):
         self.palette = NodePalette(leaves, agent if world is None else _driven_in(world), top)
         self.keeper: Keeper | None = None
         if file is not None:
-            words = Vocabulary([*self.palette.entries, top])
+            words = Vocabulary([*self.palette.nodes, top])
             self.keeper = Keeper(TreeFile(file, words), _check_parts)
             top = self.keeper.load(top) or top
             self.palette.offer(top)
@@ -106,6 +107,8 @@ class EditorState(ViewState):
             return None, Outline("empty", "empty", "+", "", "action", {}, (), (), 1)
         below = [self._build(child, (*path, index)) for index, child in enumerate(part.children)]
         try:
+            if GAP not in part.children:
+                check_child_count(part)
             node = part.assemble(node for node, _ in below)
         except Exception as error:  # Someone's own class may raise anything.
             self.problems[path] = str(error) if isinstance(error, TreeError) else f"{error!r}."

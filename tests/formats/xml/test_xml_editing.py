@@ -74,11 +74,18 @@ PARALLEL = '<Parallel success_count="1" failure_count="{}" _btlab="Parallel">{}<
             lambda e: e.set("i", kind="Force"),
             '<ForceSuccess name="i" _skipIf="x"><A/></ForceSuccess>',
         ),
-        ('<A _skipIf="x" y="1"/>', lambda e: (e.delete("x"), e.unwrap(())), '<A y="1"/>'),
+        ('<A _skipIf="x" y="1"/>', lambda e: e.delete("x"), '<A y="1"/>'),
+        ('<A _skipIf="x" y="1"/>', lambda e: e.unwrap(()), '<A y="1"/>'),
         (
             '<A _skipIf="x"/>',
             lambda e: e.wrap("Invert", "A"),
-            '<Inverter _skipIf="x"><A/></Inverter>',
+            '<Inverter><A _skipIf="x"/></Inverter>',
+        ),
+        ('<A _skipIf="x"/>', lambda e: e.set("x", _skipIf="y"), '<A _skipIf="y"/>'),
+        (
+            '<A _skipIf="x"/>',
+            lambda e: (e.delete("A"), e.add(load_xml(file('<B _skipIf="y"/>')))),
+            '<B _skipIf="y"/>',
         ),
         (SWITCH.format("C"), lambda e: (e.delete("C"), e.add(Stub("D"))), SWITCH.format("D")),
         (PARALLEL.format(1, "<A/>"), lambda e: e.add(Stub("B")), PARALLEL.format(2, "<A/><B/>")),
@@ -99,23 +106,17 @@ def test_the_picture_shows_the_port_as_it_has_been_set():
 @pytest.mark.parametrize(
     ("body", "change", "message"),
     [
-        ('<A _skipIf="x"/>', lambda e: e.set("x", name="y"), "must stay 'x'"),
-        ('<A _skipIf="x"/>', lambda e: e.set(reactive=True), "no equivalent of this Gate"),
-        (
-            '<A _skipIf="x"/>',
-            lambda e: (e.delete("A"), e.add(load_xml(file('<B _skipIf="y"/>')))),
-            "Wrap it",
-        ),
-        (SWITCH.format("C"), lambda e: e.wrap("Invert", (0,)), "must stay 'v == 1', 'v == 2'"),
-        (SWITCH.format("C"), lambda e: (e.delete("C"), e.delete()), "has 2 children. Give it 3"),
+        ('<A _skipIf="x"/>', lambda e: e.set("x", name="y"), "`x` comes from `_skipIf` of `A`"),
+        ('<A _skipIf="x"/>', lambda e: e.set(reactive=True), "no setting or port 'reactive'"),
+        (SWITCH.format("C"), lambda e: e.wrap("Invert", (0,)), "comes from the ports of"),
+        (SWITCH.format("C"), lambda e: (e.delete("C"), e.delete()), "That slot is empty"),
         ("<Sequence><A/></Sequence>", lambda e: e.set(shuffle=True), "no equivalent"),
     ],
 )
-def test_an_edit_that_the_file_cannot_say_is_refused_on_writing(body, change, message):
+def test_an_edit_that_the_file_cannot_say_is_refused(body, change, message):
     editor = edit(load_xml(file(body)))
-    change(editor)
     with pytest.raises(TreeError, match=message):
-        to_xml(editor.tree)
+        to_xml(change(editor) or editor.tree)
 
 
 def test_a_file_that_an_earlier_release_wrote_opens_whole():

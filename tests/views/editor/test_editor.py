@@ -206,3 +206,24 @@ def test_no_gesture_breaks_the_editor_and_all_can_be_undone(tree, random):
         for _ in range(changes):
             travel()
         assert editor.source == expected
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        Sequence(Stub("a"), memory=True, shuffle=True, name="go"),
+        bt.Timeout(Stub("a"), 3),
+        bt.Retry(Stub("a"), attempts=7, name="again"),
+        Stub("a", "RRF"),
+        bt.Wait(4),
+        bt.Action(Duck.flee, on_halt=Duck.paddle),
+    ],
+    ids=lambda tree: type(tree).__name__,
+)
+def test_arrowing_through_the_kinds_and_back_loses_no_setting(tree):
+    editor = edit(tree, Duck)
+    source, kinds = editor.source, editor.state.palette.kinds_like(editor.state.draft.top)
+    for kind in [*kinds, *reversed(kinds), type(tree)]:
+        Gestures(editor).enter((), "settings", "kind", kinds.index(kind))
+        assert editor.state.draft.top.kind is kind
+    assert editor.source == source

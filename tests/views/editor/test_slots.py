@@ -39,10 +39,8 @@ WITH_ROLES = {
     ),
     "named children": Backup(A, B),
     "described roles": Labelled(A, B, C),
-    "Gate": from_xml('<b _skipIf="a"/>'),
     "RecoveryNode": from_xml("<RecoveryNode><a/><b/></RecoveryNode>"),
     "WhileDoElse": from_xml("<WhileDoElse><a/><b/><c/></WhileDoElse>"),
-    "Switch2": from_xml('<Switch2 variable="v" case_1="1" case_2="2"><a/><b/><c/></Switch2>'),
 }
 with_roles = pytest.mark.parametrize("tree", WITH_ROLES.values(), ids=WITH_ROLES)
 
@@ -102,6 +100,21 @@ def test_a_wrapper_takes_the_slot_and_gives_it_back_only_to_one_child(tree):
     editor.delete("stub")
     editor.unwrap((0,))
     assert repr(editor.tree) == repr(tree)
+
+
+def test_a_branch_of_a_switch_leaves_a_gap_and_its_test_stays():
+    switch = from_xml('<Switch2 variable="v" case_1="1" case_2="2"><a/><b/><c/></Switch2>')
+    editor = edit(switch)
+    editor.delete("a")
+    assert children(editor) == "v == 1 _ v == 2 b c"
+    assert "has an empty slot" in editor.message
+    editor.add(switch.children[1])
+    for refused in (editor.delete, editor.unwrap, lambda path: editor.move(path, ())):
+        with pytest.raises(TreeError, match="`v == 1` comes from the ports of `Switch2`"):
+            refused((0,))
+    with pytest.raises(TreeError, match="no room for another child there"):
+        editor.add("Stub", (), 1)
+    assert repr(editor.tree) == repr(switch)
 
 
 def test_the_message_the_source_and_the_picture_name_the_empty_slot():
