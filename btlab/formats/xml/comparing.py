@@ -56,13 +56,17 @@ def matched(old: Element, new: Element) -> dict[Element, Element]:
     def whole(element: Element) -> int:
         return numbers.setdefault((head(element), *map(whole, element)), len(numbers))
 
+    def tag(element: Element) -> Hashable:
+        """Match by tag, unless it is an old element that may only have moved."""
+        return element if element in survivors else element.tag
+
     def placed(key: Key) -> list[Key]:
         return [lambda e: (key(e), places[e][0]), lambda e: (key(e), places[e][1]), key]
 
     def pair(was: Element, now: Element) -> None:
         found[now] = was
         taken.add(was)
-        among(was, now, [*placed(whole), *placed(head), *placed(lambda e: e.tag)])
+        among(was, now, [*placed(whole), *placed(head), *placed(tag)])
 
     def among(olds: Iterable[Element], news: Iterable[Element], keys: list[Key]) -> None:
         for key in keys:
@@ -78,6 +82,8 @@ def matched(old: Element, new: Element) -> dict[Element, Element]:
                 if alike:
                     pair(alike.popleft(), now)
 
+    wholes = {*map(whole, new.iter())}
+    survivors = {element for element in old.iter() if whole(element) in wholes}
     pair(old, new)
     among([*old.iter()], [*new.iter()], [whole, head])  # Those that have another parent now.
     for now in new.iter():  # Those that have become another kind of node.

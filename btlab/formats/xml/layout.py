@@ -16,6 +16,7 @@ TOKEN = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+LOOSE_DASH = re.compile(r"-(?=-|\Z)")
 ON_THE_SAME_LINE = re.compile(r"(?:[ \t]*<!--(?>.*?-->))+(?=[ \t]*[\r\n])", re.DOTALL)
 NEWLINE = re.compile(r"\r\n|\r|\n")
 MARGIN = re.compile(r"(?:\r\n|\r|\n)[ \t]*\Z")
@@ -158,9 +159,12 @@ def strict(text: str) -> str:
         return f"{match[1] or ' '}{match[2]}{match[3]}{quoted}"
 
     def mend(match: re.Match[str]) -> str:
+        if match[0].startswith("<!--"):
+            return f"<!--{LOOSE_DASH.sub('- ', match[0][4:-3])}-->"
         if match[0].startswith("<?xml "):
             wrong = r"""(encoding\s*=\s*["'])(?!utf-8["'])[\w.-]+"""
-            return re.sub(wrong, r"\1UTF-8", match[0], flags=re.IGNORECASE)
+            right = re.sub(wrong, r"\1UTF-8", match[0], flags=re.IGNORECASE)
+            return "" if match.start() else right  # It may stand only at the very start.
         if match["tag"]:
             return ATTRIBUTE.sub(value, match[0])
         return match[0] if match[0][0] == "<" else RAW_AMPERSAND.sub("&amp;", match[0])

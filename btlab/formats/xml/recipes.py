@@ -11,6 +11,7 @@ from btlab.formats.parts import GAP, Part
 from btlab.formats.xml.building import part_over
 from btlab.formats.xml.equivalents import equivalent
 from btlab.formats.xml.leaves import ActionStub, PortedAction, PortedCondition
+from btlab.robots.runs import XmlNode
 from btlab.trees import Function, Node
 from btlab.trees.leaves import Stub
 
@@ -25,6 +26,8 @@ def is_implied(part: Part) -> bool:
     """Say whether a part's origin tells no more than its class and its settings do."""
     if (origin := part.origin) is None or not (origin.tag or origin.attributes):
         return True
+    if issubclass(part.kind, XmlNode) or origin.wiring != origin.ports:
+        return False
     stubs = tuple(Part(Stub, {"name": "child"}) for _ in part.children)
     with suppress(Exception):  # It may be unfinished, and someone's own class may raise anything.
         usual = equivalent(replace(part, origin=None, modifiers={}, children=stubs))[0]

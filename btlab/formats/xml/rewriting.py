@@ -1,6 +1,6 @@
 """A file with changed trees, in which all that has not changed keeps its text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from xml.etree.ElementTree import Element, tostring
 
 from btlab.formats.origin import RULES, Origin
@@ -27,9 +27,9 @@ class Rewriter:
     whose format is only a guess stays as it is, since it then means to each reader what it did.
     """
 
-    def __init__(self, library: Library, exports: bool = False) -> None:
+    def __init__(self, library: Library, exports: bool = False, upgrades: bool = False) -> None:
         self.library, self.exports = library, exports
-        must_choose = library.is_surely_old or bool(library.includes)
+        must_choose = upgrades or library.is_surely_old or bool(library.includes)
         self.converts = exports and must_choose and bool(library.in_format_3)
         """Whether format 3 becomes 4."""
         self.included = set() if exports else library.trees.keys() - {*library.own}
@@ -62,7 +62,9 @@ class Rewriter:
             self._read[key] = read(self.library.trees[key])
         return self._read[key]
 
-    def text(self, tops: Mapping[str, Element], models: Iterable[Element], main: str | None) -> str:
+    def text(
+        self, tops: Mapping[str, Element], models: Collection[Element], main: str | None
+    ) -> str:
         """Return the text with these top elements for trees. By default the main tree stays."""
         library, trees = self.library, dict[str, Element]()
         if self.exports:
@@ -84,6 +86,9 @@ class Rewriter:
             self._set(BTCPP_format="4")
         self._keep_meaning(main or library.choose())
         text = strict(self._joined()) if self.exports else self._joined()
+        if self.exports and library.in_format_3 and self._attributes.get("BTCPP_format") == "3":
+            # The change has removed the grounds for the guess, so the file must now declare one.
+            return Rewriter(library, exports=True, upgrades=True).text(tops, models, main)
         _check(Rewriter(Library(text, Caveats(), library.path)), trees)
         return text
 

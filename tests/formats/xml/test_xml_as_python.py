@@ -102,6 +102,14 @@ def test_a_node_that_xml_has_not_keeps_the_ports_round_it():
     assert history(rebuilt(to_python(tree))) == history(rebuilt(editor.source)) == history(tree)
 
 
+def test_only_what_plain_python_lacks_is_spelt_as_an_element():
+    body = '<Repeat num_cycles="2"><Sequence><Sleep msec="500"/></Sequence></Repeat>'
+    source = to_python(tree := load_xml(file(body)))
+    assert source.count("xml_node(") == 1
+    assert 'Sequence(Wait(0.5, name="Sleep"), memory=True)' in source
+    assert (repr(rebuilt(source)), to_xml(rebuilt(source))) == (repr(tree), to_xml(tree))
+
+
 def test_a_tree_inside_a_python_one_keeps_its_ports():
     tree = bt.Selector(Stub("rest", "F"), errand())
     again = rebuilt(to_python(tree))

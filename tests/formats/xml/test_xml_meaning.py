@@ -36,6 +36,7 @@ FILES = {
         '<SubTree ID="Keep" given="z"/>', '<BehaviorTree ID="Keep"><A/></BehaviorTree>' + KEEP
     ),
     "no ID": '<root BTCPP_format="4"><BehaviorTree><A/></BehaviorTree></root>',
+    "a rule of dashes": file("<!-- ---- a -- b ---><A/>"),
     "loose XML": file("""<Script code="a := 1 < 2 && 1;\n b := 'R&D'" name='say "hi"'/>"""),
 }
 
@@ -74,6 +75,13 @@ def test_a_tree_means_the_same_inside_another(text):
 def test_a_file_whose_format_is_a_guess_stays_as_it_is():
     text = file("<RoundRobin><A/></RoundRobin>", root=SILENT)
     assert to_xml(load_xml(text)) == text + "\n"
+
+
+def test_a_guessed_format_is_upgraded_once_an_edit_takes_away_its_sign():
+    editor = edit(load_xml(FILES["a literal that is also a key"]))
+    editor.set((), _skipIf="done")
+    root = XML.fromstring(to_xml(editor.tree))
+    assert (root.get("BTCPP_format"), root.find(".//SubTree").get("given")) == ("4", "{gait}")
 
 
 def test_included_trees_and_their_models_are_written_out(tmp_path):

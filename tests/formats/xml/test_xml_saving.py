@@ -1,10 +1,14 @@
 """A robot's file is saved with the edit, and with no other difference."""
 
+from itertools import count
+from random import Random
+from xml.etree import ElementTree as XML
+
 import pytest
 
 from btlab import Blackboard, Brain, Stub, TreeError, edit
 from btlab.formats import load_xml, to_xml
-from tests.formats.xml.xml_trees import file
+from tests.formats.xml.xml_trees import NAV2, file, random_file
 from tests.lab import ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(is loaded|is written)")
@@ -127,3 +131,71 @@ def test_a_tree_keeps_its_functions_and_enums_when_its_own_file_is_picked_up(tmp
 def test_the_courier_is_written_as_it_was_read():
     tree = load_xml(courier := ROOT / "notebooks/courier.xml")
     assert to_xml(edit(tree).tree) == to_xml(tree) == courier.read_text()
+
+
+def commented_file(random):
+    """Return a file in which each node has a name of its own, and some have a comment."""
+    root, numbers = XML.fromstring(random_file(random, also=NAV2)[0]), count()
+    XML.SubElement(XML.SubElement(root, "BehaviorTree", ID="Spare"), "Nap")
+    trees = [root[0]]
+    for tree in trees:  # It grows, by each tree that is used.
+        trees += [root.find(f"*[@ID='{use.get('ID')}']") for use in tree.iter("SubTree")]
+    for above in [element for tree in trees for element in tree.iter()]:
+        for node in list(above):
+            node.set("name", f"node{next(numbers)}")
+            if not len(node):
+                node.set("goal", "{goal}")
+            if random.random() < 0.3:
+                above.insert([*above].index(node), XML.Comment(f" On {node.get('name')} "))
+    return root
+
+
+def text_of(root):
+    XML.indent(root, "    ")
+    return XML.tostring(root, "unicode") + "\n"
+
+
+def edit_both(editor, root, random):
+    """Make one random edit in the editor, and the same in the file's elements."""
+    parents = {node: above for above in root.iter() for node in above if node.get("name")}
+    how = random.choice(["rename", "port", "condition", "wrap", "add", "delete", "move"])
+    lists = [node for node in parents if node.tag.endswith(("Sequence", "Fallback"))]
+    in_lists = [node for node, above in parents.items() if above in lists]
+    leaves = [node for node in parents if node.get("goal") and node.tag != "SubTree"]
+    spare = [n for n in in_lists if n in leaves and len(parents[n].findall("*[@name]")) > 1]
+    choices = {"port": leaves, "add": lists, "delete": spare, "move": in_lists}
+    if not (nodes := choices.get(how, [*parents])):
+        return edit_both(editor, root, random)
+    node = random.choice(nodes)
+    name, above = node.get("name"), parents[node]
+    at = [*above].index(node)
+    own = slice(at - (at > 0 and above[at - 1].tag is XML.Comment), at + 1)  # With its comment.
+    changes = {"rename": {"name": "a & b"}, "port": {"goal": "{dock}"}}
+    if change := (changes | {"condition": {"_successIf": "n < 2"}}).get(how):
+        editor.set(name, **change)
+        node.attrib.update(change)
+    elif how == "wrap":
+        editor.wrap("Invert", name)
+        (inverter := XML.Element("Inverter")).extend(above[own])
+        above[own] = [inverter]
+    elif how == "add":
+        editor.add(Stub("New"), name)
+        XML.SubElement(node, "New")
+    elif how == "delete":
+        editor.delete(name)
+        above.remove(node)
+    else:
+        editor.move(name, above.get("name"), 0)
+        moved, above[own] = above[own], []
+        above[:0] = moved
+    return how
+
+
+def test_one_random_edit_is_the_only_difference(tmp_path):
+    made = set()
+    for seed in range(70):
+        root, path = commented_file(random := Random(seed)), tmp_path / f"{seed}.xml"
+        path.write_text(text_of(root))
+        made.add(edit_both(editor := edit(file=path), root, random))
+        assert path.read_text() == to_xml(editor.tree) == text_of(root), seed
+    assert len(made) == 7
