@@ -14,7 +14,7 @@ from btlab.formats.changes import with_kind, with_settings
 from btlab.formats.origin import Origin
 from btlab.formats.parts import GAP, Part, Settings, check_settings
 from btlab.formats.xml.attributes import CONDITIONS
-from btlab.formats.xml.rereading import attributes_of, is_gate, layers, places_of_tests
+from btlab.formats.xml.rereading import adopted, attributes_of, is_gate, layers, places_of_tests
 from btlab.trees import FAILURE, SUCCESS, Path, TreeError, suggest, whole
 
 EMPTY = "The tree is empty. Pick its top node from the palette."
@@ -253,8 +253,4 @@ class Draft(NamedTuple):
         return origin if origin and origin.tree_id else None
 
     def _adopted(self, part: Part) -> Part:
-        """Give a new node in a file's tree an origin, so that it runs as it will once saved."""
-        if part is GAP or part.origin or not (home := self._home):
-            return part
-        children = tuple(map(self._adopted, part.children))
-        return replace(part, origin=Origin("", {}, enums=home.enums), children=children)
+        return adopted(part, home.enums) if (home := self._home) else part

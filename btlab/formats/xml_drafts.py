@@ -20,7 +20,7 @@ from btlab.formats.xml.dating import NEW_TAGS
 from btlab.formats.xml.library import DRAFT, Library
 from btlab.formats.xml.reading import Builder
 from btlab.formats.xml.recipes import divided
-from btlab.formats.xml.rewriting import Rewriter
+from btlab.formats.xml.rewriting import Rewriter, standing_alone
 from btlab.formats.xml.tags import BUILT_IN, CHILDREN
 from btlab.formats.xml.writing import XmlWriter, library_of, tag_for, xml_text
 from btlab.trees import TreeError
@@ -64,6 +64,9 @@ class XmlKeeper:
     def write(self, top: Part) -> tuple[bytes, str]:
         """Return the content of the file, and what there is to say about it."""
         if self.opened is None and (library := library_of(top)) and top.origin:
+            folder = library.path.parent if library.path else Path.cwd()
+            if library.includes and folder != self.path.parent:  # They would not be found.
+                library = Library(standing_alone(library), Caveats(), self.path)
             self._open(library, top.origin.tree_id)
         if self.opened is None:
             text, note = self._anew(top)

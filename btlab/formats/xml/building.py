@@ -10,13 +10,12 @@ from btlab.formats.parts import GAP, Part
 from btlab.formats.taking_apart import take_apart
 from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.document import parse
-from btlab.formats.xml.elements import ElementReader
 from btlab.formats.xml.leaves import Leaves
 from btlab.formats.xml.library import Library
+from btlab.formats.xml.rereading import adopted, places_of_tests, read
 from btlab.robots.values import Enums
 from btlab.trees import Node, TreeError, check_child, label
 from btlab.trees.description import origin_of
-from btlab.trees.leaves import Stub
 
 Attributes = Mapping[str, str]
 NAME = re.compile(r"[^\W\d][\w.:-]*")
@@ -62,7 +61,7 @@ def _element(
     if not all(isinstance(child, Part) for child in children):
         raise TreeError(f"<{tag}> has a child that is not a node. Use xml_node(...), or `...`.")
     origin = _origin(tag, {} if attributes is None else attributes, enums=enums or {}, model=model)
-    return part_over(origin, [*map(_adopted, children)], leaves or {})
+    return read(origin, [*map(adopted, children)], len(children), leaves or {})
 
 
 def _tree(tree_id: str, top: Part, file: str = "") -> Part:
@@ -71,14 +70,14 @@ def _tree(tree_id: str, top: Part, file: str = "") -> Part:
     if file:
         (library := Library(file.encode(), Caveats())).choose()
         tree_id = library.tree_id(tree_id)
-    return top if top is GAP else _adopted(top).as_top_of(tree_id)
+    return top if top is GAP else adopted(top).as_top_of(tree_id)
 
 
 def _remembering(part: Part, tag: str, attributes: Attributes, **facts: Any) -> Part:
     origin, children = _origin(tag, attributes, **facts), part.children
     if not origin.is_robots_leaf:
-        tests = range(0, 2 * len(origin.tests), 2)
-        children = tuple(p if at in tests else _adopted(p) for at, p in enumerate(children))
+        tests = places_of_tests(replace(part, origin=origin))
+        children = tuple(p if at in tests else adopted(p) for at, p in enumerate(children))
     return part if part is GAP else replace(part, origin=origin, children=children)
 
 
@@ -88,18 +87,6 @@ ON_PARTS: dict[Callable[..., Node], Callable[..., Part]] = {
     with_origin: _remembering,
 }
 """The same calls for parts, which may be unfinished."""
-
-
-def part_over(origin: Origin, children: list[Part], leaves: Leaves) -> Part:
-    """Return the part for an element. It is read over stubs, as its children may be unfinished."""
-    real = {Part(Stub, {"name": "child"}): child for child in children}
-
-    def restored(part: Part) -> Part:
-        if part in real or not part.children:
-            return real.get(part, part)
-        return replace(part, children=tuple(map(restored, part.children)))
-
-    return restored(ElementReader(leaves, Caveats()).part(origin, tuple(real)))
 
 
 def _origin(tag: str, attributes: Attributes, model: str = "", **facts: Any) -> Origin:
@@ -122,10 +109,3 @@ def _as_part(node: Node) -> Part:
     check_child(None, node, Node, "An element was given")
     origin = origin_of(node)
     return Part(type(node), origin=origin, whole=node) if origin else take_apart(node)
-
-
-def _adopted(part: Part) -> Part:
-    """Give an origin to each node that has none, so that SKIPPED passes through it."""
-    if part is GAP or part.origin:
-        return part
-    return replace(part, origin=Origin("", {}), children=tuple(map(_adopted, part.children)))

@@ -6,11 +6,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from btlab.formats.origin import Origin
 from btlab.formats.parts import GAP, Part
-from btlab.formats.xml.building import part_over
+from btlab.formats.taking_apart import take_apart
 from btlab.formats.xml.equivalents import equivalent
-from btlab.formats.xml.leaves import ActionStub, PortedAction, PortedCondition
+from btlab.formats.xml.rereading import (
+    given_to,
+    inner_elements,
+    layers,
+    places_of_tests,
+    read,
+    tag_of,
+)
 from btlab.robots.runs import XmlNode
 from btlab.trees import Function, Node
 from btlab.trees.leaves import Stub
@@ -40,59 +46,39 @@ def recipe_for(part: Part) -> Recipe | None:
     if not (origin := part.origin) or not origin.tag:
         return None
     with suppress(Exception):  # It may be unfinished, and someone's own class may raise anything.
-        bare = replace(origin, tests=(), gate="", is_robots_leaf=False)
         own, children = divided(part)
-        read = divided(part_over(bare, children, {}))[0]
         leaves = {
-            ours.title: _given(ours, origin)
-            for ours, usual in zip(own, read, strict=True)
-            if not _alike(ours, usual)
+            origin.name if key == origin.id else key: _without_origin(given)
+            for key, given in given_to(part).items()
         }
-        if leaves:
-            read = divided(part_over(bare, children, leaves))[0]
+        again = divided(read(replace(origin, gate=""), children, len(children), leaves))[0]
         is_plain = not any(inner.modifiers for inner in own[1:])
-        if is_plain and all(_alike(*pair) for pair in zip(own, read, strict=True)):
+        if is_plain and all(_alike(*pair) for pair in zip(own, again, strict=True)):
             return Recipe(children, leaves)
     return None
 
 
 def divided(part: Part) -> tuple[list[Part], list[Part]]:
     """Return the parts that stand for one element, with its gates and tests, and its children."""
-    origin = part.origin or Origin("", {})
-    children = [] if origin.is_robots_leaf else [*part.children]
-    places = slice(0, 2 * len(origin.tests), 2)
-    own = [part, *children[places]]
-    del children[places]
-    if origin.gate:
-        inner, children = divided(*children)
-        own += inner
-    elif not part.blueprint.rest:
-        while children[-1:] == [GAP] and part.slots[len(children) - 1].optional:
-            children.pop()
-    return own, children
+    own = layers(part)
+    tests = [layer.children[at] for layer in own for at in places_of_tests(layer)]
+    core, children = own[-1], inner_elements(own[-1])
+    if children[-1:] == [GAP] and not core.blueprint.rest and core.slots[-1].optional:
+        children.pop()
+    return own + tests, children
 
 
-def _given(part: Part, origin: Origin) -> Function | Node:
-    """Return what `leaves` must have had, to give a part that the element alone does not."""
-    if part.kind in (PortedAction, PortedCondition):
-        fn: Function = part.settings["fn"]
-        if type(fn) is not partial:
-            return fn
-        own = {key: text for key, text in fn.keywords.items() if origin.wiring.get(key) != text}
-        return partial(fn.func, *fn.args, **own) if own or fn.args else fn.func
-    if issubclass(part.kind, ActionStub):
-        return Stub(part.title, part.value("script"))
-    return replace(part, origin=None, modifiers={}).node
+def _without_origin(given: Function | Node) -> Function | Node:
+    return replace(take_apart(given), origin=None).node if isinstance(given, Node) else given
 
 
-def _alike(ours: Part, read: Part) -> bool:
+def _alike(ours: Part, again: Part) -> bool:
     """Say whether two parts are the same, apart from their children."""
-    origins = (part.origin and replace(part.origin, tree_id="") for part in (ours, read))
-    facts = [origin if origin != Origin("", {}) else None for origin in origins]
-    if (ours.kind, ours.title, facts[0]) != (read.kind, read.title, facts[1]):
+    origins = [(origin := tag_of(part)) and replace(origin, tree_id="") for part in (ours, again)]
+    if (ours.kind, ours.title, origins[0]) != (again.kind, again.title, origins[1]):
         return False
-    # A part that was read whole is the very node that `_given` made.
-    return read.whole is not None or [*_settings(ours)] == [*_settings(read)]
+    # A part that was read whole is the very node that `leaves` gave.
+    return again.whole is not None or [*_settings(ours)] == [*_settings(again)]
 
 
 def _settings(part: Part) -> Iterator[Any]:

@@ -21,6 +21,7 @@ from btlab.formats.xml.questions import one_line
 from btlab.formats.xml.scripted import Question
 from btlab.formats.xml.settings import Ports
 from btlab.formats.xml.tags import BUILT_IN, CHILDREN, check_children
+from btlab.robots.values import Enums
 from btlab.trees import Function, Node
 from btlab.trees.leaves import Stub
 
@@ -93,6 +94,14 @@ def read(origin: Origin, children: Sequence[Part], size: int, leaves: Leaves) ->
     for place in places:
         below.insert(place, core.children[place])
     return with_core(element, replace(core, children=tuple(below)))
+
+
+def adopted(part: Part, enums: Enums | None = None) -> Part:
+    """Give a new node in a file's tree an origin, so that it runs as it will once saved."""
+    if part is GAP or part.origin:
+        return part
+    children = tuple(adopted(child, enums) for child in part.children)
+    return replace(part, origin=Origin("", {}, enums=enums or {}), children=children)
 
 
 def with_core(element: Part, core: Part) -> Part:

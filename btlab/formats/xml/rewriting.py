@@ -233,6 +233,11 @@ class Rewriter:
                 layout.add(section, model)
 
 
+def standing_alone(library: Library) -> str:
+    """Return a file with no change to its trees, as strict XML that needs no other file."""
+    return Rewriter(library, exports=True).text({}, [], None)
+
+
 def _check(written: Rewriter, trees: Mapping[str, Element]) -> None:
     """Refuse a new text in which any element would be read as another."""
     for key, tree in trees.items():

@@ -17,7 +17,7 @@ from btlab.formats.xml.decorators import UnknownDecorator
 from btlab.formats.xml.equivalents import equivalent
 from btlab.formats.xml.format3 import TAGS
 from btlab.formats.xml.library import Library, TreeId
-from btlab.formats.xml.rewriting import Rewriter
+from btlab.formats.xml.rewriting import Rewriter, standing_alone
 from btlab.formats.xml.tags import BUILT_IN, CHECKS, CHILDREN, check_children
 from btlab.trees import Node, TreeError, check_child
 from btlab.trees.composites import Parallel
@@ -67,7 +67,7 @@ def file_of(top: Part, library: Library) -> str:
         writer = XmlWriter(Rewriter(library, exports=True))
         return writer.rewrite(take_apart(top.node), _id_of(top), is_main=True)
     except Exception:  # It may be unfinished, and someone's own class may raise anything.
-        return Rewriter(library, exports=True).text({}, [], None)
+        return standing_alone(library)
 
 
 def _id_of(top: Part) -> str:

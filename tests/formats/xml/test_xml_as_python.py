@@ -102,6 +102,16 @@ def test_a_node_that_xml_has_not_keeps_the_ports_round_it():
     assert history(rebuilt(to_python(tree))) == history(rebuilt(editor.source)) == history(tree)
 
 
+def test_a_node_that_no_element_gives_keeps_its_conditions(tmp_path):
+    text = file('<Inverter _skipIf="early" _post="n := 1"><A to="{b}"/></Inverter>')
+    editor = edit(load_xml(text), file=tmp_path / "t.py")
+    editor.set((), kind="Cooldown", seconds=2)
+    assert "with_origin(" in editor.source
+    expected = history(editor.tree)
+    assert "n=1" in expected[0][1]
+    assert history(rebuilt(editor.source)) == history(edit(file=tmp_path / "t.py").tree) == expected
+
+
 def test_only_what_plain_python_lacks_is_spelt_as_an_element():
     body = '<Repeat num_cycles="2"><Sequence><Sleep msec="500"/></Sequence></Repeat>'
     source = to_python(tree := load_xml(file(body)))

@@ -74,6 +74,13 @@ def test_a_change_to_an_included_tree_leaves_that_file_alone(path):
     assert "[up Lift, by = 2]" in repr(load_xml(path))
 
 
+def test_a_copy_in_another_folder_has_the_included_trees(path):
+    tree, copy = load_xml(path), path.parent / "elsewhere/copy.xml"
+    edit(tree, file=copy).save()
+    assert repr(load_xml(copy)) == repr(tree)
+    assert "<!-- slowly -->" in copy.read_text("utf-8")
+
+
 def test_a_robot_can_run_the_file_while_the_tree_is_half_built(path):
     editor = edit(file=path)
     editor.add("Retry", ())
