@@ -40,17 +40,8 @@ class ElementRun(WrappedRun):
     """The run of a node that came from a file, whichever class the node has."""
 
     __slots__ = (
-        *(
-            "_last",
-            "_passed_skip_on",
-            "_starts",
-            "_ticked_in",
-            "_visit",
-            "board",
-            "inner",
-            "is_idle",
-        ),
-        *("is_left_alone", "origin", "ports", "skipped"),
+        *("_last", "_starts", "_ticked_in", "_visit"),
+        *("board", "inner", "origin", "ports", "skipped", "stored"),
     )
 
     def __init__(self, node: Node, brain: Brain, parent: Run | None = None, index: int = 0) -> None:
@@ -65,13 +56,10 @@ class ElementRun(WrappedRun):
             self.inner = self.board.below(node.name, texts, origin.autoremap)
         self.skipped = False
         """Whether its last answer stood for SKIPPED."""
-        self.is_left_alone = False
-        """Whether nothing has reset it since its last answer."""
-        self.is_idle = True
-        """Whether this tick finds the element neither RUNNING nor finished and left alone."""
+        self.stored: Status | None = None
+        """The status that the robot's node would hold. It is None once the parent has reset it."""
         self._last: ElementRun | None = None
         self._starts = self._ticked_in = 0
-        self._passed_skip_on = False
         self._visit: Visit | None = None
 
     @staticmethod
@@ -81,20 +69,67 @@ class ElementRun(WrappedRun):
         if fields is not None:
             run._review(status, fields)
         if run._last and run._last.skipped and status is not RUNNING and run._passes_skips():
-            run.state = (
-                run.state if isinstance(node, XmlNode) else state
-            )  # Once has not had its run.
-            return pass_on(run, run._last)
-        is_relayed = run.is_gate and run._last and run._last.index  # The element has done this.
-        if not run.skipped and not is_relayed:
-            run.follow_with(*AFTER.get(status, ()))
+            # A node of btlab's own took the skip for an answer. Once, for one, has not had its run.
+            run.state = run.state if isinstance(node, XmlNode) else state
+            status = pass_on(run, run._last)
+        if not (run.is_gate and run._last and run._last.index):  # Else the element has done this.
+            run._conclude(status)
+        if (status is not RUNNING or run.skipped) and not run._is_kept():
+            run.reset()
         return status
+
+    def _conclude(self, status: Status) -> None:
+        core, rules = self.core, _rules_of(self.node)
+        if not self.skipped:
+            if status is not RUNNING and not self.is_gate:
+                self._reset_children(only_running=self._last is None)
+            core.stored = status
+            self.follow_with(*AFTER.get(status, ()))
+        elif self._last and not self.is_gate and rules.runs_before_its_child:
+            # A skip is not stored, so this stays RUNNING there, and is not asked its conditions.
+            core.stored = RUNNING
+            if len(self.children) > 1 and not rules.decides_skips:
+                self._reset_children()
+
+    def _is_kept(self) -> bool:
+        """Say whether the parent leaves this element's last answer in place for now."""
+        if not isinstance(above := self.parent, ElementRun):
+            return above is None and self.skipped
+        if above.is_gate:
+            return True
+        if isinstance(above.node, XmlNode):
+            return above.node.keeps(self)
+        return self.skipped and getattr(above.node, "memory", True)
+
+    def reset(self) -> None:
+        """Make the element idle, as its parent does when it is done with it."""
+        core = self.core
+        if core.stored is RUNNING and core.status is not RUNNING:
+            core._stop()
+        core.stored = None
 
     def halt(self) -> None:
         was_running = self.status is RUNNING
         super().halt()
-        if was_running and not self.is_gate:
-            self.follow_with("_onHalted")
+        if was_running and self.stored is RUNNING:
+            self._stop()
+
+    def _stop(self) -> None:
+        self._reset_children()
+        self.stored = None
+        self.follow_with("_onHalted")
+
+    def _reset_children(self, only_running: bool = False) -> None:
+        for child in self.children:
+            child.halt()
+            if isinstance(child, ElementRun) and not only_running:
+                child.reset()
+
+    @property
+    def core(self) -> ElementRun:
+        """The run of the element itself, which is below its gates."""
+        below = self.children[-1] if self.is_gate else None
+        return below.core if isinstance(below, ElementRun) else self
 
     @property
     def is_gate(self) -> bool:
@@ -139,28 +174,13 @@ class ElementRun(WrappedRun):
     def _prepare(self) -> dict[str, object] | None:
         """Get ready for a tick. If the user's code will run, return the agent's fields."""
         above = self.parent if isinstance(self.parent, ElementRun) else None
-        self.is_left_alone = self.status is not None and self.will_be_left_alone()
-        has_finished = self.is_left_alone and not self.skipped
-        self.is_idle = self.status is not RUNNING and not has_finished
         self._starts += self.status is not RUNNING
         if above:
             above._last, self._ticked_in = self, above._starts
-        self._passed_skip_on = self.skipped and self._last is not None
         self.skipped, self._last, self._visit = False, None, None
         if self.origin and self.origin.is_robots_leaf:
             return dict(root_board(self.brain).own())
         return None
-
-    def will_be_left_alone(self) -> bool:
-        """Say, as a tick begins, whether the parent has left the last answer in place."""
-        if not isinstance(above := self.parent, ElementRun):
-            return self.skipped and above is None
-        if above.is_gate:
-            return above.is_left_alone
-        if above._passed_skip_on and above.node.skipped_child_answers is None:
-            return above.is_left_alone
-        keeps = isinstance(above.node, XmlNode) and above.node.keeps(self)
-        return keeps and self._ticked_in == above._starts
 
     def _review(self, status: Status, before: dict[str, object]) -> None:
         """Note what a leaf's function has read, and which of the agent's fields it set itself."""
@@ -172,7 +192,7 @@ class ElementRun(WrappedRun):
             self.because(VERBS[status] + quoted)
 
     def _passes_skips(self) -> bool:
-        if isinstance(self.node, XmlNode) and self.node.decides_skips:
+        if _rules_of(self.node).decides_skips:
             return False
         return self.node.skipped_child_answers is None or self.skipped_all()
 
@@ -183,14 +203,20 @@ class XmlNode(WrappedNode):
     run_class = ElementRun
     decides_skips = False
     """Whether it calls `pass_on` itself. If not, it is skipped with its one child or with all."""
+    runs_before_its_child = True
+    """Whether the robot's node marks itself RUNNING before it has a child's answer."""
     code = ""
     """The script that it runs."""
     key_port = ""
     """The port, if any, that names a key without braces."""
 
     def keeps(self, child: ElementRun) -> bool:
-        """Say whether it ticks this child again without a reset, while it is itself RUNNING."""
-        return False
+        """Say whether it leaves a child that is not RUNNING as it is, until it finishes itself."""
+        return child.skipped
+
+
+def _rules_of(node: Node) -> type[XmlNode]:
+    return type(node) if isinstance(node, XmlNode) else XmlNode
 
 
 def element(run: Run) -> ElementRun:

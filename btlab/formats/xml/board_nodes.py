@@ -125,7 +125,7 @@ class Loop(Ported, Decorator):
 
     def tick(self, run: Run) -> Status:
         at, child = element(run), run.children[0]
-        if at.is_idle or run.state is None:
+        if at.stored is None or run.state is None:
             run.state = deque(_items(at.ports.texts.get("queue", "")))
         if child.status is not RUNNING:
             try:
@@ -166,9 +166,6 @@ class Loop(Ported, Decorator):
         if at.ports.texts.get("value"):
             at.ports["value"] = item
         return True
-
-    def keeps(self, child: ElementRun) -> bool:
-        return child.skipped
 
 
 def _items(text: str) -> list[str]:

@@ -93,9 +93,6 @@ class Counting(Control):
     def start(self, run: Run) -> None:
         run.state = {}
 
-    def keeps(self, child: ElementRun) -> bool:
-        return child.skipped
-
     def _out_of_all(self, count: int) -> int:
         return count if count >= 0 else max(0, len(self.children) + count + 1)
 
@@ -209,13 +206,14 @@ class Cases(XmlNode):
     """
 
     symbol = "⋔"
+    runs_before_its_child = False
 
     def describe_node(self) -> Description:
         roles = ("if", "then") * (len(self.children) // 2) + ("else",)
         return Description(roles=roles, rule=PASSES_ON)
 
     def keeps(self, child: ElementRun) -> bool:
-        return child.index == 0
+        return child.index == 0 or child.skipped
 
     def tick(self, run: Run) -> Status:
         children = run.children

@@ -3,7 +3,7 @@
 from btlab.formats.origin import Ported
 from btlab.formats.xml import settings
 from btlab.formats.xml.scripted import finding
-from btlab.robots.runs import XmlNode, element, skip, was_skipped
+from btlab.robots.runs import ElementRun, XmlNode, element, skip, was_skipped
 from btlab.trees import (
     FAILURE,
     RUNNING,
@@ -68,8 +68,11 @@ class EagerRepeat(Ported, Decorator):
         self.times = times
 
     def start(self, run: Run) -> None:
-        if not (element(run).skipped and element(run).will_be_left_alone()):
+        if element(run).stored is not RUNNING:  # It keeps its count over a skip.
             run.state = 0
+
+    def keeps(self, child: ElementRun) -> bool:
+        return False
 
     def tick(self, run: Run) -> Status:
         times, child = self._port.now(run, self.times), run.children[0]
@@ -81,7 +84,9 @@ class EagerRepeat(Ported, Decorator):
             if status is not self._again_after or was_skipped(child):
                 return status
             run.state += 1
-            if run.state == times:
+            if status is FAILURE:  # Only a Retry notices that its child has changed the count.
+                times = self._port.now(run, times)
+            if 0 <= times <= run.state:
                 return status
             if at_once:
                 run.because(AGAIN + element(run).visit.quoted(), child)
@@ -185,6 +190,7 @@ class Gate(XmlNode):
     """
 
     symbol = "⊢"
+    runs_before_its_child = False
 
     def __init__(
         self,
@@ -207,18 +213,20 @@ class Gate(XmlNode):
             return RUNNING
         elif answer is not self.opens_on:
             child.halt()
+            if element(run).is_gate:
+                element(run).reset()
             return self._refuse(run, answer)
         status = child.tick()
-        run.state = status is RUNNING
+        run.state = status is RUNNING or was_skipped(child)
         return status
 
     def _excuse(self, run: Run) -> str:
         """Say why it does not test on this tick, or return "" if it does."""
-        at, is_running = element(run), run.children[1].status is RUNNING
-        if at.is_gate and not at.is_idle and run.status is not RUNNING:
+        at = element(run)
+        if at.is_gate and at.core.stored in (SUCCESS, FAILURE):
             return "tests only after a reset, which its parent has not done"
-        # A <Precondition> counts its child as under way even after a halt.
-        under_way = is_running if at.is_gate else run.state
+        # A <Precondition> counts its child as under way even after a halt or a skip.
+        under_way = at.core.stored is RUNNING if at.is_gate else run.state
         return "tests only on entry" if under_way and not self.reactive else ""
 
     def _refuse(self, run: Run, answer: Status) -> Status:

@@ -68,8 +68,7 @@ class ElementReader:
         for key in [key for key in ports.unread if key not in WIRED_PORTS.get(kind, ())]:
             self.caveats.add("Ports that are ignored", f"{key} of {kind}")
         if rules := origin.attributes.get(RULES):
-            caveat = f"keeps the rules of the {rules} that it was written from"
-            self.caveats.add("Nodes that keep the rules they had in btlab", f"{kind} as {rules}")
+            caveat = f"keeps the rules of a {rules}, which differ from format 4's <{kind}>"
         elif kind == "RoundRobin" and "wrap_around" not in origin.ports:
             caveat = 'does not wrap round, as in Nav2 today. For Jazzy, add wrap_around="true"'
         tests = part.filled[: 2 * (len(part.filled) - len(children)) : 2]

@@ -197,7 +197,7 @@ class RateController(Ported, Decorator):
 
     def tick(self, run: Run) -> Status:
         child, now = run.children[0], taps.now(run)
-        is_first = element(run).is_idle or run.state is None
+        is_first = element(run).stored is None or run.state is None
         if is_first:
             run.state = 1 / settings.HZ.now(run, self.hz), now
         period, since = run.state
@@ -216,7 +216,7 @@ class SingleTrigger(Ported, Decorator):
 
     def tick(self, run: Run) -> Status:
         child = run.children[0]
-        if run.state and not element(run).is_idle:
+        if run.state and element(run).stored is not None:
             run.because("has already had its one run, and its parent has not reset it")
             return FAILURE
         status = child.tick()

@@ -7,7 +7,7 @@ from os import PathLike
 from reprlib import repr as brief
 from xml.etree.ElementTree import Element
 
-from btlab.formats.origin import CATEGORIES, Origin
+from btlab.formats.origin import CATEGORIES, RULES, Origin
 from btlab.formats.parts import Part
 from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.document import TOO_DEEP
@@ -107,4 +107,7 @@ class Builder:
         if element.tag in (*CATEGORIES, "SubTree") and not element.get("ID"):
             problem = f'<{element.tag}> does not say which one it is. Add ID="...".'
             raise self.library.error(element, problem)
+        if rules := element.get(RULES):
+            kept = f"{element.tag} as {rules}"
+            self.caveats.add("Nodes that keep the rules they had in btlab", kept)
         return replace(self.library.origin(element, self._open[-1], self.leaves), enums=self.enums)

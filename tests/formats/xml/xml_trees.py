@@ -56,7 +56,7 @@ def random_file(random, also=()):
         size = {"Switch2": 3, "Switch3": 4, "RecoveryNode": 2}.get(tag, random.randint(2, 3))
         size = 1 if tag in (*DECORATORS, "RateController") else size
         some = [-2, -1, *range(1, size + 1)]
-        otherwise = random.choice(["FAILURE", "SUCCESS", "RUNNING"])
+        otherwise = random.choice(["FAILURE", "SUCCESS", "RUNNING", *["SKIPPED"] * may_skip])
         need, fatal = random.choices(some, k=2)
         ports = {
             "Parallel": f'success_count="{need}" failure_count="{fatal}"',
@@ -69,22 +69,18 @@ def random_file(random, also=()):
             "Switch3": 'variable="{phase}" case_1="2" case_2="0" case_3="7"',
             "RateController": 'hz="0.5"',
         }
-        # The first child is never skipped, since a node with only skipped children differs.
-        children = [node(depth - 1, i > 0 and tag in LISTS) for i in range(size)]
+        children = [node(depth - 1, may_skip or tag in LISTS) for _ in range(size)]
         if tag in ("IfThenElse", "WhileDoElse"):
             # These never reset their test, so there a bare leaf would replay its first answer.
-            children[0] = f"<Sequence>{children[0]}</Sequence>"
+            children[0] = f"<Sequence>{node(0)}{children[0]}</Sequence>"
         if tag == "ReactiveSequence":  # There it may not have two of the Async nodes as children.
             children[1:] = [child.replace("Async", "") for child in children[1:]]
-        if tag == "Precondition":  # There it skips its next test if halted, so it must not run on.
-            scripts[name := f"n{next(numbers)}"] = random.choice(["SF", "SSF"]) * TICKS * 4
-            children = [f"<{name}/>"]
         return f"<{tag} {ports.get(tag, '')}{extra}>{''.join(children)}</{tag}>"
 
     def set_of(keys):
         return dict.fromkeys(random.choices(keys, k=2))
 
-    body = node(4)
+    body = node(4, may_skip=True)
     return file(body, "".join(subtrees)), scripts
 
 
