@@ -157,11 +157,13 @@ class Visit:
     def __init__(self, board: Board, who: str, tick: int, assume: Callable[[str], None]) -> None:
         self.board, self.who, self.tick, self.assume = board, who, tick, assume
         self._seen: dict[str, tuple[str, object]] = {}
+        self._lacks: dict[str, None] = {}
 
     def read(self, key: str, called: str = "") -> Any:
         """Return an entry's value. `called` is the name of the port that points at it."""
         if (value := self.board.get(key)) is None:
-            raise NoValue(self._lack(key, called or key))
+            self._lacks[lack := self._lack(key, called or key)] = None
+            raise NoValue(lack)
         self._seen.setdefault(called or key, (key, value))
         return value
 
@@ -184,6 +186,10 @@ class Visit:
             shown = f"{value:.10g}" if isinstance(value, float) else brief(value)
             facts.append(f"{called} = {shown}{there}")
         return f", with {' and '.join(facts)}" if facts else ""
+
+    def missed(self) -> str:
+        """Return ", and `goal` has no value" for what could not be read, or "" if all could."""
+        return "".join(f", and {lack}" for lack in self._lacks)
 
     def _lack(self, key: str, called: str) -> str:
         board, own_key = self.board.home(key)

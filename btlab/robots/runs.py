@@ -85,7 +85,7 @@ class ElementRun(WrappedRun):
                 self._reset_children(only_running=self._last is None)
             core.stored = status
             self.follow_with(*AFTER.get(status, ()))
-        elif self._last and not self.is_gate and rules.runs_before_its_child:
+        elif self._last and not self.is_gate and rules.lingers_after_a_skip:
             # A skip is not stored, so this stays RUNNING there, and is not asked its conditions.
             core.stored = RUNNING
             if len(self.children) > 1 and not rules.decides_skips:
@@ -104,14 +104,19 @@ class ElementRun(WrappedRun):
     def reset(self) -> None:
         """Make the element idle, as its parent does when it is done with it."""
         core = self.core
-        if core.stored is RUNNING and core.status is not RUNNING:
+        if core.stored is RUNNING:
             core._stop()
         core.stored = None
 
     def halt(self) -> None:
-        was_running = self.status is RUNNING
-        super().halt()
-        if was_running and self.stored is RUNNING:
+        if self.status is not RUNNING:
+            return
+        try:
+            if isinstance(self.node, XmlNode):
+                self.node.before_halt(self)
+        finally:
+            super().halt()
+        if self.stored is RUNNING:
             self._stop()
 
     def _stop(self) -> None:
@@ -188,8 +193,9 @@ class ElementRun(WrappedRun):
         for key, value in root.own().items():
             if isinstance(key, str) and not is_same(value, before.get(key)):
                 root.history(key).last = Writing(self.visit.signature, value)
-        if self.is_recorded and not self.node.children and (quoted := self.visit.quoted()):
-            self.because(VERBS[status] + quoted)
+        is_told = self.is_recorded and not self.node.children
+        if is_told and (found := self.visit.quoted() + self.visit.missed()):
+            self.because(VERBS[status] + found)
 
     def _passes_skips(self) -> bool:
         if _rules_of(self.node).decides_skips:
@@ -203,12 +209,15 @@ class XmlNode(WrappedNode):
     run_class = ElementRun
     decides_skips = False
     """Whether it calls `pass_on` itself. If not, it is skipped with its one child or with all."""
-    runs_before_its_child = True
-    """Whether the robot's node marks itself RUNNING before it has a child's answer."""
+    lingers_after_a_skip = True
+    """Whether the robot's node is left marked as RUNNING when it passes a child's skip on."""
     code = ""
     """The script that it runs."""
     key_port = ""
     """The port, if any, that names a key without braces."""
+
+    def before_halt(self, run: Run) -> None:
+        """Do what must come while the node still counts as RUNNING, such as tick a child."""
 
     def keeps(self, child: ElementRun) -> bool:
         """Say whether it leaves a child that is not RUNNING as it is, until it finishes itself."""

@@ -115,7 +115,9 @@ class DataFile:
                 self.models.append(f'<SubTree ID="{key}">{port}</SubTree>')
         # The first leaf gives the test a way to the subtree's blackboard.
         inside = [f'<Script code="{first}"/>', f"<{self.leaf(key, 'S')}/>", self.node(depth, key)]
-        self.trees.append(self.element("BehaviorTree", {"ID": key}, [self.element("Sequence", {}, inside)]))
+        self.trees.append(
+            self.element("BehaviorTree", {"ID": key}, [self.element("Sequence", {}, inside)])
+        )
         return self.element("SubTree", {"ID": key, **wiring, **ports}, [])
 
     @staticmethod

@@ -189,9 +189,10 @@ class TryCatch(Control):
         run.because(f"has run `{catch.node.name}` after a failure")
         return FAILURE
 
-    def halt(self, run: Run) -> None:
+    def before_halt(self, run: Run) -> None:
         catch = run.children[-1]
         if run.state != catch.index and settings.CATCH_ON_HALT.now(run, self.catch_on_halt):
+            run.children[run.state].halt()
             catch.tick()
             catch.halt()
 
@@ -206,7 +207,7 @@ class Cases(XmlNode):
     """
 
     symbol = "⋔"
-    runs_before_its_child = False
+    lingers_after_a_skip = False
 
     def describe_node(self) -> Description:
         roles = ("if", "then") * (len(self.children) // 2) + ("else",)

@@ -125,7 +125,10 @@ class Sleep(Timer, Leaf):
         self.seconds = seconds
 
     def tick(self, run: Run) -> Status:
-        return SUCCESS if self._is_due(run) else RUNNING
+        if self._is_due(run):
+            return SUCCESS
+        run.because(f"is waiting until {run.state[0]:g} s have passed")
+        return RUNNING
 
 
 class Delay(Timer, Decorator):
@@ -190,7 +193,7 @@ class Gate(XmlNode):
     """
 
     symbol = "⊢"
-    runs_before_its_child = False
+    lingers_after_a_skip = False
 
     def __init__(
         self,

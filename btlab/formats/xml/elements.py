@@ -33,13 +33,13 @@ class ElementReader:
         part = part if part.origin else replace(part, origin=origin)
         for key, (opens_on, otherwise) in GATES.items():
             if text := origin.attributes.get(key, "").strip():
-                test, reactive = questions.script(text, opens_on), key == "_while"
+                test, reactive = questions.script(text, opens_on, is_port=False), key == "_while"
                 settings = {"opens_on": opens_on, "otherwise": otherwise, "reactive": reactive}
                 gate = replace(origin, gate=key, tests=(test.title,))
                 part = Part(Gate, {**settings, "name": key}, (test, part), origin=gate)
         for key in POSTCONDITIONS:
             if text := origin.attributes.get(key, "").strip():
-                questions.check(text)
+                questions.check(text, is_port=False)
         part.node  # noqa: B018 (Built here, so that an error names this element's line.)
         return part
 

@@ -103,7 +103,7 @@ class RecoveryNode(Ported):
     """When the first child fails, run the second and try again, up to `retries` times."""
 
     symbol = "↺"
-    decides_skips = True
+    decides_skips, lingers_after_a_skip = True, False
 
     def __init__(self, task: Node, recovery: Node, retries: int, *, name: str) -> None:
         super().__init__(task, recovery, name=name)
@@ -133,6 +133,9 @@ class RecoveryNode(Ported):
         run.because(f"has no retries left{element(run).visit.quoted()}")
         return FAILURE
 
+    def keeps(self, child: ElementRun) -> bool:
+        return False
+
     def describe_node(self) -> Description:
         return super().describe_node().but(roles=("try", "recover"), rule=PASSES_ON)
 
@@ -145,7 +148,7 @@ class RoundRobin(Control):
 
     symbol = "⟳"
     skipped_child_answers = FAILURE
-    decides_skips = True
+    decides_skips, lingers_after_a_skip = True, False
 
     def __init__(self, *children: Node, wraps: bool, name: str) -> None:
         super().__init__(*children, name=name)
@@ -175,6 +178,9 @@ class RoundRobin(Control):
         if status is SUCCESS:
             run.because("ends in failure after its last child", child)
         return pass_on(run, child) if skips == size else FAILURE
+
+    def keeps(self, child: ElementRun) -> bool:
+        return False
 
     def halt(self, run: Run) -> None:
         run.state = None

@@ -16,7 +16,7 @@ class Questions:
     def __init__(self, origin: Origin, supplies: Supplies, caveats: Caveats) -> None:
         self.origin, self.supplies, self.caveats = origin, supplies, caveats
 
-    def script(self, text: str, usual: Status = SUCCESS) -> Part:
+    def script(self, text: str, usual: Status = SUCCESS, is_port: bool = True) -> Part:
         """`usual` is the answer while an entry that the script needs has no value."""
         name = one_line(text)
         if given := self._supplied(name):
@@ -24,7 +24,7 @@ class Questions:
         if not text:
             self.caveats.add("Conditions that are empty, and are switches", self.origin.name)
             return stub(name, usual.name[0], is_condition=True)
-        self.check(text)
+        self.check(text, is_port)
         return Part(ScriptCondition, {"code": text, "usual": usual.name[0], "name": name})
 
     def match(self, left: str, right: str) -> Part:
@@ -32,9 +32,11 @@ class Questions:
         settings = {"left": left, "right": right, "is_flag": is_flag, "name": name}
         return self._supplied(name) or Part(SameValue, settings)
 
-    def check(self, text: str) -> None:
-        """Refuse a script that a robot would not load."""
-        if not key_in("code", text) and parse(text, repr(self.origin.name)).needs_4_8:
+    def check(self, text: str, is_port: bool = True) -> None:
+        """Refuse a script that a robot would not load. Only a port's may be a `{key}`."""
+        if is_port and key_in("code", text):
+            return
+        if parse(text, repr(self.origin.name)).needs_4_8:
             heading = 'Scripts with "text" or a leading +, which BehaviorTree.CPP 4.9 refuses'
             self.caveats.add(heading, text)
 

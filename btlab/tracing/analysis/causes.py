@@ -82,20 +82,25 @@ def cause(trace: Trace, call: Call, subject: Call | None = None) -> Cause:
         if not opening and _all_agreed(node, call):
             whose = "" if call is subject else f" of {who}"
             opening = f"every child{whose} {VERBS[call.what]}, the last when "
-        if call.because and call.because[1]:
-            twists.insert(0, told(with_children(trace, call, call.because[1]), who, "and "))
-        elif call.notes("skipped"):
-            pass  # Its status only stands in for the skip.
-        elif child.notes("skipped"):
-            left_out = (*child.path, *list(child.passed_over)[-1:])
-            twists.insert(0, f"so {mention(trace, left_out)} was skipped")
-        elif child.what != call.what:
-            twists.insert(0, f"which {who} turned into {call.what.upper()}")
+        twists[:0] = _twists(trace, call, child, who)
         call = child
     core = told(own or verb(trace, call), mention(trace, call.path))
     if len(twists) > 3:
         twists[2:] = [f"and so on up to {mention(trace, top)}"]
     return Cause(", ".join([opening + core, *twists]), call)
+
+
+def _twists(trace: Trace, call: Call, child: Call, who: str) -> list[str]:
+    """Return the clauses that lead from a child's answer to its parent's."""
+    twists, skips = [], [bool(each.notes("skipped")) for each in (child, call)]
+    if skips == [True, False]:
+        left_out = (*child.path, *list(child.passed_over)[-1:])
+        twists.append(f"so {mention(trace, left_out)} was skipped")
+    if call.because and call.because[1]:
+        twists.append(told(with_children(trace, call, call.because[1]), who, "and "))
+    elif child.what != call.what and not any(skips):
+        twists.append(f"which {who} turned into {call.what.upper()}")
+    return twists
 
 
 def own_reason(trace: Trace, call: Call) -> str | None:

@@ -53,7 +53,8 @@ class Outline:
     @property
     def title(self) -> str:
         """The name, followed by the settings if the name alone says little."""
-        return self.name if self.named or not self.detail else f"{self.name} {self.detail}"
+        detail = self.detail.replace("\n", ", ")
+        return self.name if self.named or not detail else f"{self.name} {detail}"
 
     @cached_property
     def source(self) -> str:

@@ -88,7 +88,8 @@ def recordings_by_cell(name, monkeypatch, tmp_path):
 
     monkeypatch.setattr(Recording, "__init__", noted)
     monkeypatch.chdir(tmp_path)
-    shutil.copy(STUDIES / "courier.xml", tmp_path)
+    for tree_file in STUDIES.glob("*.xml"):
+        shutil.copy(tree_file, tmp_path)
     names, found = {"__name__": "__main__", "display": lambda *_: None}, []
     for source in sources(NOTEBOOKS[name]):
         run_cell(source, names)
