@@ -17,7 +17,7 @@ from btlab.trees import TreeError, suggest
 from btlab.trees.blackboard import read, write
 
 POINTER = re.compile(r"\s*\$?\{(.+)\}\s*")
-BY_HAND = "a change by hand"
+BY_HAND = "hand"
 
 
 def key_in(port: str, text: str) -> str | None:

@@ -138,7 +138,7 @@ def test_what_if_sets_an_entry_and_a_fork_replays_it(field):
     set_typed(view, field, "64")
     view.step(2)
     assert [frame.status for frame in view.recording][1:] == [FAILURE, FAILURE, SUCCESS, SUCCESS]
-    assert "target 64 from gaol, set by a change by hand" in words_of(view)
+    assert "target 64 from gaol, set by hand" in words_of(view)
     assert view.recording.fork(3)[4].blackboards == {"Go": {"target": 64}}
     with pytest.raises(TreeError, match=r"Did you mean 'Go\.target'"):
         view.set("Go.targte", 1)
@@ -147,7 +147,7 @@ def test_what_if_sets_an_entry_and_a_fork_replays_it(field):
 def test_a_sprites_blackboards_are_recorded_set_and_charted():
     count = '<BehaviorTree ID="T"><Script code="n += 1"/></BehaviorTree>'
     world = World()
-    world.add(Sprite((9, 9), name="rover", tree=load_xml(file('<SubTree ID="T" n="0"/>', count))))
+    world.add(Sprite((9, 9), name="rover"), load_xml(file('<SubTree ID="T" n="0"/>', count)))
     view = debug(world, plot="rover.T.n")
     view.step()
     view.set("rover.T.n", 10)

@@ -142,9 +142,10 @@ def fuzzed(random):
     """Return a script that was valid before a few changes, or else pieces in any order."""
     if random.random() < 0.2:
         return " ".join(random.choices(PIECES, k=random.randint(1, 12)))
-    words = ["y", ":=", random.choice(OPERANDS)]
+    operands = random.choice([OPERANDS, OPERANDS, ["x", "flag", "true", "0", "1", "2.5", "1e308"]])
+    words = ["y", ":=", random.choice(operands)]
     for _ in range(random.randint(0, 5)):
-        words += random.choice(OPERATORS), random.choice(OPERANDS)
+        words += random.choice(OPERATORS), random.choice(operands)
     for _ in range(random.choice([0, 0, 0, 1, 2])):
         words.insert(random.randrange(len(words)), random.choice(PIECES))
     return " ".join(words)

@@ -89,6 +89,11 @@ class AgentState(NamedTuple):
         """A copy of the pose and the fields."""
         return self.pose | dict(self.fields)
 
+    @property
+    def names(self) -> list[str]:
+        """Those of its fields, and of the entries on its blackboards."""
+        return [*{**self.values, **self.board(""), **self.boards.entries}]
+
     def board(self, name: str) -> Values:
         """Return the entries of one blackboard. One that has no value is None."""
         entries, prefix = self.boards.entries, f"{name}." * bool(name)

@@ -36,16 +36,23 @@ def inspector_html(state: DebuggerState) -> str:
     )
 
 
+class NoValue:
+    def __repr__(self) -> str:
+        return "no value"
+
+
+NO_VALUE = NoValue()
+
+
 def _board_rows(name: str, frame: Frame, before: Frame, fields: Values) -> list[tuple[object, ...]]:
     """Return the rows of a blackboard, each with where its key leads and who set it."""
-    now, then = frame.agent_state, before.agent_state
-    entries, notes = now.board(name), now.boards.notes.get(name, {})
-    rows = _rows(fields | entries, ({} if name else before.values) | then.board(name))
-    empty = {key for key, value in entries.items() if value is None}
-    return [
-        (key, "no value" if key in empty else text, changed, notes.get(key, ""))
-        for key, text, changed in rows
-    ]
+    now, then = (
+        {key: NO_VALUE if it is None else it for key, it in each.agent_state.board(name).items()}
+        for each in (frame, before)
+    )
+    notes = frame.agent_state.boards.notes.get(name, {})
+    rows = _rows(fields | now, ({} if name else before.values) | then)
+    return [(*row, notes.get(row[0], "")) for row in rows]
 
 
 def _rows(values: Values, before: Values | None) -> list[tuple[str, str, bool]]:

@@ -93,6 +93,6 @@ def _confirm(state: DebuggerState, sentence: str) -> None:
 def _fields(state: DebuggerState) -> list[tuple[str, str]]:
     """Return the label and the full name of each field that can be set."""
     frame, owner = state.frame, f"{state.recording.focus}." if state.stored.terrain else ""
-    keys = {**frame.values, **frame.agent_state.board(""), **frame.agent_state.boards.entries}
+    keys = frame.agent_state.names
     fields = [(key, owner + key) for key in keys if not (owner and key == "name")]
     return fields + [(f"blackboard.{key}",) * 2 for key in frame.blackboard]

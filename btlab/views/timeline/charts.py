@@ -27,7 +27,9 @@ def checked_plot(plot: Plot, recordings: Iterable[Recording]) -> list[str]:
             raise TreeError(f"Cannot plot {field!r}, which holds {found!r}. Name a number{hint}.")
         stored, focus = ends[-1]
         agents = list(stored.agents.items())[:20]
-        known = [f"{name}.{key}" for name, agent in agents for key in agent.values]
+        known = [f"{name}.{key}" for name, agent in agents for key in agent.names]
+        if field in known or f"{focus}.{field}" in known:  # It may get a value later.
+            continue
         known = [name.removeprefix(f"{focus}.") if "." not in field else name for name in known]
         advice = suggest(field, [*known, *stored.world])
         if advice.startswith("Did you mean") or stored.tick or stored.terrain:

@@ -30,15 +30,17 @@ function boxesOf(nodes, ports, nextWidth) {
     const width = 17 + Math.max(symbol + measure(name, "12px"), most(lines, (line) => measure(line, "11px")));
     const lead = (data.role ? measure(data.role, "10px") + 14 : 0) + (data.labelled ? LABEL_WIDTH + (data.role ? 6 : 14) : 0);
     const trail = data.hidden ? 19 : data.roomy ? nextWidth(path) : 8;
-    boxes.set(path, { path, data, name, lines, width, lead, trail, children: [], plans: new Map() });
+    // A robot's decorator has both a switch and a child.
+    const reach = width + (data.roomy && !data.hidden ? trail - 4 : 0);
+    boxes.set(path, { path, data, name, lines, width, reach, lead, trail, children: [], plans: new Map() });
   }
   // The paths are in the order of a tick, so each parent comes before its children.
   const all = [...boxes.values()];
   for (const box of all.slice(1)) (box.parent = boxes.get(parentOf(box.path))).children.push(box);
   for (const box of [...all].reverse()) {
-    const { lead, width, trail, children } = box;
+    const { lead, width, reach, trail, children } = box;
     box.narrowest = lead + Math.max(width + trail, INDENT + most(children, (child) => child.narrowest));
-    box.widest = lead + width + Math.max(trail, children.length && GAP + most(children, (child) => child.widest));
+    box.widest = lead + Math.max(width + trail, children.length && reach + GAP + most(children, (child) => child.widest));
   }
   return all;
 }
@@ -50,7 +52,7 @@ function plan(box, given) {
   if (room < box.narrowest) return { rows: Infinity };
   if (!box.children.length) return { rows: 1 };
   if (!box.plans.has(room)) {
-    const [under, beside] = [INDENT, box.width + GAP].map((step) => {
+    const [under, beside] = [INDENT, box.reach + GAP].map((step) => {
       const left = room - box.lead - step;
       return { step, left, under: step === INDENT, rows: (step === INDENT) + sum(box.children, (child) => plan(child, left).rows) };
     });
@@ -84,7 +86,7 @@ function nodeOf(box) {
 }
 
 function lineTo({ parent, x, lead, middle }) {
-  const start = parent.under ? `M${parent.x + 7},${parent.y + parent.height}` : `M${parent.x + parent.width},${parent.middle}h${GAP / 2}`;
+  const start = parent.under ? `M${parent.x + 7},${parent.y + parent.height}` : `M${parent.x + parent.width},${parent.middle}H${parent.x + parent.reach + GAP / 2}`;
   // The line stops on each side of a role.
   return `${start}V${middle}${lead ? `H${x - lead - 2}M${x - 12},${middle}` : ""}H${x}`;
 }

@@ -23,7 +23,7 @@ function placesOn(node) {
   const [left, right, top, bottom, middle] = ["left", "right", "top", "bottom", "middle"].map((side) => Number(node.dataset[side]));
   const centre = (left + right) / 2;
   if (Number.isNaN(middle)) {
-    return { badge: at(right, top), assumed: at(right, bottom - 2, 0.9), number: at(left, bottom - 2), breakpoint: at(left + 7, top - 1), fold: at(centre, bottom + 2), next: at(centre, bottom + 13) };
+    return { badge: at(right, top), assumed: at(left, top, 0.9), number: at(left, bottom - 2), breakpoint: at(left + 7, top - 1), fold: at(centre, bottom + 2), next: at(centre, bottom + 13) };
   }
   const ends = { badge: at(right, middle, 0.8), assumed: at(left - 2, middle, 0.8), number: at(left - 2, middle, 0.85), breakpoint: at(left - 3, middle, 1.05) };
   return { ...ends, fold: at(right + 12, middle, 0.9), next: at(right + 9, middle), answer: at(right + SHORT_NEXT_WIDTH - 1, middle, 0.9), half: middle - top };

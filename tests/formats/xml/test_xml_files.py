@@ -216,6 +216,9 @@ def test_a_damaged_file_gives_a_tree_or_a_tree_error():
         except TreeError:
             continue
         loaded += 1
-        Brain(tree).tick()
+        try:
+            Brain(tree).tick()
+        except TreeError as error:  # As on a robot, these two faults show only when they run.
+            assert re.match("The script `|A child of .* was skipped", str(error))
         assert repr(quietly(load_xml, quietly(to_xml, tree))).count("\n") == repr(tree).count("\n")
     assert 50 < loaded < 550
