@@ -28,6 +28,7 @@ from btlab.formats.xml.rereading import (
     with_core,
 )
 from btlab.trees import Node, TreeError, label, suggest
+from btlab.trees.leaves import Stub
 
 Kind = type[Node] | str
 """A class of node, or the ID of an element."""
@@ -62,6 +63,8 @@ def with_settings(element: Part, changes: Settings) -> Part:
         gone = [key for key, value in settings.items() if value is None]
         kept = {k: v for k, v in merged if v is not known[k].default and k not in gone}
         element = with_core(element, core := changed(core, core.kind, kept))
+        if tag_of(core) and "script" in settings:
+            Stub(core.title, core.value("script"))  # It goes in the file, so it must load.
     if core.origin and (attributes or (tag_of(core) and "fn" in settings)):
         origin = replace(core.origin, attributes=attributes_of(element))
         new = replace(origin, attributes=updated(origin, attributes))

@@ -15,7 +15,7 @@ from btlab.formats.xml.reading import Builder
 from btlab.formats.xml.rereading import given_to, is_gate, read, read_again, tag_of
 from btlab.formats.xml.tags import BUILT_IN, CHECKS, CHILDREN
 from btlab.formats.xml.writing import library_of
-from btlab.trees import TreeError
+from btlab.trees import Function, Node, TreeError
 from btlab.trees.walking import distinct
 
 SIZES = {"Action": 0, "Condition": 0, "Decorator": 1, "Control": 2}
@@ -42,16 +42,21 @@ class Catalogue:
         self.enums = next((origin.enums for origin in origins if origin.enums), {})
         self.models = {o.id: o.model for o in origins if o.model is not None and o.kind == o.id}
         self.models |= self.library.models if self.library else {}
-        had = {key: given for part in self.elements for key, given in given_to(part).items()}
-        self.leaves = {**had, **leaves}
+        self.leaves: dict[str, Function | Node] = {}
+        for part in self.elements:
+            with suppress(TreeError):  # It may be unfinished.
+                self.leaves |= given_to(part)
+        self.leaves |= leaves
 
     def entries(self) -> dict[str, Part]:
         """Return one of each kind that is built in, that the file has, or that the tree uses."""
         built_in = {tag: self._new(tag) for tag in BUILT_IN_TAGS}
         reserved = {"", "SubTree", *CATEGORIES}
         listed = (key for key, model in self.models.items() if model.tag in CATEGORIES)
-        own = dict(self._subtrees()) | {key: self._new(key) for key in {*listed} - reserved}
-        own |= {key: _like(part) for key, part in self._first_uses().items()}
+        own, uses = dict(self._subtrees()), self._first_uses()
+        for key in {*listed, *uses} - reserved:
+            with suppress(TreeError):  # What does not load is not offered.
+                own[key] = _like(uses[key]) if key in uses else self._new(key)
         found = built_in | {
             key: own[key] for key in sorted(own, key=str.lower) if key not in built_in
         }

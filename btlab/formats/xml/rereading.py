@@ -84,11 +84,10 @@ def read(origin: Origin, children: Sequence[Part], size: int, leaves: Leaves) ->
     """Read an element as if it had `size` children, since its real ones may be unfinished."""
     stubs = tuple(Part(Stub, {"name": str(index)}) for index in range(size))
     bare = replace(origin, tests=(), is_robots_leaf=False)
-    element = ElementReader(leaves, Caveats()).part(bare, stubs)
-    core = layers(element)[-1]
+    element = take_apart(ElementReader(leaves, Caveats()).part(bare, stubs).node)
     if not size:
-        return with_core(element, take_apart(core.node)) if core.whole else element
-    places = places_of_tests(core)
+        return element
+    places = places_of_tests(core := layers(element)[-1])
     fewest = size if places else CHILDREN.get(origin.kind, (0, 0))[0]
     below = [*children, *[GAP] * (fewest - len(children) if fewest > 1 else 0)]
     for place in places:
@@ -134,13 +133,13 @@ def given_to(element: Part) -> dict[str, Function | Node]:
         if (origin := part.origin) is None:
             continue
         for test in (part.children[at] for at in places_of_tests(part)):
-            if not issubclass(test.kind, Question):
-                given[test.title] = _as_given(test, origin)
+            if test is not GAP and not issubclass(test.kind, Question):
+                given[test.title] = as_given(test, origin)
         if origin.tag and not origin.gate and _was_given(part, origin):
             code = one_line(origin.ports.get("code", "")) if origin.kind in SCRIPTED else ""
             given |= dict.fromkeys(
                 [code, origin.attributes.get("name", code)] if code else [origin.id],
-                _as_given(part, origin),
+                as_given(part, origin),
             )
     return given
 
@@ -152,13 +151,13 @@ def _was_given(core: Part, origin: Origin) -> bool:
     return origin.is_robots_leaf or not is_known
 
 
-def _as_given(part: Part, origin: Origin) -> Function | Node:
+def as_given(part: Part, origin: Origin) -> Function | Node:
     """Return the function, the node or the class that a part stands for."""
     if issubclass(part.kind, ActionStub | PortedAction | PortedCondition | UnknownDecorator):
         fn = part.value("fn")
         return _unbound(fn, origin) if fn else Stub(part.title, part.value("script"))
-    is_class = part.origin is origin and not origin.is_robots_leaf
-    return part.kind if is_class else replace(part, modifiers={}).node
+    is_class = part.origin and not part.origin.is_robots_leaf
+    return part.kind if is_class else replace(part, origin=None, modifiers={}).node
 
 
 def _unbound(fn: Function, origin: Origin) -> Function:

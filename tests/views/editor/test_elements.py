@@ -59,9 +59,11 @@ def test_the_palette_has_the_files_model_and_its_other_trees(editor):
     assert '<SubTree ID="Greet" words="{words}"/>' in to_xml(editor.tree)
 
 
-def test_the_palette_leaves_out_a_tree_that_is_broken_or_that_holds_this_one():
+def test_the_palette_leaves_out_what_is_broken_or_holds_this_tree():
     more = '<BehaviorTree ID="Outer"><SubTree ID="Main"/></BehaviorTree><BehaviorTree ID="Empty"/>'
-    assert edit(load_xml(file("<A/>", more))).state.palette.groups["Subtrees"] == []
+    more += '<TreeNodesModel><Control ID="BlackboardCheckInt"/><Action/></TreeNodesModel>'
+    offered = edit(load_xml(file("<A/>", more))).state.palette.tags
+    assert offered.keys() & {"A", "Outer", "Empty", "BlackboardCheckInt"} == {"A"}
 
 
 def test_the_inspector_has_the_ports_of_the_element_and_of_its_model(editor):
@@ -118,6 +120,7 @@ def test_one_entry_changes_one_attribute(editor, group, key, text, expected):
         ("PlanPath", "conditions", "_post", "n := 5 % 2", "Scripts have no remainder."),
         ("TrackPath", "conditions", "_skipIf", "{docked}", "In a script, a key has no braces."),
         ("PlanPath", "ports", "new port", "2nd=1", "A port's name is a letter"),
+        ("PlanPath", "settings", "script", "go", "Use one or more of the letters S, F and R"),
         ("arrive", "ports", "number_of_retries", "many", "Use a whole number"),
         ("count := 0", "ports", "code", "count :=", "ends too early"),
         ("count := 0", "ports", "code", "", "needs a value for `code`"),
@@ -207,3 +210,20 @@ def test_what_leaves_gave_stays_with_an_element_and_gets_its_new_port(body, leav
 def test_set_names_the_mistake(editor, changes, message):
     with pytest.raises(TreeError, match=message):
         editor.set("PlanPath", **changes)
+
+
+def test_a_half_built_tree_comes_back_from_a_robots_file(tmp_path):
+    editor = edit(file=(copy := shutil.copy(ROVER, tmp_path)))
+    editor.set("PlanPath", _skipIf="tired")
+    editor.add("Switch2", "travel")
+    again = edit(file=copy)
+    assert again.message == editor.message != ""
+    assert not again.state.keeper.wants_copy
+    assert again.state.palette.tags.keys() == editor.state.palette.tags.keys()
+
+
+def test_a_leaf_with_a_function_and_no_ports_keeps_its_tag_in_a_robots_file(tmp_path):
+    (path := tmp_path / "robot.xml").write_text(text := file("<Sequence><Near/><Go/></Sequence>"))
+    editor = edit(load_xml(path, {"Near": lambda agent: SUCCESS}), file=path)
+    editor.set("Near", name="close", ports={"within": 2})
+    assert path.read_text() == text.replace("<Near/>", '<Near name="close" within="2"/>')
