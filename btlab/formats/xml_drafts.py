@@ -51,11 +51,12 @@ class XmlKeeper:
             key = library.choose(wanted if wanted in library.trees else None)
             top = self._from_trees(library, key)
         has_code = draft is not None or any("fn" in part.settings for part in distinct(top))
-        is_ours = has_code and self._anew(top)[0].split() == library.text.split()
+        ours = top if draft is not None else _unbound(top, {})
+        is_ours = has_code and self._anew(ours)[0].split() == library.text.split()
         if library.trees and not is_ours:
             self._open(library, key)
             return top.as_top_of(library.tree_id(self.key)) if top is not GAP else top
-        return top
+        return ours
 
     def _open(self, library: Library, key: str) -> None:
         self.opened, self._finished = library, library.text
@@ -80,7 +81,8 @@ class XmlKeeper:
         if _is_finished(top):
             try:
                 root = XmlWriter().document(take_apart(top.node))
-                plain = self._from_trees(Library(text := xml_text(root), Caveats()), None)
+                library = Library(text := xml_text(root), Caveats())
+                plain = _unbound(self._from_trees(library, None), {})
                 is_same = _outline(_element(plain, self.words)) == _outline(draft)
                 if is_same and xml_text(XmlWriter().document(plain)) == text:
                     return text, ""
@@ -124,7 +126,7 @@ class XmlKeeper:
             .tree(main, 1)
             .as_top_of(str(main))
         )
-        return _unbound(take_apart(top.node), {})
+        return take_apart(top.node)
 
 
 def _code_in(top: Part) -> Iterator[object]:
