@@ -50,6 +50,9 @@ class XmlKeeper:
         else:
             key = library.choose(wanted if wanted in library.trees else None)
             top = self._from_trees(library, key)
+            stale = library.root.find(f"{DRAFT}/part")
+            if stale is not None and not stale.get("origin"):
+                top = _unbound(top, {})  # Another tool has changed a tree that was made here.
         has_code = draft is not None or any("fn" in part.settings for part in distinct(top))
         ours = top if draft is not None else _unbound(top, {})
         is_ours = has_code and self._anew(ours)[0].split() == library.text.split()

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from btlab.formats.parts import GAP, Part
-from btlab.formats.taking_apart import take_apart
 from btlab.formats.xml.equivalents import equivalent
 from btlab.formats.xml.rereading import (
     given_to,
@@ -48,8 +47,7 @@ def recipe_for(part: Part) -> Recipe | None:
     with suppress(Exception):  # It may be unfinished, and someone's own class may raise anything.
         own, children = divided(part)
         leaves = {
-            origin.name if key == origin.id else key: _without_origin(given)
-            for key, given in given_to(part).items()
+            origin.name if key == origin.id else key: given for key, given in given_to(part).items()
         }
         again = divided(read(replace(origin, gate=""), children, len(children), leaves))[0]
         is_plain = not any(inner.modifiers for inner in own[1:])
@@ -66,10 +64,6 @@ def divided(part: Part) -> tuple[list[Part], list[Part]]:
     if children[-1:] == [GAP] and not core.blueprint.rest and core.slots[-1].optional:
         children.pop()
     return own + tests, children
-
-
-def _without_origin(given: Function | Node) -> Function | Node:
-    return replace(take_apart(given), origin=None).node if isinstance(given, Node) else given
 
 
 def _alike(ours: Part, again: Part) -> bool:

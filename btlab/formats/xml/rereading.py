@@ -23,7 +23,9 @@ from btlab.formats.xml.settings import Ports
 from btlab.formats.xml.tags import BUILT_IN, CHILDREN, check_children
 from btlab.robots.values import Enums
 from btlab.trees import Function, Node
+from btlab.trees.description import set_origin
 from btlab.trees.leaves import Stub
+from btlab.trees.taps import renamed
 
 
 def is_gate(part: Part) -> bool:
@@ -156,8 +158,11 @@ def as_given(part: Part, origin: Origin) -> Function | Node:
     if issubclass(part.kind, ActionStub | PortedAction | PortedCondition | UnknownDecorator):
         fn = part.value("fn")
         return _unbound(fn, origin) if fn else Stub(part.title, part.value("script"))
-    is_class = part.origin and not part.origin.is_robots_leaf
-    return part.kind if is_class else replace(part, origin=None, modifiers={}).node
+    if part.origin and not part.origin.is_robots_leaf:
+        return part.kind
+    node = renamed(replace(part, modifiers={}).node, part.title)
+    set_origin(node, None)
+    return node
 
 
 def _unbound(fn: Function, origin: Origin) -> Function:

@@ -5,7 +5,18 @@ from pathlib import Path
 
 import pytest
 
-from btlab import FAILURE, SUCCESS, Brain, Decorator, Selector, Sequence, Stub, TreeError, edit
+from btlab import (
+    FAILURE,
+    SUCCESS,
+    Brain,
+    Condition,
+    Decorator,
+    Selector,
+    Sequence,
+    Stub,
+    TreeError,
+    edit,
+)
 from btlab.formats import load_xml, to_xml
 from btlab.formats.palette import chip
 from btlab.formats.xml.attributes import CONDITIONS
@@ -180,6 +191,7 @@ class Never(Decorator):
     [
         ('<Go to="a"/>', {"Go": lambda agent, to: SUCCESS if to == "a" else FAILURE}),
         ('<Go to="a"/>', {"Go": lambda agent, ports: SUCCESS if ports["to"] == "a" else FAILURE}),
+        ('<Go to="a"/>', {"Go": Condition(lambda agent: False)}),
         ('<Go to="a"/>', {"Go": Sequence(Stub("a"), Stub("b", "F"))}),
         ('<Go to="a" _failureIf="is it dark?"/>', {"is it dark?": lambda agent: True}),
         ('<Odd to="a"><A/></Odd>', {"Odd": lambda agent, to: SUCCESS if to == "a" else FAILURE}),
@@ -193,6 +205,7 @@ def test_what_leaves_gave_stays_with_an_element_and_gets_its_new_port(body, leav
     editor.set((), to="b", name="other")
     assert Brain(editor.tree, {}).tick() is FAILURE
     assert type(editor.tree) is type(tree)
+    assert "other" in editor.source
     assert repr(editor.tree) == repr(load_xml(to_xml(editor.tree), leaves))
 
 

@@ -44,6 +44,15 @@ def test_change_a_port_save_it_and_step_the_tree(lab, tmp_path):
     view = opened(lab, file := tmp_path / "rover.xml", ROVER)
     view.node("0.0.0").click()
     expect(view.root.get_by_label("planner", exact=True)).to_have_value("grid")
+    view.root.get_by_label("kind", exact=True).focus()
+    for key, name in [
+        ("Down", "Reverse"),
+        ("Down", "TrackPath"),
+        ("Up", "Reverse"),
+        ("Up", "PlanPath"),
+    ]:
+        lab.page.keyboard.press(f"Arrow{key}")
+        expect(view.node("0.0.0")).to_have_attribute("data-name", name)
     type_in(view, "planner", "lattice")
     changed = ROVER.replace('planner="grid"', 'planner="lattice"')
     wait_until(lambda: file.read_text() == changed, "only the port has changed in the file")
