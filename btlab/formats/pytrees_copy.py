@@ -12,6 +12,7 @@ from py_trees.blackboard import Blackboard
 
 from btlab.copies.copying import CannotCopy, Memo, copied
 from btlab.copies.variables import UNSET, Variable, attributes
+from btlab.copies.watch import Follower
 from btlab.trees import Brain
 from btlab.trees.blackboard import read, write
 
@@ -35,6 +36,8 @@ class Copy:
         """Those of the variables that count the ticks of a BehaviourTree."""
         self.twins: list[tuple[Behaviour, Behaviour]] = []
         """Each of the program's own behaviours, with what stands for it here."""
+        self.follower: Follower | None = None
+        """What brings in the changes that the program makes to the originals."""
         old = [each for each in root.iterate() if id(each) not in replacing]
         self.behaviours: list[Behaviour] = [object.__new__(type(each)) for each in old]
         self.memo[id(self.memo)] = list(old)
@@ -80,11 +83,13 @@ class Copy:
         finally:
             for (original, _), state in zip(self.twins, states, strict=True):
                 object.__setattr__(original, "__dict__", state)
-            self.values = {variable: variable.swap(value) for variable, value in theirs.items()}
+            self.values |= {variable: variable.swap(value) for variable, value in theirs.items()}
 
     @contextmanager
     def installed(self, brain: Brain) -> Iterator[None]:
         """Put this copy's surroundings in place of py_trees' globals, for one tick or halt."""
+        if self.follower:
+            self.follower.catch_up()
         clock = SimpleNamespace(time=lambda: brain.time, monotonic=lambda: brain.time)
         ours = [
             (Blackboard, "storage", Fields(brain.agent)),

@@ -84,6 +84,8 @@ class Mirror(Node):
         self._behaviour, self._template = behaviour, template
         self.redirected_objects = template.held
         """A recording puts its own copies here while it ticks, as it does for any setting."""
+        self.watch = template.originals.watch
+        """A recording has its own version of what this watches."""
         if behaviour.status is Theirs.RUNNING:
             taps.begin_running(self)
         # A subclass with a tick of its own may not follow the rules of its base class.

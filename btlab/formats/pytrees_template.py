@@ -5,7 +5,7 @@ that a behaviour also holds. So each copy has its own value for every such varia
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from types import FunctionType, ModuleType
+from types import FunctionType
 from typing import Any
 from warnings import warn
 
@@ -19,11 +19,11 @@ from btlab.copies.copying import Memo, is_fixed, originals
 from btlab.copies.reach import bystanders, leading_to, reached
 from btlab.copies.variables import Variable, attributes, entries, globals_of
 from btlab.formats.pytrees_copy import Copy, Fields
+from btlab.formats.pytrees_originals import CODE, Originals
 from btlab.formats.pytrees_strangers import Stranger, held_by, strangers
-from btlab.trees import Brain, Node, TreeError
+from btlab.trees import Brain, TreeError
 from btlab.trees.blackboard import Blackboard
 
-CODE = FunctionType, type, ModuleType, Node
 COPIES_CHECKED = 10
 """The look for strangers may cross a large table, so a crowd does not pay for it each time."""
 
@@ -45,6 +45,7 @@ class Template:
         self.first.root.parent = None
         self.first.twins = [(each, self.first.memo[key]) for key, each in inside.items()]
         self._find_variables(root, parts)
+        self.originals = Originals(root, self.first, parts)
         for each, now in _deadlines(self.first):
             each.finish_time -= now()  # This is the time left, until a brain adds its own clock.
         roots = [*self.first.behaviours, self.first.storage, *self.first.values.values()]
@@ -98,11 +99,12 @@ class Template:
         copy.twins = [(original, copy.memo[id(twin)]) for original, twin in self.first.twins]
         copy.root = copy.memo[id(top)]
         copy.root.parent = None
-        copy.memo.clear()
         if self.agent is not None and brain.agent is not self.agent:
             theirs = {x.key: x for x in _fields_of(brain.agent)}
             moved = {x: theirs[x.key] for x in _fields_of(self.agent) if x.key in theirs}
             copy.values = {moved.get(x, x): value for x, value in copy.values.items()}
+        copy.follower = self.originals.follower(copy, stand_ins)
+        copy.memo.clear()
         for each, _ in _deadlines(copy):
             each.finish_time += brain.time
         fields = Fields(brain.agent)

@@ -20,10 +20,12 @@ from btlab.copies.authorship import is_users
 from btlab.copies.copying import CannotCopy, Memo, copied, is_fixed, originals
 from btlab.copies.reach import bystanders, leading_to, reached
 from btlab.copies.variables import Variable, class_variables
+from btlab.copies.watch import Watch
 from btlab.motion.fields import is_code
 from btlab.motion.sprite import Sprite, world_of
 from btlab.motion.world import World
-from btlab.trees import Brain, Node, TreeError
+from btlab.trees import Brain, Node, TreeError, taps
+from btlab.trees.walking import distinct
 
 T = TypeVar("T")
 
@@ -52,13 +54,16 @@ class Replica:
         """The original world, sprites and brains."""
         with suppress(CannotCopy):
             self.events = copied(events, memo)
-        self.values = {each: copied(each.get(), memo) for each in variables}
+        versions = [Variable(x, "version", "version") for x in _watches(self.actors, memo)]
+        self.values = {each: copied(each.get(), memo) for each in (*versions, *variables)}
         self._replaced: dict[Variable, object] | None = None
         """What the variables held before, while they have this replica's values."""
         self._shared: Memo = {}
         """What the values hold that is not the replica's own."""
         self._copy_classes(memo)
         self._outside = self._take_in(list(script), memo)
+        for each in versions:
+            self.values[each].doubles |= each.owner.copied_with(memo)
         self._memo = memo
         """Our objects, by the ids of those that they were copied from."""
         self._is_first = True
@@ -90,7 +95,7 @@ class Replica:
             yield
         finally:
             replaced, self._replaced = self._replaced, None
-            for variable, original in replaced.items():
+            for variable, original in reversed(replaced.items()):
                 self.values[variable] = variable.swap(original)
 
     def _install(self) -> None:
@@ -194,6 +199,21 @@ class Replica:
             if variable not in self.values:
                 self.values[variable] = _copied_value(variable, memo)
         return found
+
+
+def _watches(actors: list[object], memo: Memo) -> list[Watch]:
+    """Return the watches that the brains' nodes keep on objects of the program."""
+    brains = (each for each in actors if isinstance(each, Brain))
+    trees = {id(tree): tree for brain in brains for tree in taps.trees_of(brain).values()}
+    held = (vars(node).get("watch") for tree in trees.values() for node in distinct(tree))
+    watches = list(dict.fromkeys(x for x in held if isinstance(x, Watch) and x.holders))
+    for watch in watches:
+        for index in watch.copied_with(memo):
+            watch.warn_once(
+                f"The agent and the behaviours both hold `{watch.names[index]}`, but each has its "
+                "own copy in a recording. To keep them one, write from_py_trees(root, agent)."
+            )
+    return watches
 
 
 def _has_identity(thing: object) -> bool:
