@@ -118,6 +118,8 @@ class ElementRun(WrappedRun):
             super().halt()
         if self.stored is RUNNING:
             self._stop()
+        elif not self.is_gate:  # An error has cut its first tick short.
+            self._reset_children()
 
     def _stop(self) -> None:
         self._reset_children()

@@ -129,3 +129,8 @@ def test_a_goal_updater_hands_the_goal_on():
     body = '<GoalUpdater input_goal="{goal}" output_goal="{new}"><A/></GoalUpdater>'
     Brain(load_xml(file(body)), agent := Blackboard(goal=(1, 2))).tick()
     assert agent.new == (1, 2)
+
+
+def test_conditions_are_asked_afresh_after_an_error():
+    body = '<PipelineSequence><A _skipIf="done" _post="done := true"/><B/></PipelineSequence>'
+    assert trace(file(body), {"A": "S", "B": "XS"}, 2) == "+A:S +B:X !B =X | +B:S =S"
