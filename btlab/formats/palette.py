@@ -84,7 +84,7 @@ class NodePalette:
         if not isinstance(what, str):
             return as_part(what)
         known = {name: fresh(kind) for name, kind in KINDS.items()}
-        known |= {part.title: part for part in self.given} | self.tags
+        known |= {part.title: part for part in self.given} | _by_name(self.tags)
         if what not in known:
             raise TreeError(f"The palette has no {what!r}. {suggest(what, known)}")
         return known[what]
@@ -92,12 +92,8 @@ class NodePalette:
     def blank(self, kind: Kind, part: Part) -> Part:
         """Return a node of the kind that `part` is to become, given a class, its name or a tag."""
         tags = self.tags | {o.id: form for form in (*part.earlier, part) if (o := tag_of(form))}
-        if (
-            isinstance(kind, str)
-            and kind in tags
-            and (self.shows_as_xml(part) or kind not in self.kinds)
-        ):
-            return tags[kind]
+        if isinstance(kind, str) and kind in _by_name(tags) and kind not in self.kinds:
+            return _by_name(tags)[kind]
         if isinstance(kind, str) and self.tags and kind.lower() not in map(str.lower, self.kinds):
             raise TreeError(f"There is no kind of node named {kind!r}. {suggest(kind, tags)}")
         return fresh(kind_named(kind, self.kinds))
@@ -141,6 +137,12 @@ class NodePalette:
 def fresh(kind: type[Node]) -> Part:
     """Return a new node of a kind, with settings to start from."""
     return Part(kind, FIRST_SETTINGS.get(kind, {}))
+
+
+def _by_name(tags: Mapping[str, Part]) -> dict[str, Part]:
+    """Return each element under "<Tag>", and under "Tag" too unless btlab has such a node."""
+    bare = {tag: part for tag, part in tags.items() if tag not in KINDS}
+    return bare | {f"<{tag}>": part for tag, part in tags.items()}
 
 
 def shelf_of(part: Part) -> str:

@@ -9,12 +9,14 @@ import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
+from btlab.robots.syntax import WORDS
 from btlab.robots.values import as_number, fitted
-from btlab.trees import TreeError, suggest
-from btlab.trees.blackboard import read, write
+from btlab.trees import TreeError
+from btlab.trees.blackboard import is_declared_float, read, write
 
 POINTER = re.compile(r"\s*\$?\{(.+)\}\s*")
 BY_HAND = "hand"
@@ -61,11 +63,12 @@ class Board(MutableMapping[str, Any]):
         self.holder, self.name, self.parent = holder, name, parent
         self.remaps: dict[str, str] = {}
         self.autoremap = False
+        self.inner: list[Board] = []
         self._histories: dict[str, History] = {}
 
     def below(self, name: str, ports: Mapping[str, str], autoremap: bool) -> Board:
         """Return the blackboard for a subtree with these ports."""
-        board = Board({}, name, self)
+        self.inner.append(board := Board({}, name, self))
         for port, text in ports.items():
             if key := key_in(port, text):
                 board.remaps[port] = key
@@ -162,14 +165,17 @@ class Visit:
     def read(self, key: str, called: str = "") -> Any:
         """Return an entry's value. `called` is the name of the port that points at it."""
         if (value := self.board.get(key)) is None:
-            self._lacks[lack := self._lack(key, called or key)] = None
+            self._lacks[lack := self.lack(key, called)] = None
             raise NoValue(lack)
         self._seen.setdefault(called or key, (key, value))
         return value
 
     def write(self, key: str, value: object, declares: bool = True) -> object:
         """Set an entry, and return what it now holds. A wrong type raises a ValueError."""
-        value = fitted(value, self.board.get(key), key, self.board.history(key).is_declared)
+        (home, own_key), old = self.board.home(key), self.board.get(key)
+        if type(old) is int and is_declared_float(home.holder, own_key):
+            old = float(old)  # People write 100 for 100.0.
+        value = fitted(value, old, key, self.board.history(key).is_declared)
         self.board.put(key, value, self.signature, declares)
         return value
 
@@ -191,20 +197,33 @@ class Visit:
         """Return ", and `goal` has no value" for what could not be read, or "" if all could."""
         return "".join(f", and {lack}" for lack in self._lacks)
 
-    def _lack(self, key: str, called: str) -> str:
+    def lack(self, key: str, called: str = "") -> str:
+        """Return a clause that says which entry has no value, with the likeliest cure."""
         board, own_key = self.board.home(key)
         source = self.board.source(key) or key
-        if source != called:
-            lack = f"`{called}` leads to `{source}`, which has no value"
+        if source != (called or key):
+            lack = f"`{called or key}` leads to `{source}`, which has no value"
         elif board.parent is not None:
             lack = f"`{key}` has no value in the subtree `{board.name}`"
         else:
             lack = f"`{key}` has no value"
-        if board.parent is not None and board.parent.get(own_key) is not None:
-            return f'{lack} (outside it has one: add {own_key}="{{{own_key}}}" to the SubTree)'
-        known = [name for name in board if board.get(name) is not None]
-        hint, is_near, _ = suggest(own_key, known).partition("?")
-        return f"{lack} ({hint[0].lower()}{hint[1:]}?)" if is_near else lack
+        return f"{lack} ({cure})" if (cure := _cure(board, own_key)) else lack
+
+
+def _cure(board: Board, key: str) -> str:
+    remapping = f'{key}="{{{key}}}"'
+    if board.parent is not None and board.parent.get(key) is not None:
+        return f"outside it has one: add {remapping} to the SubTree"
+    for inner in board.inner:
+        if inner.own().get(key) is not None:
+            return f"inside `{inner.name}` it has one: add {remapping} to that SubTree"
+    if key.lower() in WORDS:
+        return f"write `{key.lower()}`"
+    known = [name for name in board if isinstance(name, str) and board.get(name) is not None]
+    for near in get_close_matches(key, known, n=1, cutoff=0.7):
+        is_port = near in board.remaps
+        return f"the SubTree has a port {near!r}" if is_port else f"did you mean {near!r}?"
+    return ""
 
 
 def is_same(one: object, other: object) -> bool:

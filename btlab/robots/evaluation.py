@@ -36,8 +36,13 @@ class Evaluation:
         """Run every statement, and say whether the last one is true."""
         with self._naming_faults():
             *_, last = map(self.value, self.script.statements)
-            with _at(_first_word(self.script.statements[-1])):
+            try:
                 return values.truth(last)
+            except ValueError as error:
+                code = self.script.statements[-1]
+                if isinstance(code, Phrase) and code.rule == "assignment":
+                    raise fault(code.parts[1].start, "assigns. To compare, write `==`.") from None
+                raise fault(_first_word(code).start, str(error)) from None
 
     @contextmanager
     def _naming_faults(self) -> Iterator[None]:
@@ -91,7 +96,7 @@ class Evaluation:
             raise fault(name.start, f"cannot change the constant `{key}`. Use another name.")
         with _at(sign):
             if sign.text == "=" and visit.board.get(key) is None:
-                visit.assume(f"took it that the robot has made `{key}`, since only `:=` makes one")
+                visit.assume(f"made a new entry, which needs `:=` on a robot, as {visit.lack(key)}")
             elif sign.text not in ("=", ":="):
                 value = values.combined(visit.read(key), sign.text[0], value)
             return visit.write(key, value, declares=False)

@@ -12,6 +12,7 @@ from btlab.trees import TreeError
 
 MAX_LENGTH, MAX_NESTING = 10_000, 50
 WORDS = {"true": 1.0, "false": 0.0}
+PYTHONS = {"and": "&&", "or": "||", "not": "!"}
 ADVICE = {
     "#": "Scripts have no comments.",
     "%": "Scripts have no remainder.",
@@ -100,10 +101,20 @@ def _parsed(text: str) -> Script:
         raise fault(error.pos_in_stream or 0, f"cannot have `{found}`. {advice}") from None
     words: list[Word] = []
     statements = _phrase(tree, 0, words).parts
+    _refuse_python(text, words)
     names = [word.text for word in words if word.kind == "NAME" and word.text not in WORDS]
     old = any(word.text[0] == '"' for word in words)
     old = old or any(prefix.children[0] == "+" for prefix in tree.find_data("prefix"))
     return Script(text, statements, tuple(dict.fromkeys(names)), old)
+
+
+def _refuse_python(text: str, words: list[Word]) -> None:
+    """The `;` may be left out, so `a and b` or `abs(a)` would pass for several statements."""
+    for kind, name, start in words:
+        if kind == "NAME" and name in PYTHONS:
+            raise fault(start, f"cannot have `{name}`. Write `{PYTHONS[name]}`.")
+        if kind == "NAME" and text.startswith("(", start + len(name)):
+            raise fault(start, f"cannot call `{name}`. Scripts have no functions.")
 
 
 def _phrase(tree: Any, depth: int, words: list[Word]) -> Phrase:

@@ -67,6 +67,8 @@ def number(value: object, sign: str) -> float:
     if isinstance(value := scripts_view(value), int | float):
         return float(value)
     advice = "Join text to a number with `..`." if sign == "+" else "Give it a number."
+    if isinstance(value, str) and as_number(value) is not None:
+        advice = f"That is text, as SetBlackboard makes. For a number, use a script: n := {value}"
     raise ValueError(f"cannot use `{sign}` on {brief(value)}. {advice}")
 
 

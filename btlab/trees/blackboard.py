@@ -1,5 +1,6 @@
 """A plain place to keep an agent's values."""
 
+import inspect
 from collections.abc import Iterator, MutableMapping
 from typing import Any
 
@@ -65,3 +66,9 @@ def write(agent: object, key: str, value: object) -> None:
         agent[key] = value
     else:
         setattr(agent, key, value)
+
+
+def is_declared_float(agent: object, key: str) -> bool:
+    """Say whether an agent's class annotates a field as a float."""
+    declared = (inspect.get_annotations(cls).get(key) for cls in type(agent).__mro__)
+    return next(filter(None, declared), None) in (float, "float")

@@ -159,9 +159,10 @@ class Callback:
                 raise self._wrong_parameters(fn, given)  # duck.flee would take it as `speed=1`.
             variable = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
             if not optional and not variable and name not in bound.arguments:
+                hint = " For a robot's ports, call it `ports`." * (name == "port")
                 raise TreeError(
                     f"{self.owner} has nothing to pass for {name!r} in {label(fn)!r}. Fill it "
-                    f"in with functools.partial(fn, {name}=...) or with a lambda."
+                    f"in with functools.partial(fn, {name}=...) or with a lambda.{hint}"
                 )
         return tuple(extras)
 

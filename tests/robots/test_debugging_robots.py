@@ -60,6 +60,18 @@ WHY = {
     '<SubTree ID="Go" target="{batery}"/>': (
         "`Drive` failed, and `to` leads to `batery`, which has no value (did you mean 'battery'?)."
     ),
+    '<Dock _skipIf="batery > 20"/>': (
+        "`Dock` ran and succeeded. `batery > 20` was taken to be false, as `batery` has no value "
+        "(did you mean 'battery'?)."
+    ),
+    '<Dock _post="batery = 5; x := True"/>': (
+        "`Dock` ran and succeeded. It made a new entry, which needs `:=` on a robot, as `batery` "
+        "has no value (did you mean 'battery'?). It left out a statement, as `True` has no value "
+        "(write `true`)."
+    ),
+    '<Sequence><SubTree ID="Go" target="64"/><Drive name="back" to="{spot}"/></Sequence>': (
+        "`back` failed, and `to` leads to `spot`, which has no value."
+    ),
     '<SubTree ID="Go"/>': (
         "`Drive` failed, and `to` leads to `target`, which has no value (outside it has one: add "
         'target="{target}" to the SubTree).'
@@ -117,6 +129,17 @@ def test_the_inspector_shows_each_blackboard_and_who_wrote_each_entry():
     assert "battery 3 goal no value ⊞ Go target no value from goal" in words_of(view)
     view.step(2)
     assert "goal 64 set by plan, tick 2 ⊞ Go target 64 from goal, set by plan," in words_of(view)
+
+
+def test_node_by_node_shows_each_write_when_it_is_made():
+    count = '<BehaviorTree ID="T"><Sequence><Script code="n := 1"/><A/></Sequence></BehaviorTree>'
+    view = debug(load_xml(file('<SubTree ID="T"/>', count)))
+    view.step()
+    seen = []
+    for _ in range(4):
+        view.next_node()
+        seen.append(words_of(view).partition("⊞ T n ")[2].partition(" set by")[0][:12])
+    assert seen == ["no value eve", "no value eve", "no value → 1", "1"]
 
 
 def test_a_field_that_a_leaf_sets_itself_is_credited_to_it():

@@ -62,7 +62,7 @@ def test_a_subtrees_port_with_no_default_is_warned_of():
 
 @dataclass
 class Robot:
-    a: float = 1.0
+    a: float = 1
 
     @property
     def battery(self):
@@ -94,6 +94,37 @@ def test_a_wrong_use_of_a_port_says_how_to_mend_it(body, words):
     with pytest.raises((TreeError, KeyError)) as error:
         after(body, s="text", goal=1)
     assert words in str(error.value)
+
+
+def test_a_field_that_is_declared_a_float_takes_a_fraction():
+    Brain(load_xml(file('<Script code="a -= 0.25"/>')), robot := Robot()).tick()
+    assert robot.a == 0.75
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ('<Script cod="a := 1"/>', "Script needs code, and is a stub"),
+        ('<Dock _skipif="a"/>', "_skipif of Dock, which is not _skipIf"),
+        ('<SubTree ID="T" _autoRemap="true"/>', "_autoRemap of T, which is not _autoremap"),
+    ],
+)
+def test_a_slip_that_would_pass_unseen_is_warned_of(body, words):
+    with pytest.warns(UserWarning, match=words):
+        load_xml(file(body, DOUBLER))
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ('<SubTree ID="T" _autoremap="yes"/>', "has _autoremap='yes'. Use one of TRUE"),
+        ('<Repeat num_cycles="laps"><A/></Repeat>', 'To read an entry, write "{laps}"'),
+        ('<LoopInt queue="1,2" value="{v}"><A/></LoopInt>', "Put `;` between items"),
+    ],
+)
+def test_a_wrong_setting_says_how_to_mend_it(body, words):
+    with pytest.raises(TreeError, match=words):
+        after(body)
 
 
 def test_ports_are_refused_outside_a_file():

@@ -83,6 +83,10 @@ ERRORS = {
     "n /= 2": "at character 3, cannot put 1.5 in `n`, which holds an integer",
     "x := 0 && n": "at character 8, needs true or false, and has 3",
     "x := n & 0.5": "at character 8, cannot use `&` on 0.5",
+    "x := n > 1 and n < 5": "at character 12, cannot have `and`. Write `&&`",
+    "x := not n": "at character 6, cannot have `not`. Write `!`",
+    "x := abs(n)": "at character 6, cannot call `abs`",
+    "s := '3'; s := s - 1": "at character 18, cannot use `-` on '3'. That is text",
     "true := 1": "at character 1, cannot change the constant `true`",
     "x := 99999999999999999999": "at character 6, has an integer of over 64 bits",
     "x := os.getcwd()": "at character 8, cannot have `.`",
@@ -100,6 +104,11 @@ def test_an_error_names_the_node_the_text_and_the_place(code):
 def test_a_bad_condition_stops_the_file_from_loading(key):
     with pytest.raises(TreeError, match=r"line 2: The script `\{ok\}` of 'Dock', at character 1"):
         load_xml(file(f'\n<Dock {key}="{{ok}}"/>'))
+
+
+def test_an_assignment_in_a_test_gets_a_hint():
+    with pytest.raises(TreeError, match=r"character 3, assigns\. To compare, write `==`"):
+        Brain(load_xml(file('<Dock _skipIf="n = 20"/>')), Blackboard(n=1)).tick()
 
 
 def test_statements_before_an_error_keep_their_effect():

@@ -162,7 +162,8 @@ class Loop(Ported, Decorator):
             item = fitted(item, ITEMS[self.item], "value")
         except ValueError:
             problem = f"has {item!r} in its queue, which a Loop{self.item} cannot take"
-            raise TreeError(f"{self.name!r} {problem}. Use the Loop for that type.") from None
+            advice = "Put `;` between items." if "," in str(item) else "Use the Loop for that type."
+            raise TreeError(f"{self.name!r} {problem}. {advice}") from None
         if at.ports.texts.get("value"):
             at.ports["value"] = item
         return True

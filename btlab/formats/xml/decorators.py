@@ -47,7 +47,7 @@ class UnknownDecorator(Ported, Decorator):
             return LETTERS[self.script[run.state]]
         if isinstance(answer := self.call(run), Status):
             return answer
-        return SUCCESS if answer is None or self.call.truth(answer) else RUNNING
+        return SUCCESS if self.call.truth(answer) else RUNNING
 
     def describe_node(self) -> Description:
         return super().describe_node().but(next_answer=lambda run: None)

@@ -1,6 +1,7 @@
 """From one element to its part, once its children have theirs."""
 
 from dataclasses import replace
+from difflib import get_close_matches
 
 from btlab.formats.origin import GATES, POSTCONDITIONS, RULES, SCRIPT, Origin
 from btlab.formats.parts import Part
@@ -12,11 +13,12 @@ from btlab.formats.xml.leaves import Leaves, Supplies, holding_back, stand_in, s
 from btlab.formats.xml.nav2 import GoalUpdater
 from btlab.formats.xml.questions import Questions, one_line
 from btlab.formats.xml.scripted import Script, ScriptCondition
-from btlab.formats.xml.settings import MISSING, Ports
+from btlab.formats.xml.settings import AUTOREMAP, MISSING, Ports
 from btlab.formats.xml.tags import CHILDREN, LEAF_TAGS, WIRED_PORTS
 from btlab.trees import Node
 
 SCRIPTED: dict[str, type[Node]] = {"Script": Script, "ScriptCondition": ScriptCondition}
+SPECIAL = {key.lower(): key for key in (*GATES, *POSTCONDITIONS, AUTOREMAP.name)}
 
 
 class ElementReader:
@@ -28,6 +30,7 @@ class ElementReader:
     def part(self, origin: Origin, children: tuple[Part, ...]) -> Part:
         """Return an element's part, under a gate for each of its preconditions."""
         origin = replace(origin, caveat="")
+        self._check_spelling(origin)
         questions = Questions(origin, self.supplies, self.caveats)
         part = self._bare(origin, children, questions)
         part = part if part.origin else replace(part, origin=origin)
@@ -43,6 +46,13 @@ class ElementReader:
         part.node  # noqa: B018 (Built here, so that an error names this element's line.)
         return part
 
+    def _check_spelling(self, origin: Origin) -> None:
+        """A robot passes over an unknown attribute that starts with `_`, and so over a slip."""
+        for key in origin.attributes.keys() - SPECIAL.values():
+            for near in get_close_matches(key.lower(), SPECIAL, 1, 0.85) if key[0] == "_" else ():
+                slip = f"{key} of {origin.name}, which is not {SPECIAL[near]}"
+                self.caveats.add("Attributes that are ignored, as on a robot", slip)
+
     def _bare(self, origin: Origin, children: tuple[Part, ...], questions: Questions) -> Part:
         """Return an element's part, without the scripts that any element may carry."""
         kind = origin.kind
@@ -57,6 +67,8 @@ class ElementReader:
         return self._unknown(origin, children) if children else self._leaf(origin, questions)
 
     def _subtree(self, origin: Origin, children: tuple[Part, ...]) -> Part:
+        if text := origin.attributes.get(AUTOREMAP.name, "").strip():
+            AUTOREMAP.read(Ports(origin, self.caveats), text)
         for port in () if origin.model is None or origin.autoremap else origin.model:
             if (name := port.get("name")) and name not in origin.wiring:
                 self.caveats.add(MISSING, f"{name} of {origin.name}, which has no default")
@@ -115,6 +127,10 @@ class ElementReader:
             return _marked(part, robots, "is a stub, since the file does not have its tree")
         if kind in WIRED_PORTS and script:
             return _marked(part, robots, f"is a stub, since it has the attribute {SCRIPT}")
+        if kind in WIRED_PORTS and origin.model is None:
+            wanted = " and ".join(WIRED_PORTS[kind])
+            self.caveats.add(MISSING, f"{name} needs {wanted}, and is a stub")
+            return _marked(part, robots, f"is a stub, since it needs {wanted}")
         return replace(part, origin=robots)
 
 

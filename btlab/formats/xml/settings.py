@@ -61,7 +61,11 @@ class Ports:
         if port.required and not text:
             assumed = f"{self.origin.name} runs with {port.name} = {port.write(port.default)}"
             self.caveats.add(MISSING, assumed)
-        return port.read(self, text) if text and not key_in(port.name, text) else port.default
+        try:
+            return port.read(self, text) if text and not key_in(port.name, text) else port.default
+        except TreeError as error:
+            advice = f' To read an entry, write "{{{text}}}".' * text.isidentifier()
+            raise TreeError(f"{error}{advice}") from None
 
 
 def _count(name: str, default: int) -> Port:
@@ -132,6 +136,7 @@ CYCLES, ATTEMPTS = _turns("num_cycles", -1), _turns("num_attempts", -1)
 OUR_CYCLES, OUR_ATTEMPTS = _turns("num_cycles", None), _turns("num_attempts", None)
 MSEC, DELAY = _milliseconds("msec"), _milliseconds("delay_msec")
 THEN_SKIP, CATCH_ON_HALT = _flag("then_skip", True), _flag("catch_on_halt", False)
+AUTOREMAP = _flag("_autoremap", False)
 ELSE, ON_MISMATCH = _answer("else"), _answer("return_on_mismatch")
 IF_EMPTY = _answer("if_empty", SUCCESS)
 RETRIES, WRAPS, HZ = _count("number_of_retries", 1), _flag("wrap_around", False), _rate("hz", 10)

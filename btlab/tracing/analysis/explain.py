@@ -37,10 +37,22 @@ Reason = tuple[str, Call | None]
 def explain(trace: Trace, path: Path) -> Explanation:
     """Explain the state of one node after a tick, and then whatever it had to assume."""
     why = _explain(trace, path)
-    more = [f" It {phrase}." for phrase in trace.assumed.get(path, ()) if phrase not in why]
+    more = [
+        f" {'It' if at == path else mention(trace, at)} {phrase}."
+        for at in (path, *_tests_before(trace, path))
+        for phrase in trace.assumed.get(at, ())
+        if phrase not in why
+    ]
     whole = Explanation(why + "".join(more))
     whole.blames, whole.answer = why.blames, why.answer
     return whole
+
+
+def _tests_before(trace: Trace, path: Path) -> list[Path]:
+    """Return the two nearest conditions that had to assume their answer, on the way to a node."""
+    above = (at for at in trace.assumed if at and at[:-1] == path[: len(at) - 1])
+    tests = (at for at in above if trace.node(at).shape == "condition")
+    return sorted(at for at in tests if at < path or at[:-1] == path)[-2:]
 
 
 def _explain(trace: Trace, path: Path) -> Explanation:

@@ -2,8 +2,13 @@
 
 from btlab.robots.survey import entries_of
 from btlab.tracing.model.fields import Seen
+from btlab.tracing.model.outline import outline
 from btlab.tracing.model.stored import Boards
-from btlab.trees import Brain
+from btlab.trees import Brain, taps
+
+
+def has_boards(brain: Brain) -> bool:
+    return any(outline(tree).is_from_a_file for tree in taps.trees_of(brain).values())
 
 
 def read_boards(brain: Brain, last: Boards, seen: Seen) -> Boards:

@@ -7,7 +7,7 @@ from btlab.motion.look_kinds import Images
 from btlab.motion.sprite import Sprite
 from btlab.motion.world import World, bounds_of, named_sprites, watch_newcomers
 from btlab.tracing.live.artist import Artist
-from btlab.tracing.live.board_reader import read_boards
+from btlab.tracing.live.board_reader import has_boards, read_boards
 from btlab.tracing.live.sprite_reader import SpriteReader, read_drawn
 from btlab.tracing.live.tile_reader import TileReader
 from btlab.tracing.model import Trace, Values, plain
@@ -31,7 +31,7 @@ class Follower:
     def __init__(self, brain: Brain) -> None:
         self.brain = brain
         self.plans = {name: outline(tree) for name, tree in taps.trees_of(brain).items()}
-        self.has_boards = any(plan.is_from_a_file for plan in self.plans.values())
+        self.has_boards = has_boards(brain)
         self.reports: list[Report] = []
         self.last = Trace(self.plans, brain.tree)
         self._usual: Report | None = None
@@ -129,9 +129,9 @@ class Camera:
         else:
             fields = self.last.agent(name).fields.after(live_fields(agent), agent)
             state = AgentState(trace, fields, None)
-        if follower is None or not follower.has_boards:
+        if brain is None or not (follower.has_boards if follower else has_boards(brain)):
             return state
-        boards = read_boards(follower.brain, self.last.agent(name).boards, self.seen)
+        boards = read_boards(brain, self.last.agent(name).boards, self.seen)
         return state._replace(boards=boards)
 
     def _follower(self, name: str, brain: Brain | None) -> Follower | None:

@@ -1,6 +1,5 @@
 """Which fields are on sliders, and over what range."""
 
-import inspect
 import math
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,7 +11,7 @@ from btlab.tracing.analysis.readings import reading
 from btlab.tracing.live.inputs import locate
 from btlab.tracing.model import StoredFrame, plain, show
 from btlab.trees import TreeError, finite, positive
-from btlab.trees.blackboard import read
+from btlab.trees.blackboard import is_declared_float, read
 
 UNKNOWN = object()
 """The value, on a past tick, of a field that is not recorded."""
@@ -92,15 +91,10 @@ def checked_sliders(
         if not isinstance(start := read(holder, key), Real):
             raise TreeError(f"{owner} needs a number to move, and that field holds {start!r}.")
         # People write 1 for 1.0, so a whole number alone does not show that a field counts.
-        counts = isinstance(start, Integral) and not _is_declared_float(holder, key)
+        counts = isinstance(start, Integral) and not is_declared_float(holder, key)
         whole = counts and all(float(n).is_integer() for n in span) and bool(step or width > 1)
         default = getattr(type(holder), key, UNKNOWN)
         default = plain(default) if isinstance(default, Real) else UNKNOWN
         step = step or (1 if whole else width / 100)
         sliders.append(Slider(field, low, float(span[1]), step, whole, default))
     return sliders
-
-
-def _is_declared_float(holder: object, key: str) -> bool:
-    declared = (inspect.get_annotations(cls).get(key) for cls in type(holder).__mro__)
-    return next(filter(None, declared), None) in (float, "float")

@@ -23,6 +23,11 @@ class Group(NamedTuple):
     """Given the key of a field, and its new value."""
 
 
+def enter_setting(editor: Editor, path: Path, key: str, value: object) -> None:
+    is_tag = key == "kind" and isinstance(value, str)
+    editor.set(path, **{key: f"<{value}>" if is_tag else value})
+
+
 def port_fields(draft: Draft, path: Path, palette: NodePalette) -> list[Field]:
     core = draft.at(draft.core(path))
     if not (core.origin and core.origin.tag and palette.shows_as_xml(core)):
@@ -130,7 +135,7 @@ def _button(key: str, text: str, is_off: bool = False) -> Field:
 
 
 GROUPS = {
-    "settings": Group(setting_fields, lambda editor, at, key, new: editor.set(at, **{key: new})),
+    "settings": Group(setting_fields, enter_setting),
     "ports": Group(port_fields, enter_attribute),
     "conditions": Group(condition_fields, enter_attribute),
     "states": Group(state_fields, enter_state),

@@ -113,7 +113,8 @@ class _Frames:
     def of(self, frame: Frame, shown: ShownFrame) -> dict[str, object]:
         themes = self.trails.items() if shown.stored.terrain else ()
         scenes = [compose(shown, dark, trails=trails) for dark, trails in themes]
-        values = [[key, show(value)] for key, value in frame.values.items()]
+        fields = frame.values | dict(frame.agent_state.boards.entries)
+        values = [[key, show(value)] for key, value in fields.items()]
         values += [["event", show(frame.event)]] * (frame.event is not None)
         return {
             "size": [scenes[0].width, scenes[0].height] if scenes else None,

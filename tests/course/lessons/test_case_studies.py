@@ -90,3 +90,9 @@ def test_rewinding_the_stealth_game_brings_back_the_key_and_the_door():
     view.back(50)
     view.fork()
     assert view.world.tiles.find("KD") == [(14, 3), (1, 7)]
+
+
+def test_why_finds_the_errands_planted_mistake(monkeypatch):
+    monkeypatch.chdir(STUDIES)
+    lost = defined("robots", "def read_label")["lost"]
+    assert 'inside `TakeOrder` it has one: add address="{address}"' in lost.why("errand", tick=1)

@@ -1,5 +1,6 @@
 """The palette, the ports and the conditions of a tree from XML."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -240,3 +241,14 @@ def test_a_leaf_with_a_function_and_no_ports_keeps_its_tag_in_a_robots_file(tmp_
     editor = edit(load_xml(path, {"Near": lambda agent: SUCCESS}), file=path)
     editor.set("Near", name="close", ports={"within": 2})
     assert path.read_text() == text.replace("<Near/>", '<Near name="close" within="2"/>')
+
+
+def test_a_name_that_is_both_btlabs_and_a_tag_means_btlabs_node_in_code():
+    editor = edit(load_xml("<BehaviorTree><Fallback><A/></Fallback></BehaviorTree>"))
+    for name in "Sequence", "<Sequence>":
+        editor.wrap(name, "A")
+    editor.wrap("Timeout", "A")
+    editor.set("Timeout", seconds=2)
+    editor.set((), kind="Sequence")
+    tags = re.findall(r"<(\w+)", to_xml(editor.tree))[2:]
+    assert tags == ["Sequence", "ReactiveSequence", "Sequence", "Timeout", "A"]
