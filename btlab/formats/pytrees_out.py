@@ -9,13 +9,11 @@ from py_trees.common import OneShotPolicy, ParallelPolicy
 from py_trees.common import Status as Theirs
 
 from btlab.formats.blueprint import KINDS
-from btlab.formats.xml.board_nodes import Loop, SkipUnlessUpdated
-from btlab.formats.xml.decorators import Gate, RunOnce
-from btlab.robots.runs import POSTCONDITIONS, ElementRun, XmlNode
+from btlab.formats.xml.skipping import may_be_skipped
+from btlab.robots.runs import POSTCONDITIONS, ElementRun
 from btlab.trees import Brain, Callback, Node, Run, check_child, finite, taps
 from btlab.trees.composites import Parallel, Selector, Sequence
 from btlab.trees.decorators import Force, Guard, Invert, Once, Repeat, Retry, Swap
-from btlab.trees.description import origin_of
 from btlab.trees.leaves import Always
 from btlab.trees.status import FAILURE, RUNNING, SUCCESS, Status
 
@@ -54,21 +52,12 @@ def _equivalent(run: Run) -> Callable[..., Behaviour] | None:
 
 def _needs_btlab(run: Run) -> bool:
     """Say whether a node does more than its class says, or may meet SKIPPED, which they lack."""
-    if any(map(_may_be_skipped, run.node.children)):
+    if any(map(may_be_skipped, run.node.children)):
         return True
     if not isinstance(run, ElementRun) or run.origin is None:
         return False
     has_scripts = any(run.origin.attributes.get(key, "").strip() for key in POSTCONDITIONS)
     return has_scripts or any(map(run.ports.key, run.ports.texts))
-
-
-def _may_be_skipped(node: Node) -> bool:
-    if taps.is_skippable(node) or isinstance(node, Gate | RunOnce | Loop | SkipUnlessUpdated):
-        return True
-    passes_it_on = origin_of(node) is not None or isinstance(node, XmlNode)
-    if not (passes_it_on and node.children):
-        return False
-    return (all if type(node) in (Sequence, Selector) else any)(map(_may_be_skipped, node.children))
 
 
 def _swap(old: Status, new: Status) -> type[Behaviour]:

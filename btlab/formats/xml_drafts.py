@@ -20,6 +20,7 @@ from btlab.formats.xml.dating import NEW_TAGS
 from btlab.formats.xml.library import DRAFT, Library
 from btlab.formats.xml.reading import Builder
 from btlab.formats.xml.recipes import divided
+from btlab.formats.xml.rereading import tag_of
 from btlab.formats.xml.rewriting import Rewriter, standing_alone
 from btlab.formats.xml.tags import BUILT_IN, CHILDREN
 from btlab.formats.xml.writing import XmlWriter, library_of, tag_for, xml_text
@@ -38,6 +39,8 @@ class XmlKeeper:
         """The file as it was opened. It is None if there is nothing but the tree to keep."""
         self.key = ""
         """The ID of the tree that is being edited."""
+        self.has_stale_draft = False
+        """Whether another tool has changed the elements since the editor left a draft."""
         self._finished = ""
         """The latest text that held the whole tree. A robot can run it during the next change."""
 
@@ -51,6 +54,7 @@ class XmlKeeper:
             key = library.choose(wanted if wanted in library.trees else None)
             top = self._from_trees(library, key)
             stale = library.root.find(f"{DRAFT}/part")
+            self.has_stale_draft = stale is not None
             if stale is not None and not stale.get("origin"):
                 top = _unbound(top, {})  # Another tool has changed a tree that was made here.
         has_code = draft is not None or any("fn" in part.settings for part in distinct(top))
@@ -100,6 +104,7 @@ class XmlKeeper:
         draft = XML.Element(DRAFT, instead_of=self.key)
         if _is_finished(top):
             try:
+                _refuse_new_empties(top, opened)
                 writer, is_main = XmlWriter(Rewriter(opened)), self.key == opened.choose()
                 text = writer.rewrite(take_apart(top.node), self.key, is_main)
                 library = Library(text, Caveats(), self.path)
@@ -144,6 +149,14 @@ def _code_in(top: Part) -> Iterator[object]:
             if not (part.origin and part.origin.tag):
                 yield from filter(callable, part.settings.values())
                 yield from [part.whole.name] if part.whole else ()
+
+
+def _refuse_new_empties(top: Part, opened: Library) -> None:
+    """`to_xml` writes an empty Sequence as a leaf. In a robot's file it is only unfinished."""
+    empties = [part for part in distinct(top) if part.room and not part.filled and tag_of(part)]
+    elements = (element for tree in opened.trees.values() for element in tree.iter())
+    if len(empties) > sum(element.tag in CHILDREN and not len(element) for element in elements):
+        raise TreeError(f"`{empties[-1].title}` needs a child.")
 
 
 def _surprises(was: Library, now: Library) -> str:

@@ -3,6 +3,8 @@
 from functools import partial
 from random import Random
 
+import pytest
+
 from btlab import Blackboard, Brain
 from btlab.formats import load_xml
 from btlab.robots.runs import root_board
@@ -67,6 +69,7 @@ def compare(drawn):
         assert ours == entries, (tick, drawn.text)
 
 
+@pytest.mark.filterwarnings("error")
 def test_traces_and_blackboards_agree_after_every_tick():
     for seed in range(300):
         compare(DataFile(Random(seed)))

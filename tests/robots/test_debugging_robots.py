@@ -191,6 +191,7 @@ def test_a_robots_decorator_has_a_switch():
     assert seen == [own, *((status, status, "idle") for status in forced), own]
 
 
+@pytest.mark.filterwarnings("error")
 def test_only_nodes_that_differ_from_the_robots_are_marked():
     body = """<Sequence><RoundRobin><A _skipIf="known"/><A _skipIf="unknown"/></RoundRobin>
         <GoalUpdater><A/></GoalUpdater></Sequence>"""

@@ -105,6 +105,7 @@ def test_a_field_that_is_declared_a_float_takes_a_fraction():
     ("body", "words"),
     [
         ('<Script cod="a := 1"/>', "Script needs code, and is a stub"),
+        ('<Sleep msec="1e3"/>', 'only the first digits: msec="1e3"'),
         ('<Dock _skipif="a"/>', "_skipif of Dock, which is not _skipIf"),
         ('<SubTree ID="T" _autoRemap="true"/>', "_autoRemap of T, which is not _autoremap"),
     ],

@@ -119,6 +119,7 @@ class Refuse(Decorator):
         (Refuse, "=F | =F | =F"),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_leaves_can_supply_a_robots_decorator(given, expected):
     text = file('<DistanceController distance="1.0"><A/></DistanceController>')
     assert trace(text, {"A": "RS"}, 3, DistanceController=given) == expected

@@ -109,6 +109,8 @@ def updated(origin: Origin, changes: Mapping[str, object]) -> dict[str, str]:
         text = None if value is None else _text(owner, key, value)
         if key == "ID" and not (text or "").strip():
             raise TreeError(f"{owner} needs an ID, which says what kind of node it is.")
+        if key == "ID" and origin.kind != "SubTree" and text in {*BUILT_IN, *CHILDREN}:
+            raise TreeError(f"<{text}> is built in. Take it from the palette, or use another ID.")
         is_blank = not (text or "").strip()
         if is_blank and key in ports and ports[key].first and not origin.is_robots_leaf:
             raise TreeError(f"{owner} needs a value for `{key}`, such as `{ports[key].first}`.")

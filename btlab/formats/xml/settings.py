@@ -100,7 +100,13 @@ def _milliseconds(name: str) -> Port:
             return ""
         return str(msec) if abs((msec := round(seconds * 1000)) - seconds * 1000) < 1e-6 else ""
 
-    return Port(name, 0, lambda at, text: finite(at.owner, name, _parsed(text)) / 1000, write, True)
+    def read(at: Ports, text: str) -> float:
+        seconds = finite(at.owner, name, _parsed(text)) / 1000
+        if not text.isdigit():
+            at.caveats.add("Times of which a robot reads only the first digits", f'{name}="{text}"')
+        return seconds
+
+    return Port(name, 0, read, write, required=True)
 
 
 def _flag(name: str, default: bool) -> Port:

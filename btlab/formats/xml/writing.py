@@ -18,6 +18,7 @@ from btlab.formats.xml.equivalents import equivalent
 from btlab.formats.xml.format3 import TAGS
 from btlab.formats.xml.library import Library, TreeId
 from btlab.formats.xml.rewriting import Rewriter, standing_alone
+from btlab.formats.xml.skipping import would_be_skipped
 from btlab.formats.xml.tags import BUILT_IN, CHECKS, CHILDREN, check_children
 from btlab.trees import Node, TreeError, check_child
 from btlab.trees.composites import Parallel
@@ -185,6 +186,8 @@ class XmlWriter:
             self.caveats.add("Subtrees that must be registered from another file", origin.id)
         if RULES in origin.attributes and kind in DIFFERENCES:
             self.caveats.add(f"There, {kind} {DIFFERENCES[kind]}", repr(part.title))
+        if part.origin is None and would_be_skipped(part.node):
+            self.caveats.add("There, these pass a child's SKIPPED on", repr(part.title))
         if kind in CHECKS:
             self.caveats.add("Nodes of format 3 that must be registered by hand", kind)
         self._describe(origin, element, len(children))

@@ -55,7 +55,7 @@ class EditorPage {
     this.copy = button("Copy", () => this.copySource());
     this.python = button("Python", () => set(this.python, { "aria-pressed": el.classList.toggle("btlab-shows-source") }), "Show the source in place of the inspector");
     set(this.python, { "aria-pressed": false });
-    this.fields = GROUPS.map((group) => new Fields(group, (field) => tell("enter", { group, ...field })));
+    this.fields = GROUPS.map((group) => new Fields(group, (field) => tell("enter", { group, ...field, token: (this.awaited = Math.random()) })));
     this.palette = make("div", { class: "btlab-palette", role: "toolbar", "aria-label": "Palette" });
     this.inspector = make("div", { class: "btlab-settings" }, ...this.fields.map(({ element }) => element));
 
@@ -116,7 +116,7 @@ class EditorPage {
     const chip = this.chips.indexOf(target);
     // Enter with any other key runs the cell, so it is Jupyter's.
     if (key === "Enter" && (event.shiftKey || !plain)) return null;
-    if (key === "Enter" && this.inspector.contains(target) && !target.matches("button")) return () => this.canvas.focus();
+    if (key === "Enter" && this.inspector.contains(target) && !target.matches("button")) return () => this.leaveField();
     if (this.state.running || target.matches("input[type=text]")) return null;
     if (name === "undo" || name === "redo") return send;
     if (chip >= 0) {
@@ -128,9 +128,16 @@ class EditorPage {
       return name && send;
     }
     if (target !== this.canvas) return null;
+    // If the entry is refused, this Backspace was meant for its box.
+    if (this.isLeaving && key === "Backspace") return () => {};
     if (plain && key === "Enter") return () => this.inspect();
     if (plain && key === "a") return () => this.chips.find((c) => c.tabIndex === 0).focus();
     return name && send;
+  }
+
+  leaveField() {
+    this.canvas.focus();
+    this.isLeaving = Boolean(this.awaited);
   }
 
   inspect() {
@@ -186,7 +193,12 @@ class EditorPage {
     this.el.classList.toggle("btlab-xml", state.xml);
     this.python.hidden = !state.xml;
     this.showPalette(this.model.get("palette"));
-    for (const fields of this.fields) fields.show(state);
+    if (state.answered === this.awaited) this.awaited = null;
+    for (const fields of this.fields) fields.show(state, Boolean(this.awaited));
+    if (this.isLeaving && !this.awaited) {
+      this.isLeaving = false;
+      if (state.refused && document.activeElement === this.canvas) this.inspect();
+    }
     this.canvas.classList.toggle("btlab-empty", !svg);
     this.tree.setSvg(svg);
     this.tree.paint({ rings: { [state.selected]: "chosen" }, follow: state.selected });

@@ -20,7 +20,8 @@ export class Fields {
   }
 
   // `field` is the key of the one to mark. What was `refused` stays in its box, to be put right.
-  show({ inspected, field, refused, [this.group]: fields }) {
+  // While Python `isBehind` the entries, its values would undo the latest choice in a menu.
+  show({ inspected, field, refused, [this.group]: fields }, isBehind) {
     const layout = JSON.stringify([inspected, fields.map(({ key, form }) => [key, form])]);
     if (layout !== this.layout) this.rebuild(inspected, fields);
     this.layout = layout;
@@ -28,6 +29,7 @@ export class Fields {
     fields.forEach(({ key, form, value, choices, text, placeholder, about }, i) => {
       const input = this.inputs[i];
       const isRefused = form === "text" && refused?.[0] === this.group && refused[1] === key;
+      if (form === "choice" && isBehind && input === document.activeElement && input.length) return;
       if (form === "choice") offer(input, choices);
       if (form === "button") set(input, { "aria-disabled": value }).textContent = text;
       else if (form === "check") input.checked = value;

@@ -9,7 +9,7 @@ from btlab.formats.machines import is_machine, is_same_test, states_of, transiti
 from btlab.formats.palette import NodePalette
 from btlab.formats.xml.attributes import CONDITIONS, ports_of, takes_any_port
 from btlab.formats.xml.rereading import attributes_of
-from btlab.trees import FAILURE, SUCCESS, Path, Status
+from btlab.trees import FAILURE, SUCCESS, Path, Status, TreeError
 from btlab.trees.machine import ANY, state_name
 from btlab.views.editor.editor import Editor
 from btlab.views.editor.fields import Field, modifier_fields, setting_fields, title_of
@@ -53,6 +53,9 @@ def enter_attribute(editor: Editor, path: Path, key: str, text: str | None) -> N
         if text is None:
             return
         key, _, text = (piece.strip() for piece in text.partition("="))
+        draft = editor.state.draft
+        if key == "name" or key in attributes_of(draft.at(draft.outer(path))):
+            raise TreeError(f"`{key}` is not new. Change it in its own box.")
         is_quoted = len(text) > 1 and text[0] == text[-1] == '"'
         text = text[1:-1] if is_quoted else text or f"{{{key}}}"
     editor.set(path, ports={key: text})

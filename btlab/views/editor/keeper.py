@@ -17,6 +17,10 @@ ELSEWHERE = (
 )
 REPLACING = "Or give `edit` another `file=`. If you save over this one, it is kept as a copy."
 REWRITING = "The first change will rewrite it with only the tree, and keep it as a copy."
+OVERTAKEN = (
+    "It was changed elsewhere, so the editor's unfinished draft in it is not shown. "
+    "The first change will keep the file, with that draft, as a copy."
+)
 
 
 class Keeper:
@@ -47,9 +51,10 @@ class Keeper:
                 file.xml = xml
                 self.wants_copy = file.has_more(content, found)
                 file.seen, top = content, found
+                warning = OVERTAKEN if xml.has_stale_draft else REWRITING
                 self._all_is_well(
                     f"Picked up from {self.name}, and not from the cell.",
-                    REWRITING if self.wants_copy else "Changes are saved there.",
+                    warning if self.wants_copy else "Changes are saved there.",
                     file.stubbed(found),
                 )
             elif self.choices:

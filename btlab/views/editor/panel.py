@@ -40,11 +40,17 @@ class EditorPanel(Panel[Editor]):
             pick=lambda message: gestures.pick(message["entry"], message["wrap"]),
             drop=lambda m: gestures.drop(_dragged(m), parse_path(m["target"]), m["side"]),
             command=lambda message: gestures.command(message["name"]),
-            enter=lambda m: gestures.enter(parse_path(m["path"]), m["group"], m["key"], m["value"]),
+            enter=self._enter,
         )
+        self._answered: object = None
         self.running = box("btlab-running")
         self.follow(self._show)
         return [self.component, self.alert, self.running]
+
+    def _enter(self, message: Message) -> None:
+        self._answered = message.get("token")
+        path = parse_path(message["path"])
+        self.gestures.enter(path, message["group"], message["key"], message["value"])
 
     @staticmethod
     def picture(view: Editor, scale: float) -> Picture:
@@ -78,6 +84,7 @@ class EditorPanel(Panel[Editor]):
             "inspected": path_text(outer),
             "field": key_for(draft, selected),
             "refused": self.gestures.refused if state.notice else None,
+            "answered": self._answered,
             "xml": bool(state.palette.tags),
             "roomy": [path_text(path) for path in places if places[draft.core(path)].has_room()],
             "outer": {path_text(p): path_text(o) for p in places if (o := draft.outer(p)) != p},
@@ -99,7 +106,8 @@ class EditorPanel(Panel[Editor]):
         state, keeper = self.view.state, self.view.state.keeper
         if not keeper:
             return {"text": NOT_KEPT, "trouble": False, "commands": []}
-        usual = ["start_again"] * (state.draft.top is not state.start)
+        would_empty = state.start is GAP and keeper.file.xml.opened is not None
+        usual = ["start_again"] * (state.draft.top is not state.start and not would_empty)
         trouble = bool(keeper.choices)
         return {"text": keeper.text, "trouble": trouble, "commands": keeper.choices or usual}
 

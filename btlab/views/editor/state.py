@@ -52,7 +52,7 @@ class EditorState(ViewState):
             words = Vocabulary([*self.palette.nodes, top])
             self.keeper = Keeper(TreeFile(file, words), _check_parts)
             top = self.keeper.load(top) or top
-            self.palette.offer(top)
+            self.palette.offer(top, is_xml=self.keeper.file.xml.opened is not None)
         self.past: list[Draft] = []
         self.future: list[Draft] = []
         self._show(Draft(top))

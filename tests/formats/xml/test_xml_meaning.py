@@ -146,3 +146,11 @@ def test_an_element_that_its_file_would_read_as_another_is_refused():
     editor.add(load_xml(file("<RoundRobin><B/></RoundRobin>")), ())
     with pytest.raises(TreeError, match=r'would mean <RoundRobin wrap_around="true" />'):
         to_xml(editor.tree)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_skip_that_would_go_further_in_the_file_is_warned_of():
+    skipped = load_xml(file('<A _skipIf="true"/>'))
+    to_xml(bt.Sequence(skipped, bt.Stub("B")))  # It would be an error to warn.
+    with pytest.warns(UserWarning, match="pass a child's SKIPPED on: 'Invert'"):
+        to_xml(bt.Sequence(bt.Invert(skipped), bt.Stub("B")))

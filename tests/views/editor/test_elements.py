@@ -252,3 +252,40 @@ def test_a_name_that_is_both_btlabs_and_a_tag_means_btlabs_node_in_code():
     editor.set((), kind="Sequence")
     tags = re.findall(r"<(\w+)", to_xml(editor.tree))[2:]
     assert tags == ["Sequence", "ReactiveSequence", "Sequence", "Timeout", "A"]
+
+
+def robots_file(folder, body):
+    text = f'<root BTCPP_format="4"><!-- ours --><BehaviorTree ID="M">{body}</BehaviorTree></root>'
+    (path := folder / "robot.xml").write_text(text)
+    return path
+
+
+def test_an_emptied_fallback_is_kept_as_a_draft_and_not_as_a_leaf(tmp_path):
+    body = '<Sequence><A/><Fallback name="f"><C/></Fallback></Sequence>'
+    editor = edit(file=(path := robots_file(tmp_path, body)))
+    editor.delete("C")
+    assert body in path.read_text() and "`f` needs a child" in editor.state.keeper.text
+    editor = edit(file=path)
+    editor.add("A", "f")
+    assert body.replace("<C/>", "<A/>") in path.read_text()
+    assert "btlab_draft" not in path.read_text()
+
+
+def test_a_draft_that_a_text_edit_has_overtaken_is_named(tmp_path):
+    path = robots_file(tmp_path, '<Inverter><A n="1"/></Inverter>')
+    edit(file=path).delete("A")
+    path.write_text(path.read_text().replace('<A n="1"', '<A n="2"'))
+    assert "unfinished draft in it is not shown" in edit(file=path).state.keeper.text
+
+
+def test_a_file_of_only_built_in_tags_gets_the_xmls_palette(tmp_path):
+    editor = edit(file=(path := robots_file(tmp_path, "<AlwaysSuccess/>")))
+    editor.wrap("<Inverter>")
+    assert "<Inverter><AlwaysSuccess/></Inverter>" in path.read_text()
+
+
+def test_a_new_leaf_cannot_take_a_built_in_id(tmp_path):
+    editor = edit(file=robots_file(tmp_path, "<Sequence><A/></Sequence>"))
+    editor.add("NewAction")
+    with pytest.raises(TreeError, match="<Timeout> is built in"):
+        editor.set(ID="Timeout")

@@ -62,6 +62,9 @@ def test_change_a_port_save_it_and_step_the_tree(lab, tmp_path):
     expect(view.root.locator(".btlab-message")).to_contain_text("at character 4, ends too early")
     expect(condition).to_have_attribute("aria-invalid", "true")
     expect(condition).to_have_value("2 >")
+    expect(condition).to_be_focused()
+    lab.page.keyboard.press("Backspace")
+    expect(condition).to_have_value("2 ")
     assert file.read_text() == changed
     type_in(view, "_failureIf", "2 == 2")
     changed = changed.replace('"lattice"', '"lattice" _failureIf="2 == 2"')
@@ -73,6 +76,18 @@ def test_change_a_port_save_it_and_step_the_tree(lab, tmp_path):
     expect(debugger.node("0.0.0.1")).to_contain_text("lattice")
     expect(debugger.node("1.0")).to_have_attribute("data-state", "success")
     expect(debugger.node("0.0.0")).to_have_attribute("data-state", "failure")
+
+
+def test_a_held_arrow_key_goes_through_the_kinds_and_back(lab, tmp_path):
+    view = opened(lab, file := tmp_path / "rover.xml", ROVER)
+    kind = view.root.get_by_label("kind", exact=True)
+    first = int(kind.input_value())
+    kind.focus()
+    for key in ["ArrowUp"] * 6 + ["ArrowDown"] * 6:
+        lab.page.keyboard.press(key, delay=15)
+    wait_until(lambda: lab.evaluate("len(editor.state.past)") == 12, "all 12 keys have arrived")
+    expect(kind).to_have_value(str(first))
+    assert file.read_text() == ROVER
 
 
 @pytest.mark.parametrize("size", [0, 70])
