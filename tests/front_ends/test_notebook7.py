@@ -123,7 +123,12 @@ def test_a_saved_lesson_reopens_live_and_then_without_its_kernel_as_pictures(lab
     lab.view(0).step()
 
     lab.command("docmanager:save")
-    lab.page.evaluate(f"{NOTEBOOK}.parent.sessionContext.shutdown()")
+    # A kernel that is ending can garble its last messages, so the page stops listening first.
+    lab.page.evaluate(f"""() => {{
+        const {{ id, kernel }} = {NOTEBOOK}.parent.sessionContext.session;
+        kernel.dispose();
+        return jupyterapp.serviceManager.sessions.shutdown(id);
+    }}""")
     lab.open(TICKS, run=False)
     expect_pictures(lab, {POND: "at tick 3"})
     expect(go_to(lab, "check(lesson01.snack")).to_contain_text("Passed")
