@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 from xml.etree.ElementTree import Element
 
-from btlab.robots.runs import POSTCONDITIONS as POSTCONDITIONS
-from btlab.robots.runs import ElementRun, XmlNode
+from btlab.robots.runs import POSTCONDITIONS, ElementRun, XmlNode
 from btlab.trees import FAILURE, SUCCESS
 from btlab.trees.description import Description, origin_of
 

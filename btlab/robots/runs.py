@@ -26,6 +26,7 @@ from btlab.trees import (
     taps,
 )
 from btlab.trees.description import origin_of
+from btlab.trees.leaves import Stub
 from btlab.trees.trace import ASSUMED, PASSED_ON, SKIPPED
 from btlab.trees.wrapping import WrappedNode, WrappedRun
 
@@ -185,7 +186,7 @@ class ElementRun(WrappedRun):
         if above:
             above._last, self._ticked_in = self, above._starts
         self.skipped, self._last, self._visit = False, None, None
-        if self.origin and self.origin.is_robots_leaf:
+        if self.origin and self.origin.is_robots_leaf and type(self.node).tick is not Stub.tick:
             return dict(root_board(self.brain).own())
         return None
 

@@ -4,16 +4,17 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from btlab.formats.origin import GATES, POSTCONDITIONS, SCRIPT, Origin
+from btlab.formats.origin import GATES, SCRIPT, Origin
+from btlab.formats.xml.document import NOT_IN_XML
 from btlab.formats.xml.settings import ELSE, ON_MISMATCH, THEN_SKIP, Port
 from btlab.formats.xml.tags import BUILT_IN, CHECKS, CHILDREN, LEAF_TAGS, OURS, TAGS, WIRED_PORTS
+from btlab.robots.runs import POSTCONDITIONS
 from btlab.robots.syntax import parse
 from btlab.trees import Status, TreeError, label, suggest
 
 CONDITIONS = (*reversed(GATES), *POSTCONDITIONS)
 """In the order in which they are asked."""
 PORT_NAME = re.compile(r"[A-Za-z][\w.-]*", re.ASCII)
-CONTROL_CHARACTER = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Attribute(NamedTuple):
@@ -130,7 +131,7 @@ def _is_port_name(key: object) -> bool:
 def _text(owner: str, key: str, value: object) -> str:
     if isinstance(value, Status):
         return value.name
-    if not isinstance(value, str | int | float) or CONTROL_CHARACTER.search(str(value)):
+    if not isinstance(value, str | int | float) or NOT_IN_XML.search(str(value)):
         raise TreeError(
             f"{owner} cannot have {key}={label(value)}. Give a number, True or False, or "
             'printable text such as "{an_entry}".'

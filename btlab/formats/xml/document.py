@@ -21,6 +21,7 @@ MARKUP = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 RAW_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 

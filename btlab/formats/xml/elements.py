@@ -3,7 +3,7 @@
 from dataclasses import replace
 from difflib import get_close_matches
 
-from btlab.formats.origin import GATES, POSTCONDITIONS, RULES, SCRIPT, Origin
+from btlab.formats.origin import GATES, RULES, SCRIPT, Origin
 from btlab.formats.parts import Part
 from btlab.formats.xml import tags
 from btlab.formats.xml.caveats import Caveats
@@ -14,7 +14,8 @@ from btlab.formats.xml.nav2 import GoalUpdater
 from btlab.formats.xml.questions import Questions, one_line
 from btlab.formats.xml.scripted import Script, ScriptCondition
 from btlab.formats.xml.settings import AUTOREMAP, MISSING, Ports
-from btlab.formats.xml.tags import CHILDREN, LEAF_TAGS, WIRED_PORTS
+from btlab.formats.xml.tags import CHILDREN, WIRED_PORTS
+from btlab.robots.runs import POSTCONDITIONS
 from btlab.trees import Node
 
 SCRIPTED: dict[str, type[Node]] = {"Script": Script, "ScriptCondition": ScriptCondition}
@@ -119,7 +120,7 @@ class ElementReader:
         if code and not script:
             questions.check(code)
             return Part(SCRIPTED[kind], {"code": code, "name": name})
-        if kind in LEAF_TAGS and LEAF_TAGS[kind].needs <= ports.keys() and not script:
+        if tags.is_built_in_leaf(origin) and not script:
             return tags.leaf_part(kind, Ports(origin, self.caveats))
         part = stub(name, script or "S", is_condition)
         if kind == "SubTree":

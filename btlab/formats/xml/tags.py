@@ -9,7 +9,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from btlab.formats.origin import RULES
+from btlab.formats.origin import RULES, Origin
 from btlab.formats.parts import Part, Settings
 from btlab.formats.xml import board_nodes, controls, decorators, nav2, settings
 from btlab.formats.xml.questions import Questions
@@ -28,8 +28,6 @@ class Tag:
     """The settings that the tag itself implies."""
     ports: Mapping[str, Port] = field(default_factory=dict)
     """The port for each of the other settings."""
-    needs: frozenset[str] = frozenset()
-    """The ports without which a leaf with this tag is taken for one of the robot's own."""
 
     def part(self, name: str, children: tuple[Part, ...], ports: Ports) -> Part:
         read = {key: ports.value(port) for key, port in self.ports.items()}
@@ -39,10 +37,10 @@ class Tag:
 LEAF_TAGS = {
     "AlwaysSuccess": Tag(Always, {"status": SUCCESS}),
     "AlwaysFailure": Tag(Always, {"status": FAILURE}),
-    "Sleep": Tag(Wait, ports={"seconds": settings.MSEC}, needs=frozenset({"msec"})),
-    "SetBlackboard": Tag(board_nodes.SetBlackboard, needs=frozenset({"output_key", "value"})),
-    "UnsetBlackboard": Tag(board_nodes.UnsetBlackboard, needs=frozenset({"key"})),
-    "WasEntryUpdated": Tag(board_nodes.WasEntryUpdated, needs=frozenset({"entry"})),
+    "Sleep": Tag(Wait, ports={"seconds": settings.MSEC}),
+    "SetBlackboard": Tag(board_nodes.SetBlackboard),
+    "UnsetBlackboard": Tag(board_nodes.UnsetBlackboard),
+    "WasEntryUpdated": Tag(board_nodes.WasEntryUpdated),
 }
 TAGS = {
     "Sequence": Tag(Sequence, {"memory": True}),
@@ -125,6 +123,14 @@ def check_children(kind: str, size: int) -> None:
     if not fewest <= size <= most:
         wanted = fewest if fewest == most else f"{fewest} or {'more' if most > 3 else most}"
         raise TreeError(f"<{kind}> has {size} children. Give it {wanted}.")
+
+
+def is_built_in_leaf(origin: Origin) -> bool:
+    """Say whether a leaf is one of LEAF_TAGS. Without all its ports, it is the robot's own."""
+    if (tag := LEAF_TAGS.get(origin.kind)) is None:
+        return False
+    needed = {*WIRED_PORTS.get(origin.kind, ()), *(port.name for port in tag.ports.values())}
+    return needed <= origin.ports.keys()
 
 
 def leaf_part(kind: str, ports: Ports) -> Part:

@@ -14,6 +14,7 @@ from btlab.formats.xml.caveats import Caveats
 from btlab.formats.xml.comparing import TAG, fingerprint, spelled
 from btlab.formats.xml.controls import UnknownControl
 from btlab.formats.xml.decorators import UnknownDecorator
+from btlab.formats.xml.document import NOT_IN_XML
 from btlab.formats.xml.equivalents import equivalent
 from btlab.formats.xml.format3 import TAGS
 from btlab.formats.xml.library import Library, TreeId
@@ -25,7 +26,6 @@ from btlab.trees.composites import Parallel
 from btlab.trees.walking import distinct
 
 USUAL_ID = "MainTree"
-NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 DIFFERENCES = {
     "Parallel": "decides after each child, and so may leave later children unticked",
     "Repeat": "restarts a child that had been RUNNING in the same tick",

@@ -66,9 +66,11 @@ def _explain(trace: Trace, path: Path) -> Explanation:
     elif state == "skipped":
         skips = [call for call in on_the_way if call.notes("skipped")]
         # An ancestor that only passed its children's skips on is not why this node was skipped.
-        skip = [c for c in skips if c.path == path or PASSED_ON.detail not in c.notes("skipped")][
-            -1
-        ]
+        *_, skip = (
+            call
+            for call in skips
+            if call.path == path or PASSED_ON.detail not in call.notes("skipped")
+        )
         if skip.decided_by:
             why = cause(trace, skip, subject=skip if skip.path == path else None)
             return Explanation(f"{topic(trace, path)} was skipped because {why.clause}.", why.call)

@@ -9,6 +9,7 @@ from typing import Any
 from btlab.motion import Vector, World
 from btlab.motion.obstacles import centre
 from btlab.robots.survey import entries_of
+from btlab.tracing.live.board_reader import has_boards
 from btlab.tracing.live.simulation import Simulation, brains_of
 from btlab.tracing.model import fields_of
 from btlab.trees import Brain, TreeError, suggest
@@ -93,9 +94,10 @@ def _entries(simulation: Simulation, field: str) -> Mapping[str, tuple[object, s
     """Return the blackboard entries of the agent that a field belongs to, by their full names."""
     subject, sprite = simulation.subject, _split(field)[0]
     if isinstance(subject, Brain):
-        return entries_of(subject)
-    brain = brains_of(subject).get(sprite)
-    return {f"{sprite}.{name}": it for name, it in entries_of(brain).items()} if brain else {}
+        return entries_of(subject) if has_boards(subject) else {}
+    if (brain := brains_of(subject).get(sprite)) is None or not has_boards(brain):
+        return {}
+    return {f"{sprite}.{name}": it for name, it in entries_of(brain).items()}
 
 
 def _split(field: str) -> tuple[str, str]:
